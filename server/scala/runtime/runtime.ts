@@ -1,0 +1,86 @@
+import type { Origin, Reason } from "../../../shared/reason";
+import type { Call, Identifier, Interpolation, New, Select, SourceFile, Span } from "../syntax/ast";
+import type { Doubt, Heap } from "./heap";
+import type { Method } from "./native";
+import type { Value } from "./value";
+
+/** What the evaluator offers to native methods. */
+export interface Runtime {
+  readonly heap: Heap;
+  readonly platform: Platform;
+  /** Grows whenever something happens that might have thrown without our knowing. */
+  readonly doubts: number;
+
+  /** Calls a function, or anything else that has `apply`. */
+  apply(callee: Value, args: readonly Value[]): Value;
+  /** Calls any member, the user's or a native one. */
+  invoke(receiver: Value, name: string, args?: readonly Value[]): Value;
+  isInstance(value: Value, qualifiedType: string): boolean;
+
+  /** Spends steps of the budget on native work, about one for each element touched. */
+  spend(steps: number): void;
+  /** Records that the current call might have thrown, so that handlers around it count as reachable. */
+  mightThrow(): void;
+
+  join(first: Value, second: Value, doubt: Doubt): Value;
+  /** Runs each alternative from the present state, then joins their states and results. */
+  either(reason: Reason, alternatives: readonly (() => Value)[]): Value;
+  /** Runs a body that the job may run any number of times, or never. */
+  repeatedly(reason: Reason, body: () => void): void;
+  /** Hands a value to code that is not understood: functions may be run, and mutable state is forgotten. */
+  escape(value: Value, reason: Reason): void;
+}
+
+/** One call of a native method. */
+export interface Invocation {
+  readonly runtime: Runtime;
+  readonly site: CallSite;
+  /** The name under which the method was found. */
+  readonly name: string;
+  origin(): Origin;
+  typeArguments(): readonly TypeName[];
+}
+
+export interface CallSite {
+  readonly file: SourceFile;
+  readonly node: Call | Select | Identifier | New | Interpolation;
+  /** The method's name as written, or the class after `new`. */
+  readonly op: string;
+  readonly nameSpan: Span;
+}
+
+export interface TypeName {
+  /** As far as imports tell: "org.apache.hadoop.mapred.TextInputFormat", "scala.Int", or just as written. */
+  readonly qualified: string;
+  readonly arguments: readonly TypeName[];
+}
+
+/** A family of native definitions: Scala's and Java's libraries, or Spark's. */
+export interface Library {
+  /** By qualified name. Importing a module's members imports its methods. */
+  readonly modules: ReadonlyMap<string, Value>;
+  /** Qualified names of types without a module, so that wildcard imports can resolve them. */
+  readonly types: ReadonlySet<string>;
+  /** Packages and modules whose members need no import. */
+  readonly preamble: readonly string[];
+  /** Methods of values that are not native objects, and methods added to other libraries' values. */
+  extension(receiver: Value, name: string): Method<never> | undefined;
+  /** A stand-in for an unknown value whose declared type is one of this library's. */
+  unknownOfType?(type: TypeName, reason: Reason, call: Invocation): Value | undefined;
+}
+
+/** The JVM and the machine that the job runs on. */
+export interface Platform {
+  /** "2.11", "2.12", "2.13" or "3". */
+  readonly scalaVersion: string;
+  readonly cores: number;
+  readonly workingDirectory: string;
+  /** Absent where the launch does not state them. */
+  readonly arguments?: readonly string[];
+  readonly environmentVariables?: ReadonlyMap<string, string>;
+  readonly systemProperties?: ReadonlyMap<string, string>;
+  /** The absolute path of a classpath resource, or null. Throws `NotKnown` while that is open. */
+  findResource(name: string): string | null;
+  /** Receives what the job prints. Absent while predicting, where printing is skipped. */
+  readonly print?: (text: string) => void;
+}

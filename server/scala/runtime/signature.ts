@@ -1,0 +1,42 @@
+export interface Signature {
+  readonly lists: readonly NativeParameterList[];
+}
+
+export interface NativeParameterList {
+  readonly parameters: readonly NativeParameter[];
+  readonly implicit: boolean;
+}
+
+export interface NativeParameter {
+  /** Overloads may call the same position by different names. */
+  readonly names: readonly string[];
+  readonly passing: "value" | "optional" | "by-name" | "repeated";
+  /** For an implicit parameter: the simple name of the type to look for. */
+  readonly type?: string;
+}
+
+/**
+ * Reads `name|alias(a, b|c?, =>d)(rest*)(implicit ord)`. `b|c` is one parameter with two names, `?`
+ * marks it optional, `=>` passes a function of no arguments, and `*` takes the rest. An implicit
+ * list may be left out; `implicit ord: Ordering` is then looked up among the user's implicit values.
+ * A method without lists also accepts `()`. A name that holds `|` itself is written in backticks.
+ */
+export function parseSignature(declaration: string): { names: string[]; signature: Signature } {
+  const [head = "", ...lists] = declaration.split("(");
+  const names = head.startsWith("`") ? [head.slice(1, -1)] : head.split("|");
+  return { names, signature: { lists: lists.map((list) => parseList(list.slice(0, -1))) } };
+}
+
+function parseList(list: string): NativeParameterList {
+  const implicit = list.startsWith("implicit ");
+  const declared = implicit ? list.slice("implicit ".length) : list;
+  return { implicit, parameters: declared === "" ? [] : declared.split(", ").map(parseParameter) };
+}
+
+function parseParameter(text: string): NativeParameter {
+  if (text.startsWith("=>")) return { names: [text.slice(2)], passing: "by-name" };
+  if (text.endsWith("*")) return { names: [text.slice(0, -1)], passing: "repeated" };
+  if (text.endsWith("?")) return { names: text.slice(0, -1).split("|"), passing: "optional" };
+  const [names = "", type] = text.split(": ");
+  return { names: names.split("|"), passing: "value", type };
+}

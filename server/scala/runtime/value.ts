@@ -1,0 +1,91 @@
+import type { Reason } from "../../../shared/reason";
+import type { NativeObject } from "./native";
+
+/** Int is a `number` and Long a `bigint`, so that the commonest records cost no allocation. */
+export type Value =
+  | number
+  | bigint
+  | string
+  | boolean
+  | null
+  | Unit
+  | Boxed
+  | TupleValue
+  | FunctionValue
+  | Instance
+  | NativeObject
+  | Unknown;
+
+export interface Unit {
+  readonly kind: "unit";
+}
+
+export const UNIT: Unit = { kind: "unit" };
+
+/** The other JVM primitives. A Char holds its UTF-16 code unit. */
+export interface Boxed {
+  readonly kind: "double" | "float" | "char" | "short" | "byte";
+  readonly value: number;
+}
+
+export interface TupleValue {
+  readonly kind: "tuple";
+  readonly items: readonly Value[];
+}
+
+export interface FunctionValue {
+  readonly kind: "function";
+  /** Absent where any number will do, as for a `case` block, which takes several as one tuple. */
+  readonly arity?: number;
+  call(args: readonly Value[]): Value;
+  /** For `case` blocks: the result, or undefined where no case matches. */
+  callIfDefined?(argument: Value): Value | undefined;
+}
+
+/** An instance of a class, or an object, that the user's code defines. */
+export interface Instance {
+  readonly kind: "instance";
+  readonly className: string;
+  readonly qualifiedName: string;
+  readonly form: "class" | "object" | "case-class" | "case-object";
+  /** A case class's fields, in order. */
+  product(): readonly Value[];
+  /** Whether the user's code gives it this member. */
+  defines(name: string): boolean;
+}
+
+export interface Unknown {
+  readonly kind: "unknown";
+  readonly reason: Reason;
+  /** Present for an Int that is known to lie within these. */
+  readonly bounds?: { readonly min: number; readonly max: number };
+}
+
+export function double(value: number): Boxed {
+  return { kind: "double", value };
+}
+
+export function char(value: number): Boxed {
+  return { kind: "char", value };
+}
+
+export function tuple(...items: Value[]): TupleValue {
+  return { kind: "tuple", items };
+}
+
+export function unknownValue(reason: Reason): Unknown {
+  return { kind: "unknown", reason };
+}
+
+type Tagged = Extract<Value, { kind: string }>;
+
+export function hasKind<Kind extends Tagged["kind"]>(
+  value: Value | undefined,
+  kind: Kind,
+): value is Tagged & { kind: Kind } {
+  return typeof value === "object" && value !== null && value.kind === kind;
+}
+
+export function isUnknown(value: Value | undefined): value is Unknown {
+  return hasKind(value, "unknown");
+}

@@ -1,0 +1,33 @@
+import type { Reason } from "../reason";
+
+/**
+ * A snapshot of storage, which answers at once. What it lacks it reports as `loading`; its owner
+ * loads that and asks for the analysis again. A listing that has not changed is the same array.
+ *
+ * Paths are absolute and normalised, with forward slashes: "/data/a.txt" or "C:/data/a.txt" on the
+ * local disk, "hdfs://host/data/a.txt" elsewhere.
+ */
+export interface FileView {
+  status(path: string): Lookup<FileEntry>;
+  /** A folder's children, hidden ones included, sorted by name. */
+  list(folder: string): Lookup<readonly FileEntry[]>;
+  /** Up to `length` bytes. No count may depend on these. */
+  read(path: string, offset: number, length: number): Lookup<Uint8Array>;
+}
+
+export type FileEntry =
+  | { readonly kind: "file"; readonly name: string; readonly size: number }
+  | { readonly kind: "folder"; readonly name: string };
+
+export type Lookup<T> =
+  | { readonly kind: "found"; readonly value: T }
+  | { readonly kind: "missing" }
+  | { readonly kind: "loading" }
+  /** Unreadable, remote, past a limit, or outside an untrusted workspace. */
+  | { readonly kind: "unavailable"; readonly reason: Reason };
+
+export const LOADING: Reason = {
+  text: "The files are still being listed",
+  label: "loading",
+  cause: { kind: "loading" },
+};

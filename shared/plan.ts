@@ -1,0 +1,43 @@
+import type { Settings } from "./cluster/settings";
+import type { Count } from "./count";
+import type { Environment } from "./environment";
+import type { Explained } from "./explanation";
+import type { Maybe, Origin, Sourced } from "./reason";
+
+/** A SparkContext, whose master and parallelism are fixed when it is created. */
+export interface Context extends Explained {
+  readonly environment: Environment;
+  readonly settings: Settings;
+  readonly master: Sourced<Maybe<string>>;
+  readonly isLocal: Maybe<boolean>;
+  readonly defaultParallelism: Count;
+  /** How many tasks run at once. */
+  readonly slots: Count;
+}
+
+/** The call that a plan node stands for. */
+export interface Call {
+  /** The method's name as written. */
+  readonly op: string;
+  readonly origin: Origin;
+}
+
+/** What RDDs and DataFrames have in common. A node's partitions are worked out when it is built. */
+export interface Dataset extends Call, Explained {
+  readonly kind: "rdd" | "frame";
+  readonly context: Context;
+  readonly role: "source" | "narrow" | "shuffle";
+  readonly parents: readonly Dataset[];
+  readonly partitions: Count;
+  /** Known as null where there is none, which is always so for a DataFrame. */
+  readonly partitioner: Maybe<{ readonly className: string } | null>;
+}
+
+/** A call that runs jobs. */
+export interface Action extends Call, Explained {
+  readonly dataset: Dataset;
+  /** All tasks of all stages that run. */
+  readonly tasks: Count;
+  /** For saves: how many part files are written. */
+  readonly outputFiles?: Count;
+}

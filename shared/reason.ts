@@ -1,0 +1,84 @@
+/** A place in a source or configuration file. */
+export interface Origin {
+  readonly path: string;
+  /** 1-based. */
+  readonly line: number;
+}
+
+/**
+ * Why something is not known exactly. The same object is handed downstream, so a reason that a
+ * parent already carries is not flagged a second time.
+ */
+export interface Reason {
+  /** A sentence without its full stop: "args(0) is given when the job is launched". */
+  readonly text: string;
+  /** A few words for a hint: "set args(0)". */
+  readonly label: string;
+  /** What would settle it, as a sentence without its full stop. */
+  readonly remedy?: string;
+  readonly origin?: Origin;
+  readonly cause?: Cause;
+}
+
+/** The reasons that a rule or a quick fix can act on. */
+export type Cause =
+  | { readonly kind: "loading" }
+  | { readonly kind: "limit" }
+  | { readonly kind: "unsupported" }
+  | { readonly kind: "argument"; readonly index?: number }
+  | { readonly kind: "environment"; readonly name: string }
+  | { readonly kind: "cluster-size" }
+  | { readonly kind: "remote-input"; readonly path: string }
+  | { readonly kind: "unknown-table"; readonly table: string }
+  | { readonly kind: "failure"; readonly failure: Failure; readonly path?: string };
+
+/** Ways in which Spark would refuse the job. */
+export type Failure =
+  | "missing-input"
+  | "unreadable-input"
+  | "subfolder"
+  | "invalid-path"
+  | "invalid-count"
+  | "invalid-master"
+  | "invalid-setting"
+  | "unequal-zip";
+
+/** Where an input to the arithmetic came from. */
+export type Source =
+  | { readonly kind: "code"; readonly origin: Origin }
+  /** A file, editor setting or flag, named as the user knows it: "build.sbt", "--cores". */
+  | { readonly kind: "configured"; readonly by: string }
+  | { readonly kind: "default" }
+  /** Our guess: "this machine", "no master in the code". */
+  | { readonly kind: "assumed"; readonly because: string };
+
+export interface Sourced<T> {
+  readonly value: T;
+  readonly source: Source;
+}
+
+/** A value, or the reason why it is not known. */
+export type Maybe<T> =
+  { readonly kind: "known"; readonly value: T } | { readonly kind: "unknown"; readonly reason: Reason };
+
+export function known<T>(value: T): Maybe<T> {
+  return { kind: "known", value };
+}
+
+/** Serves as both a `Maybe` and a `Count`. */
+export function unknown(reason: Reason): { readonly kind: "unknown"; readonly reason: Reason } {
+  return { kind: "unknown", reason };
+}
+
+export function describeSource(source: Source): string {
+  switch (source.kind) {
+    case "code":
+      return `line ${source.origin.line}`;
+    case "configured":
+      return source.by;
+    case "default":
+      return "default";
+    case "assumed":
+      return `assumed: ${source.because}`;
+  }
+}
