@@ -12,6 +12,8 @@ export interface Environment {
   readonly cores: Sourced<number>;
   /** What the job is launched with, `spark.master` included. The code overrides it. */
   readonly conf: Settings;
+  /** Hadoop's and Hive's site files. `spark.hadoop.*` overrides them. */
+  readonly siteConf: Settings;
   /** In the form of a `FileView` path. */
   readonly workingDirectory: string;
   readonly files: FileView;

@@ -1,17 +1,18 @@
 import type { Environment } from "../../shared/environment";
 import type { Action, Context, Dataset } from "../../shared/plan";
 import type { Reason } from "../../shared/reason";
-import type { CallSite } from "../scala/runtime/runtime";
+import type { CallSite, Platform } from "../scala/runtime/runtime";
 import type { SourceIndex } from "../scala/runtime/source-index";
 import type { SourceFile, Span } from "../scala/syntax/ast";
 import type { SparkHost } from "../spark/host";
 
 /** All that an analysis may look at besides the file itself. */
-export interface AnalysisInputs extends Pick<SparkHost, "sqlFiles"> {
+export interface AnalysisInputs extends Pick<SparkHost, "sqlFiles" | "declaredInput"> {
   readonly environment: Environment;
   readonly sources: SourceIndex;
   /** Classpath folders, such as src/main/resources, as `FileView` paths. */
   readonly resourceFolders: readonly string[];
+  readonly launch: Pick<Platform, "arguments" | "environmentVariables" | "systemProperties">;
 }
 
 /** What is known about one file. Each list is in the order of the calls' names in the text. */

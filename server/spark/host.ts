@@ -1,4 +1,5 @@
 import type { Environment } from "../../shared/environment";
+import type { DeclaredInput } from "../../shared/files/declared-input";
 import type { Lookup } from "../../shared/files/file-view";
 import type { Action, Context, Dataset } from "../../shared/plan";
 import { NativeObject } from "../scala/runtime/native";
@@ -9,6 +10,8 @@ export interface SparkHost {
   readonly environment: Environment;
   /** The workspace's .sql and .hql files. An unchanged file is the same object. */
   sqlFiles(): Lookup<readonly TextFile[]>;
+  /** What a directive comment above a read says of its input. It replaces the path or table. */
+  declaredInput(site: CallSite): DeclaredInput | undefined;
   contextCreated(context: Context, site: CallSite): void;
   actionRun(action: Action, site: CallSite): void;
 }

@@ -1,4 +1,4 @@
-import type { Reason } from "../reason";
+import type { Reason, Sourced } from "../reason";
 
 /**
  * A snapshot of storage, which answers at once. What it lacks it reports as `loading`; its owner
@@ -13,10 +13,15 @@ export interface FileView {
   list(folder: string): Lookup<readonly FileEntry[]>;
   /** Up to `length` bytes. No count may depend on these. */
   read(path: string, offset: number, length: number): Lookup<Uint8Array>;
+  /** What stands in for a remote path, for the hover: "listing lake.txt, 3 days old". */
+  provenance?(path: string): string | undefined;
+  /** The block size that a profile states for the files under a path. */
+  blockSize?(path: string): Sourced<number> | undefined;
 }
 
 export type FileEntry =
-  | { readonly kind: "file"; readonly name: string; readonly size: number }
+  /** `rounding` is how far the true size may lie to either side, where a listing shows "1.2 G". */
+  | { readonly kind: "file"; readonly name: string; readonly size: number; readonly rounding?: number }
   | { readonly kind: "folder"; readonly name: string };
 
 export type Lookup<T> =

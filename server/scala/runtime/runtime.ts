@@ -1,3 +1,4 @@
+import type { FileView } from "../../../shared/files/file-view";
 import type { Origin, Reason } from "../../../shared/reason";
 import type { Call, Identifier, Interpolation, New, Select, SourceFile, Span } from "../syntax/ast";
 import type { Doubt, Heap } from "./heap";
@@ -75,6 +76,7 @@ export interface Platform {
   readonly scalaVersion: string;
   readonly cores: number;
   readonly workingDirectory: string;
+  readonly files: FileView;
   /** Absent where the launch does not state them. */
   readonly arguments?: readonly string[];
   readonly environmentVariables?: ReadonlyMap<string, string>;

@@ -7,6 +7,8 @@ export interface SourceFile {
   readonly path: string;
   readonly text: string;
   readonly body: readonly Statement[];
+  /** Line and block comments, in order, with their markers. */
+  readonly comments: readonly Span[];
   /** The 1-based line of an offset. */
   lineAt(offset: number): number;
 }
