@@ -1,0 +1,91 @@
+import type { MessageToMap } from "../../../shared/simulation/protocol";
+import type { Simulation } from "../../../shared/simulation/result";
+import { baseName, type Measure } from "../../../shared/simulation/wording";
+import { actionsView } from "./actions-view";
+import { consoleView, problemsView } from "./console-view";
+import { button, element, withAttributes } from "./dom";
+import { send } from "./host";
+import { lineageView } from "./lineage-view";
+import type { ViewState } from "./step-view";
+
+const state: ViewState = { measure: "records", selections: new Map() };
+const status = withAttributes(element("div", "status"), { role: "status" });
+const content = element("main", "");
+document.body.append(status, content);
+
+window.addEventListener("message", (event: MessageEvent<MessageToMap>) => receive(event.data));
+send({ kind: "ready" });
+
+function receive(message: MessageToMap): void {
+  content.classList.toggle("stale", message.kind !== "finished");
+  switch (message.kind) {
+    case "running":
+      return showProgress(message.progress);
+    case "failed":
+      return status.replaceChildren(element("span", "failure", message.why), runButton());
+    case "finished":
+      status.replaceChildren();
+      draw(message.simulation);
+      return content
+        .querySelector(`.action[data-line="${message.actionLine}"]`)
+        ?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+function showProgress(progress: string): void {
+  const label = status.querySelector(".progress");
+  // Replacing the button under the pointer would swallow a click on it.
+  if (label) label.textContent = progress;
+  else
+    status.replaceChildren(
+      element("span", "progress", progress),
+      button("", () => send({ kind: "cancel" }), "Cancel"),
+    );
+}
+
+function draw(simulation: Simulation): void {
+  const sections = [
+    header(simulation),
+    problemsView(simulation.problems),
+    lineageView(simulation.steps, state),
+    actionsView(simulation.actions),
+    consoleView(simulation.console),
+  ];
+  content.replaceChildren(...sections.filter((section) => section !== undefined));
+}
+
+function header(simulation: Simulation): HTMLElement {
+  const title = element(
+    "div",
+    "",
+    element("h1", "", baseName(simulation.path)),
+    element("p", "quiet", simulation.setting.join(" · ")),
+  );
+  const hasBothMeasures = simulation.steps.some((step) => step.layout && step.contents.kind === "records");
+  const tools = element(
+    "div",
+    "tools",
+    hasBothMeasures &&
+      element("div", "switch", measureButton("records", simulation), measureButton("bytes", simulation)),
+    button("", () => send({ kind: "open-report" }), "Text report"),
+    runButton(),
+  );
+  return element("header", "", title, tools);
+}
+
+function measureButton(measure: Measure, simulation: Simulation): HTMLElement {
+  const choose = (): void => {
+    state.measure = measure;
+    draw(simulation);
+    content.querySelector<HTMLElement>('.switch [aria-pressed="true"]')?.focus();
+  };
+  const attributes = {
+    "aria-pressed": String(state.measure === measure),
+    title: `Size the bars by ${measure}`,
+  };
+  return withAttributes(button("", choose, measure), attributes);
+}
+
+function runButton(): HTMLElement {
+  return button("primary", () => send({ kind: "run" }), "Run again");
+}
