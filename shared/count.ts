@@ -14,8 +14,13 @@ export function range(min: number, max: number, reason: Reason): Count {
   return min === max ? exact(min) : { kind: "range", min, max, reason };
 }
 
+export interface Bounds {
+  readonly min: number;
+  readonly max: number;
+}
+
 /** An unknown count lies anywhere from zero up. */
-export function bounds(count: Count): { min: number; max: number } {
+export function bounds(count: Count): Bounds {
   switch (count.kind) {
     case "exact":
       return { min: count.value, max: count.value };

@@ -1,3 +1,5 @@
+import type { Count } from "./count";
+
 /** The working behind a count. Every string is plain text, which each renderer escapes for its medium. */
 export interface Explanation {
   /** "4 partitions, 1 empty: asked for at least 3". */
@@ -24,3 +26,30 @@ export interface Explained {
   label(): string;
   explain(): Explanation;
 }
+
+export function paragraph(text: string): Block {
+  return { kind: "text", text };
+}
+
+/** Why a count is not exact, and what would settle it. */
+export function reasonBlocks(count: Count): Block[] {
+  if (count.kind === "exact") return [];
+  const { text, remedy, origin } = count.reason;
+  const why = paragraph(origin ? `${text} (line ${origin.line}).` : `${text}.`);
+  return remedy ? [why, paragraph(`${remedy}.`)] : [why];
+}
+
+/** A table of any length, cut to its first and last rows. Only the rows shown are built. */
+export function shortTable(
+  columns: readonly string[],
+  length: number,
+  rowAt: (index: number) => readonly string[],
+): Block {
+  const rowsFrom = (start: number, count: number): (readonly string[])[] =>
+    Array.from({ length: count }, (_, offset) => rowAt(start + offset));
+  if (length <= MOST_ROWS) return { kind: "table", columns, rows: rowsFrom(0, length) };
+  const gap = columns.map(() => "…");
+  return { kind: "table", columns, rows: [...rowsFrom(0, 5), gap, ...rowsFrom(length - 3, 3)] };
+}
+
+export const MOST_ROWS = 12;

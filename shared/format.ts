@@ -20,12 +20,12 @@ export function plural(amount: number, noun: string): string {
 
 /** "4 tasks", "1–8 tasks", "? tasks". */
 export function formatCount(count: Count, noun: string): string {
-  switch (count.kind) {
-    case "exact":
-      return plural(count.value, noun);
-    case "range":
-      return `${formatNumber(count.min)}–${formatNumber(count.max)} ${noun}s`;
-    case "unknown":
-      return `? ${noun}s`;
-  }
+  return count.kind === "exact" ? plural(count.value, noun) : `${formatAmount(count)} ${noun}s`;
+}
+
+/** "4", "1–8", "?". */
+export function formatAmount(count: Count): string {
+  if (count.kind === "unknown") return "?";
+  if (count.kind === "exact") return formatNumber(count.value);
+  return `${formatNumber(count.min)}–${formatNumber(count.max)}`;
 }

@@ -11,8 +11,18 @@ export interface Context extends Explained {
   readonly master: Sourced<Maybe<string>>;
   readonly isLocal: Maybe<boolean>;
   readonly defaultParallelism: Count;
+  readonly defaultMinPartitions: Count;
   /** How many tasks run at once. */
   readonly slots: Count;
+  /** What every count in this context rests on, for a hover's footer: "Spark 3.5 (build.sbt)". */
+  readonly assumptions: readonly string[];
+  /** Settings that the job makes once the context exists, and which it therefore never sees. */
+  readonly lateSettings: LateSetting[];
+}
+
+export interface LateSetting {
+  readonly key: string;
+  readonly origin: Origin;
 }
 
 /** The call that a plan node stands for. */
@@ -40,4 +50,6 @@ export interface Action extends Call, Explained {
   readonly tasks: Count;
   /** For saves: how many part files are written. */
   readonly outputFiles?: Count;
+  /** Jobs that calls such as `sortByKey` ran earlier on the same line. `tasks` counts theirs too. */
+  readonly includes?: readonly Action[];
 }

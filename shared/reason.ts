@@ -82,3 +82,32 @@ export function describeSource(source: Source): string {
       return `assumed: ${source.because}`;
   }
 }
+
+/** The reason for a count that Spark would refuse to compute. */
+export function failure(kind: Failure, label: string, text: string, path?: string): Reason {
+  return { text, label, cause: { kind: "failure", failure: kind, path } };
+}
+
+/** Runs a calculation that `need`s several values, and gives the reason of the first that is not known. */
+export function attempt<T>(calculate: () => T): Maybe<T> {
+  try {
+    return known(calculate());
+  } catch (error) {
+    if (error instanceof Unsettled) return unknown(error.reason);
+    throw error;
+  }
+}
+
+/** Only inside `attempt`. */
+export function need<T>(maybe: Maybe<T>): T {
+  return maybe.kind === "known" ? maybe.value : giveUp(maybe.reason);
+}
+
+/** Only inside `attempt`. */
+export function giveUp(reason: Reason): never {
+  throw new Unsettled(reason);
+}
+
+class Unsettled {
+  constructor(readonly reason: Reason) {}
+}
