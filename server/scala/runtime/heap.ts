@@ -24,7 +24,7 @@ export interface Cell<T> {
 interface StoredCell<T = unknown> {
   content: T;
   readonly rules: CellRules<T>;
-  readonly born: number;
+  born: number;
 }
 
 /** The heap at one moment, filled in lazily as cells are overwritten. */
@@ -37,10 +37,28 @@ export interface Snapshot {
 export class Heap {
   private clock = 0;
   private snapshots: Snapshot[] = [];
+  private newborn: StoredCell[] | undefined;
+
+  get now(): number {
+    return this.clock;
+  }
 
   cell<T>(content: T, rules: CellRules<T>): Cell<T> {
     const cell: StoredCell<T> = { content, rules, born: this.clock };
+    this.newborn?.push(cell);
     return cell;
+  }
+
+  /** Runs a lazy initialiser. Its cells outlive the branch that forced it, so they count as made at `time`. */
+  backdated<T>(time: number, initialise: () => T): T {
+    const outer = this.newborn;
+    const cells: StoredCell[] = (this.newborn = []);
+    try {
+      return initialise();
+    } finally {
+      this.newborn = outer;
+      for (const cell of cells) cell.born = time;
+    }
   }
 
   write<T>(cell: Cell<T>, content: T): void {
@@ -84,6 +102,14 @@ export class Heap {
       this.write(cell, copyOf(cell, joined));
     }
     return widened;
+  }
+
+  /** Makes the snapshot stand for "as then, or as now", and leaves the heap as it is. */
+  absorb(snapshot: Snapshot, doubt: Doubt): void {
+    for (const [cell, earlier] of snapshot.saved) {
+      if (cell.content === earlier) continue;
+      snapshot.saved.set(cell, cell.rules.join(earlier, copyOf(cell, cell.content), doubt));
+    }
   }
 
   private preserve(cell: StoredCell): boolean {

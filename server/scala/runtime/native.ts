@@ -11,6 +11,9 @@ export abstract class NativeObject {
   /** Qualified names of its class and then its supertypes, for type tests. */
   abstract readonly types: readonly string[];
 
+  /** True where a method that the table lacks, such as a half-typed one, cannot change the object. */
+  declare readonly listsEveryMutator?: boolean;
+
   /** `apply`, `update`, `unapply` and `unapplySeq` work as in Scala; `new` is a companion's constructor. */
   abstract method(name: string): Method<never> | undefined;
 

@@ -26,6 +26,11 @@ export interface Runtime {
   join(first: Value, second: Value, doubt: Doubt): Value;
   /** Runs each alternative from the present state, then joins their states and results. */
   either(reason: Reason, alternatives: readonly (() => Value)[]): Value;
+  /**
+   * Runs `body`, and `recover` where it throws. Where it only might have thrown, `recover` gets an
+   * unknown exception and both outcomes are joined. To let an exception pass, throw `Thrown` again.
+   */
+  attempt(body: () => Value, recover: (exception: Value) => Value): Value;
   /** Runs a body that the job may run any number of times, or never. */
   repeatedly(reason: Reason, body: () => void): void;
   /** Hands a value to code that is not understood: functions may be run, and mutable state is forgotten. */
