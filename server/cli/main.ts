@@ -1,0 +1,46 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { COMMANDS } from "./commands";
+import { complain, EXIT, UsageError } from "./terminal";
+
+const EXIT_HELP = `
+Exit status:
+  0  done
+  1  findings, or mismatches with a real run
+  2  a wrong call, or input that cannot be read`;
+
+async function main(): Promise<void> {
+  const program = new Command("partition-lens")
+    .description("See how a Spark job will be partitioned, without running it.")
+    .version(version)
+    .addHelpText("after", EXIT_HELP)
+    .configureOutput({ outputError: (message) => complain(oneLine(message)) })
+    .exitOverride();
+  for (const register of COMMANDS) register(program);
+  await program.parseAsync();
+}
+
+function oneLine(message: string): string {
+  return message
+    .replace(/^error: /, "")
+    .trim()
+    .replaceAll("\n", " ");
+}
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.wrongCall;
+    return;
+  }
+  if (error instanceof UsageError) complain(error.message);
+  else console.error(error);
+  process.exitCode = EXIT.wrongCall;
+}
+
+// A reader such as `head` may close the pipe before all is written.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") fail(new UsageError(`cannot write the output (${error.code})`));
+  process.exit();
+});
+
+main().catch(fail);

@@ -1,0 +1,24 @@
+import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
+import type { Reason } from "../../../shared/reason";
+import { SCALA_FILE } from "../../workspace/languages";
+import type { DocumentView, Feature } from "../feature";
+import { lineRange } from "../positions";
+
+/** Says why a file has fewer hints than it might: a limit was reached, or the file was refused. */
+export const problems: Feature = {
+  diagnostics: (view) => reasonsOf(view).map((reason) => diagnostic(view, reason)),
+};
+
+function reasonsOf({ session, path, prediction }: DocumentView): readonly Reason[] {
+  if (prediction) return prediction.analysis.problems;
+  const refused = SCALA_FILE.test(path) ? session.workspace.contextOf(path).text(path) : undefined;
+  return refused?.kind === "unavailable" ? [refused.reason] : [];
+}
+
+function diagnostic({ document, path }: DocumentView, reason: Reason): Diagnostic {
+  return {
+    range: lineRange(document, reason.origin?.path === path ? reason.origin.line : 1),
+    severity: DiagnosticSeverity.Information,
+    message: `${reason.text}.`,
+  };
+}

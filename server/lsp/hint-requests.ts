@@ -1,0 +1,91 @@
+import {
+  MarkupKind,
+  type Hover,
+  type InlayHint,
+  type MarkupContent,
+  type Range,
+} from "vscode-languageserver";
+import { isShown, type Annotation } from "../presentation/hints";
+import { explanationMarkdown } from "../presentation/markdown";
+import { explanationLines, printable } from "../presentation/plain-text";
+import type { DocumentView, Feature } from "./feature";
+import { rangeOf } from "./positions";
+import type { Session } from "./session";
+
+/** Finds a hint's annotation again when the client asks for its tooltip. */
+interface HintData {
+  readonly uri: string;
+  readonly version: number;
+  readonly nameStart: number;
+}
+
+/** Inlay hints, their tooltips, and hovers: three views of the same annotations. */
+export function answerHintRequests(session: Session, features: readonly Feature[]): void {
+  const { connection } = session;
+  // A client that can be told to ask again gets at once what is known so far.
+  const canRefresh = session.client.capabilities.workspace?.inlayHint?.refreshSupport;
+
+  connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }, token) => {
+    if (token.isCancellationRequested || session.settings.hints === "off") return [];
+    const view = canRefresh ? session.view(uri) : await session.settledView(uri, token);
+    return view ? inlayHints(view, annotationsOf(view, features), range) : [];
+  });
+
+  connection.languages.inlayHint.resolve((hint) => {
+    const { uri, version, nameStart } = hint.data as HintData;
+    const view = session.view(uri);
+    if (view?.document.version !== version) return hint;
+    const annotations = annotationsOf(view, features).filter((each) => each.nameSpan.start === nameStart);
+    return { ...hint, tooltip: contentOf(session, annotations) };
+  });
+
+  connection.onHover(async ({ textDocument, position }, token) => {
+    const view = await session.settledView(textDocument.uri, token);
+    return view && hover(view, annotationsOf(view, features), view.document.offsetAt(position));
+  });
+}
+
+function annotationsOf(view: DocumentView, features: readonly Feature[]): readonly Annotation[] {
+  return features.reduce<readonly Annotation[]>((earlier, feature) => {
+    return view.session.attempt("Hints", () => feature.annotations?.(view, earlier)) ?? earlier;
+  }, []);
+}
+
+function inlayHints(
+  { session, document }: DocumentView,
+  all: readonly Annotation[],
+  range: Range,
+): InlayHint[] {
+  const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
+  return all
+    .filter((each) => start <= each.offset && each.offset <= end && isShown(each, session.settings.hints))
+    .flatMap((annotation) => {
+      const label = session.attempt("A hint", () => printable(annotation.label()));
+      const { uri, version } = document;
+      const data: HintData = { uri, version, nameStart: annotation.nameSpan.start };
+      return label
+        ? { position: document.positionAt(annotation.offset), label, paddingLeft: true, data }
+        : [];
+    });
+}
+
+function hover(
+  { session, document }: DocumentView,
+  all: readonly Annotation[],
+  offset: number,
+): Hover | null {
+  const found = all.filter(({ nameSpan }) => nameSpan.start <= offset && offset <= nameSpan.end);
+  const contents = contentOf(session, found);
+  return found[0] && contents ? { contents, range: rangeOf(document, found[0].nameSpan) } : null;
+}
+
+function contentOf(session: Session, annotations: readonly Annotation[]): MarkupContent | undefined {
+  const explanations = annotations.flatMap((each) => session.attempt("A hover", () => each.explain()) ?? []);
+  if (explanations.length === 0) return undefined;
+  const formats = session.client.capabilities.textDocument?.hover?.contentFormat;
+  if (formats && !formats.includes(MarkupKind.Markdown)) {
+    const texts = explanations.map((explanation) => explanationLines(explanation).join("\n"));
+    return { kind: MarkupKind.PlainText, value: texts.join("\n\n") };
+  }
+  return { kind: MarkupKind.Markdown, value: explanations.map(explanationMarkdown).join("\n\n---\n\n") };
+}

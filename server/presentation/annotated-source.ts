@@ -1,0 +1,48 @@
+import type { Annotation } from "./hints";
+import { displayWidth, explanationLines, padToWidth, printable } from "./plain-text";
+
+/** Hints line up at the end of the longest hinted line, but no further right than this. */
+const FURTHEST_COLUMN = 72;
+const TAB = "    ";
+
+export interface SourceStyle {
+  /** Puts each hint's working under its line. */
+  readonly explain: boolean;
+  readonly colour: boolean;
+}
+
+/** Source text with line numbers, and each line's hints after it. */
+export function annotatedSource(text: string, hints: readonly Annotation[], style: SourceStyle): string[] {
+  const lines = linesWithHints(text, hints);
+  const column = lines
+    .filter((line) => line.hints.length > 0)
+    .map((line) => displayWidth(line.code))
+    .reduce((widest, width) => (width <= FURTHEST_COLUMN ? Math.max(widest, width) : widest), 0);
+  const gutter = String(lines.length).length;
+  const paint = (code: number, words: string): string =>
+    style.colour ? `\x1b[${code}m${words}\x1b[0m` : words;
+
+  return lines.flatMap(({ code, hints: own }, index) => {
+    const number = paint(2, String(index + 1).padStart(gutter));
+    if (own.length === 0) return `${number}  ${code}`.trimEnd();
+    const labels = own.map((hint) => `‹${printable(hint.label())}›`).join(" ");
+    const working = style.explain ? own.flatMap((hint) => ["", ...explanationLines(hint.explain()), ""]) : [];
+    return [
+      `${number}  ${padToWidth(code, column)}  ${paint(36, labels)}`,
+      ...working.map((line) => `${" ".repeat(gutter)}  ${paint(2, "│")} ${line}`.trimEnd()),
+    ];
+  });
+}
+
+function linesWithHints(text: string, hints: readonly Annotation[]): { code: string; hints: Annotation[] }[] {
+  const pending = hints.toSorted((first, second) => second.offset - first.offset);
+  return [...text.trimEnd().matchAll(/([^\r\n]*)(?:\r\n?|\n|$(?<=[^\r\n]))/g)]
+    .filter((match) => match[0] !== "")
+    .map((match) => {
+      const code = match[1] ?? "";
+      const own: Annotation[] = [];
+      while ((pending.at(-1)?.offset ?? Infinity) <= match.index + code.length)
+        own.push(...pending.splice(-1));
+      return { code: printable(code.replaceAll("\t", TAB).trimEnd()), hints: own };
+    });
+}

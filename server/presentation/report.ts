@@ -1,0 +1,87 @@
+import { anyOf, type Count } from "../../shared/count";
+import type { Dataset } from "../../shared/plan";
+import type { Reason } from "../../shared/reason";
+import type { FileAnalysis, Observed, ObservedDataset } from "../analysis/file-analysis";
+
+/** One file in the JSON that the command line prints. Fields may be added, never changed. */
+export interface FileReport {
+  readonly path: string;
+  readonly datasets: readonly DatasetReport[];
+  readonly actions: readonly ActionReport[];
+  readonly problems?: readonly string[];
+}
+
+export interface DatasetReport {
+  readonly line: number;
+  readonly op: string;
+  readonly name?: string;
+  readonly partitions: CountReport;
+  /** Null for none, absent if unknown. */
+  readonly partitioner?: string | null;
+  readonly records?: readonly (readonly string[])[];
+}
+
+export interface ActionReport {
+  readonly line: number;
+  readonly op: string;
+  readonly tasks: CountReport;
+  readonly outputFiles?: CountReport;
+}
+
+export type CountReport =
+  | { readonly kind: "exact"; readonly value: number }
+  | { readonly kind: "range"; readonly min: number; readonly max: number }
+  | { readonly kind: "unknown"; readonly reason: string };
+
+const REACHED_AGAIN: Reason = { text: "The call is reached several times", label: "varies" };
+
+/** `datasets` and `actions` are in the order of the analysis's own. */
+export function fileReport(path: string, analysis: FileAnalysis, problems = analysis.problems): FileReport {
+  return {
+    path,
+    datasets: analysis.datasets.map(datasetReport),
+    actions: analysis.actions.map((action) => {
+      const outputFiles = action.results.flatMap((result) => result.outputFiles ?? []);
+      return {
+        ...placeOf(action),
+        tasks: countReport(overall(action.results.map((result) => result.tasks))),
+        outputFiles: outputFiles.length > 0 ? countReport(overall(outputFiles)) : undefined,
+      };
+    }),
+    problems: problems.length > 0 ? problems.map((problem) => problem.text) : undefined,
+  };
+}
+
+/** The count that holds for every time that a call is reached. */
+export function overall(counts: readonly Count[]): Count {
+  return anyOf(counts, REACHED_AGAIN);
+}
+
+export function countReport(count: Count): CountReport {
+  switch (count.kind) {
+    case "exact":
+      return count;
+    case "range":
+      return { kind: "range", min: count.min, max: count.max };
+    case "unknown":
+      return { kind: "unknown", reason: count.reason.text };
+  }
+}
+
+function datasetReport(dataset: ObservedDataset): DatasetReport {
+  const partitioners = new Set(dataset.results.map(partitionerName));
+  return {
+    ...placeOf(dataset),
+    name: dataset.name,
+    partitions: countReport(overall(dataset.results.map((result) => result.partitions))),
+    partitioner: partitioners.size === 1 ? [...partitioners][0] : undefined,
+  };
+}
+
+function partitionerName({ partitioner }: Dataset): string | null | undefined {
+  return partitioner.kind === "known" ? (partitioner.value?.className ?? null) : undefined;
+}
+
+function placeOf({ site }: Observed<unknown>): { line: number; op: string } {
+  return { line: site.file.lineAt(site.nameSpan.start), op: site.op };
+}

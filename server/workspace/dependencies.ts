@@ -1,0 +1,27 @@
+/** The questions that one analysis has asked of the workspace, with their answers. */
+export class Dependencies {
+  private readonly checks = new Map<string, () => boolean>();
+  /** How many answers were "loading". */
+  waits = 0;
+
+  /** Asks, and remembers the answer. An unchanged answer is the same object, or a list of the same. */
+  ask<T>(key: string, question: () => T): T {
+    const answer = question();
+    if (!this.checks.has(key)) this.checks.set(key, () => isSameAnswer(answer, question()));
+    if (isLoading(answer)) this.waits++;
+    return answer;
+  }
+
+  areUnchanged(): boolean {
+    return [...this.checks.values()].every((check) => check());
+  }
+}
+
+function isSameAnswer(first: unknown, second: unknown): boolean {
+  if (!Array.isArray(first) || !Array.isArray(second)) return first === second;
+  return first.length === second.length && first.every((item, index) => item === second[index]);
+}
+
+function isLoading(answer: unknown): boolean {
+  return answer === "loading" || (answer as { kind?: unknown } | undefined)?.kind === "loading";
+}

@@ -1,0 +1,99 @@
+import { availableParallelism } from "node:os";
+import type { Environment } from "../../shared/environment";
+import type { FileView, Lookup } from "../../shared/files/file-view";
+import type { Reason, Sourced } from "../../shared/reason";
+import type { AnalysisInputs } from "../analysis/file-analysis";
+import type { TextFile } from "../spark/host";
+import type { Layer, LayerContext } from "./layer";
+import { LAYERS } from "./layers";
+import type { WorkspaceOptions } from "./options";
+import { STILL_LOADING } from "./refusals";
+import { sourceIndex, type IndexScope } from "./source-index";
+
+const DEFAULT_SPARK: Sourced<string> = {
+  value: "3.5",
+  source: { kind: "assumed", because: "no build file or setting names one" },
+};
+
+export interface FileInputs extends AnalysisInputs {
+  /** What is wrong with the configuration. */
+  readonly problems: readonly Reason[];
+}
+
+/** Puts together all that the analysis of one file may look at. */
+export function assembleInputs(scope: IndexScope, options: WorkspaceOptions): FileInputs {
+  const context = layerContext(scope, options);
+  const layers = LAYERS.map((layerOf) => layerOf(context));
+  const ddlFiles = layers.flatMap((layer) => layer.ddlFiles ?? []);
+  return {
+    environment: environmentOf(layers, context),
+    sources: sourceIndex(scope),
+    resourceFolders: layers.flatMap((layer) => layer.resourceFolders ?? []),
+    launch: {
+      arguments: strongest(layers, "arguments"),
+      environmentVariables: strongest(layers, "environmentVariables"),
+      systemProperties: strongest(layers, "systemProperties"),
+    },
+    sqlFiles: () => sqlFiles(scope, ddlFiles.map(context.text)),
+    declaredInput: strongest(layers, "declaredInput") ?? (() => undefined),
+    problems: layers.flatMap((layer) => layer.problems ?? []),
+  };
+}
+
+export function layerContext(scope: IndexScope, options: WorkspaceOptions): LayerContext {
+  const { path, root, store, dependencies } = scope;
+  const files: FileView = {
+    status: (file) => dependencies.ask(`status ${file}`, () => store.files.status(file)),
+    list: (folder) => dependencies.ask(`list ${folder}`, () => store.files.list(folder)),
+    read: store.files.read,
+  };
+  return {
+    path,
+    root,
+    options,
+    files,
+    text: (file) => dependencies.ask(`text ${file}`, () => store.text(file)),
+    load: (kind, file, load) => dependencies.ask(`${kind} ${file}`, () => store.load(kind, file, load)),
+  };
+}
+
+function environmentOf(layers: readonly Layer[], context: LayerContext): Environment {
+  const sparkVersion = strongest(layers, "sparkVersion") ?? DEFAULT_SPARK;
+  const machineCores: Sourced<number> = {
+    value: availableParallelism(),
+    source: { kind: "assumed", because: "this machine" },
+  };
+  return {
+    sparkVersion,
+    scalaVersion: strongest(layers, "scalaVersion") ?? usualScalaVersion(sparkVersion.value),
+    cores: strongest(layers, "cores") ?? machineCores,
+    conf: { entries: new Map(layers.flatMap((layer) => [...(layer.conf ?? [])])) },
+    siteConf: { entries: new Map(layers.flatMap((layer) => [...(layer.siteConf ?? [])])) },
+    workingDirectory: strongest(layers, "workingDirectory") || context.root,
+    files: layers.reduce((files, layer) => layer.mount?.(files) ?? files, context.files),
+  };
+}
+
+function strongest<Key extends keyof Layer>(layers: readonly Layer[], key: Key): Layer[Key] | undefined {
+  return layers.findLast((layer) => layer[key] !== undefined)?.[key];
+}
+
+function usualScalaVersion(sparkVersion: string): Sourced<string> {
+  const major = Number.parseInt(sparkVersion);
+  const value = major >= 4 ? "2.13" : major === 3 ? "2.12" : "2.11";
+  return { value, source: { kind: "assumed", because: `usual for Spark ${sparkVersion}` } };
+}
+
+/** Files that a profile names come last, so that their tables win. */
+function sqlFiles(scope: IndexScope, named: readonly Lookup<TextFile>[]): Lookup<readonly TextFile[]> {
+  const { root, store, dependencies } = scope;
+  const found = dependencies.ask("sql files", () => {
+    const saved = store.saved("sql", root);
+    if (saved === "loading") return saved;
+    return store.withOpen(saved, "sql", root, () => true).sort((a, b) => (a.path < b.path ? -1 : 1));
+  });
+  if (found === "loading" || named.some((file) => file.kind === "loading")) return STILL_LOADING;
+  const last = named.flatMap((file) => (file.kind === "found" ? [file.value] : []));
+  const first = found.filter((file) => !last.some((each) => each.path === file.path));
+  return { kind: "found", value: [...first, ...last] };
+}

@@ -1,0 +1,4 @@
+/** The files that get predictions. */
+export const JOB_FILE = /\.(scala|sc|hql)$/;
+
+export const SCALA_FILE = /\.(scala|sc)$/;

@@ -1,0 +1,165 @@
+import type { Lookup } from "../../shared/files/file-view";
+import { analyse } from "../analysis/analyse";
+import type { FileAnalysis } from "../analysis/file-analysis";
+import type { SourceFile } from "../scala/syntax/ast";
+import type { ScalaParser } from "../scala/syntax/parser";
+import type { TextFile } from "../spark/host";
+import { Dependencies } from "./dependencies";
+import { assembleInputs, layerContext, type FileInputs } from "./inputs";
+import type { LayerContext } from "./layer";
+import type { WorkspaceOptions, WorkspaceState } from "./options";
+import { ParseCache } from "./parse-cache";
+import { isInside, parentOf } from "./paths";
+import { blockingSnapshot, LiveSnapshot, type Snapshot } from "./snapshot";
+import type { IndexScope } from "./source-index";
+import { Store } from "./store";
+import { MOST_TEXT_BYTES, tooLarge } from "./text-files";
+
+export interface Prediction {
+  readonly analysis: FileAnalysis;
+  readonly inputs: FileInputs;
+}
+
+/** What has been asked about an open document since it, or anything that it rests on, last changed. */
+interface Inquiry {
+  readonly scope: IndexScope;
+  prediction?: Lookup<Prediction>;
+}
+
+/** Rebuilds a workspace from `state()`, as in a worker thread. It reads the disk as it goes. */
+export function restoreWorkspace(state: WorkspaceState, parser: ScalaParser): Workspace {
+  const workspace = new Workspace(state.options, parser);
+  for (const { path, text } of state.documents) workspace.setDocument(path, text);
+  return workspace;
+}
+
+/** The one door from the editor and the command line to files, configuration and analysis. */
+export class Workspace {
+  private readonly documents = new Map<string, Lookup<TextFile>>();
+  private readonly inquiries = new Map<string, Inquiry>();
+  private readonly trees: ParseCache;
+  private snapshot: Snapshot;
+  private store: Store;
+
+  /**
+   * With `onStale` the workspace is live: it loads in the background, follows the disk, and names the
+   * open documents whose predictions no longer hold. Without, it loads at once and never looks again.
+   */
+  constructor(
+    public options: WorkspaceOptions,
+    parser: ScalaParser,
+    private readonly onStale?: (paths: readonly string[]) => void,
+  ) {
+    this.trees = new ParseCache(parser);
+    [this.snapshot, this.store] = this.openStore();
+  }
+
+  configure(options: WorkspaceOptions): void {
+    const previous = this.options;
+    this.options = options;
+    if (options.trusted !== previous.trusted || options.roots !== previous.roots) {
+      this.snapshot.dispose();
+      [this.snapshot, this.store] = this.openStore();
+    }
+    this.inquiries.clear();
+    this.onStale?.([...this.documents.keys()]);
+  }
+
+  /** Opens or changes a document, whose text then stands in for the saved file. */
+  setDocument(path: string, text: string): void {
+    const fits = text.length <= MOST_TEXT_BYTES;
+    this.documents.set(path, fits ? { kind: "found", value: { path, text } } : tooLarge(path));
+    this.trees.open(path);
+    this.inquiries.delete(path);
+    this.review();
+  }
+
+  closeDocument(path: string): void {
+    this.documents.delete(path);
+    this.trees.close(path);
+    this.inquiries.delete(path);
+    this.review();
+  }
+
+  /** The prediction for a file. That of an open document is kept until something that it rests on changes. */
+  predict(path: string): Lookup<Prediction> {
+    const inquiry = this.inquiryInto(path);
+    return (inquiry.prediction ??= this.predictIn(inquiry.scope, this.options));
+  }
+
+  /** Whether something that was asked for on behalf of an open document has yet to arrive. */
+  isLoading(path: string): boolean {
+    return (this.inquiries.get(path)?.scope.dependencies.waits ?? 0) > 0;
+  }
+
+  /** A what-if, which is not kept: the file with other text, as after a fix, or under other options. */
+  predictWith(path: string, change: { text?: string; options?: WorkspaceOptions }): Lookup<Prediction> {
+    return this.predictIn(this.inquiryInto(path).scope, change.options ?? this.options, change.text);
+  }
+
+  /** A file's syntax tree and inputs, for whoever evaluates it in another way. */
+  prepare(path: string): Lookup<{ file: SourceFile; inputs: FileInputs }> {
+    const text = this.store.text(path);
+    if (text.kind !== "found") return text;
+    const inputs = assembleInputs(this.inquiryInto(path).scope, this.options);
+    return { kind: "found", value: { file: this.trees.parse(text.value), inputs } };
+  }
+
+  /** The files and options around a path. A change in what is read through it makes the document stale. */
+  contextOf(path: string): LayerContext {
+    return layerContext(this.inquiryInto(path).scope, this.options);
+  }
+
+  state(): WorkspaceState {
+    const documents = [...this.documents.values()].flatMap((each) =>
+      each.kind === "found" ? [each.value] : [],
+    );
+    return { options: this.options, documents };
+  }
+
+  dispose(): void {
+    this.snapshot.dispose();
+    for (const path of this.documents.keys()) this.trees.close(path);
+  }
+
+  private predictIn(scope: IndexScope, options: WorkspaceOptions, otherText?: string): Lookup<Prediction> {
+    const { path, dependencies } = scope;
+    const source = dependencies.ask(`text ${path}`, () => this.store.text(path));
+    if (source.kind !== "found") return source;
+    const waitsBefore = dependencies.waits;
+    const inputs = assembleInputs(scope, options);
+    // Under half-loaded configuration every count could be wrong.
+    if (dependencies.waits > waitsBefore) return { kind: "loading" };
+    const analysis = analyse(scope.parse({ path, text: otherText ?? source.value.text }), inputs);
+    return { kind: "found", value: { analysis, inputs } };
+  }
+
+  private inquiryInto(path: string): Inquiry {
+    const inquiry = this.inquiries.get(path) ?? { scope: this.scopeOf(path) };
+    if (this.documents.has(path)) this.inquiries.set(path, inquiry);
+    return inquiry;
+  }
+
+  private scopeOf(path: string): IndexScope {
+    const roots = this.options.roots.filter((root) => isInside(path, root));
+    return {
+      path,
+      root: roots.sort((first, second) => second.length - first.length)[0] ?? parentOf(path),
+      store: this.store,
+      dependencies: new Dependencies(),
+      parse: (file) => this.trees.parse(file),
+    };
+  }
+
+  private openStore(): [Snapshot, Store] {
+    const snapshot = this.onStale ? new LiveSnapshot(() => this.review()) : blockingSnapshot();
+    const { trusted, roots } = this.options;
+    return [snapshot, new Store(snapshot, this.documents, trusted ? undefined : roots)];
+  }
+
+  private review(): void {
+    const stale = [...this.inquiries].filter(([, { scope }]) => !scope.dependencies.areUnchanged());
+    for (const [path] of stale) this.inquiries.delete(path);
+    if (stale.length > 0) this.onStale?.(stale.map(([path]) => path));
+  }
+}
