@@ -1,0 +1,78 @@
+import type { SourceFile, Span, Statement } from "./ast";
+import type { Reader } from "./convert/reader";
+import { topLevelOf } from "./convert/statements";
+import { type Grammar, type GrammarFiles, loadGrammar } from "./grammar/grammar";
+import { groupBrackets } from "./layout/brackets";
+import { SYNTAX_LIMITS } from "./limits";
+import { lineFinder } from "./lines";
+import { BINARY_FILE, Refusal, TOO_LONG } from "./refusal";
+import { isScala3, withScala3Keywords } from "./tokens/dialect";
+import { scan } from "./tokens/scan";
+import { codeOfTranscript } from "./tokens/transcript";
+
+export interface ScalaParser {
+  /** Always gives a tree: what cannot be read is a NotUnderstood in it. */
+  parse(path: string, text: string): SourceFile;
+  open(path: string, text: string): OpenSource;
+}
+
+/** A file being edited. */
+export interface OpenSource {
+  readonly file: SourceFile;
+  update(text: string): SourceFile;
+  close(): void;
+}
+
+/**
+ * Text becomes tokens, tokens are cut into statements by brackets, newlines and indentation, and tree-sitter
+ * parses each statement alone. So an error stays inside its statement, and an edit parses only what it changed.
+ */
+export async function loadParser(files: GrammarFiles): Promise<ScalaParser> {
+  const grammar = await loadGrammar(files);
+  const parse = (path: string, text: string): SourceFile => {
+    return { path, text, ...read(grammar, text), lineAt: lineFinder(text) };
+  };
+  return {
+    parse,
+    open(path, text) {
+      const source = {
+        file: parse(path, text),
+        update(edited: string): SourceFile {
+          if (edited !== source.file.text) source.file = parse(path, edited);
+          return source.file;
+        },
+        close(): void {
+          // Each WASM tree is freed as soon as it has been read, so an open file holds none.
+        },
+      };
+      return source;
+    },
+  };
+}
+
+function read(grammar: Grammar, text: string): { body: Statement[]; comments: Span[] } {
+  try {
+    if (text.length > SYNTAX_LIMITS.sourceLength) throw TOO_LONG;
+    if (text.includes("\0")) throw BINARY_FILE;
+    const { tokens, comments } = scan(codeOfTranscript(text));
+    const scala3 = isScala3(tokens);
+    const deadline = performance.now() + SYNTAX_LIMITS.milliseconds;
+    const reader: Reader = {
+      grammar,
+      scala3,
+      deadline,
+      nesting: 0,
+      depth: 0,
+      placeholders: [],
+      freshNames: 0,
+    };
+    return {
+      body: topLevelOf(reader, groupBrackets(scala3 ? withScala3Keywords(tokens) : tokens)),
+      comments,
+    };
+  } catch (thrown) {
+    if (!(thrown instanceof Refusal)) throw thrown;
+    const whole = { what: thrown.what, mentions: [], defines: [], start: 0, end: text.length };
+    return { body: [{ kind: "not-understood", ...whole }], comments: [] };
+  }
+}
