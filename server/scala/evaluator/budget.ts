@@ -1,0 +1,62 @@
+import { formatNumber } from "../../../shared/format";
+import type { Reason } from "../../../shared/reason";
+import { LimitReached } from "../runtime/signals";
+
+export const EVALUATION_LIMITS = {
+  /** While predicting, a call or loop that takes longer is treated as not understood. */
+  stepsPerStatement: 100_000,
+  stepsPerFile: 1_000_000,
+  callDepth: 400,
+} as const;
+
+/** Counts steps, about one for each call and each element touched. */
+export class Budget {
+  spent = 0;
+  private deadline: number;
+
+  constructor(
+    private total: number,
+    private readonly stretch = Infinity,
+  ) {
+    this.deadline = Math.min(total, stretch);
+  }
+
+  get exhausted(): boolean {
+    return this.spent > this.total;
+  }
+
+  spend(steps: number): void {
+    // One huge request is refused before it is worked on, so it must not use up the file's steps.
+    this.spent = Math.min(this.spent + steps, this.deadline + 1);
+    if (this.spent <= this.deadline) return;
+    const limit = this.exhausted ? this.total : this.stretch;
+    const signal = limitReached(`Evaluation stops after ${formatNumber(limit)} steps`);
+    throw steps > this.stretch / 2 ? signal : new OutOfSteps(signal.reason);
+  }
+
+  /** Starts a new stretch of steps. */
+  renew(): void {
+    this.deadline = Math.min(this.total, this.spent + this.stretch);
+  }
+
+  /** Allows this many steps from now on, whatever was spent. */
+  allow(steps: number): void {
+    this.total = this.spent + steps;
+    this.renew();
+  }
+
+  /** Whether the call that began at step `since` is to blame, so that giving it up lets the rest go on. */
+  blames(signal: LimitReached, since: number): boolean {
+    if (this.stretch === Infinity || this.exhausted) return false;
+    if (signal instanceof OutOfSteps && this.spent - since < this.stretch / 2) return false;
+    this.renew();
+    return true;
+  }
+}
+
+class OutOfSteps extends LimitReached {}
+
+export function limitReached(text: string): LimitReached {
+  const reason: Reason = { text, label: "past a limit", cause: { kind: "limit" } };
+  return new LimitReached(reason);
+}

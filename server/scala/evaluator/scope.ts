@@ -1,0 +1,142 @@
+import type { Cell } from "../runtime/heap";
+import type { Method } from "../runtime/native";
+import type { Value } from "../runtime/value";
+import type { DefDefinition, Import, ParameterList, SourceFile, Type } from "../syntax/ast";
+import type { Outcomes } from "./outcomes";
+import type { UserClass, UserInstance } from "./user-class";
+
+/** What a name or a selection stands for, before it is read or called. A plain `val` is just its value. */
+export type Member = Value | Variable | Deferred | Overloads | NativeMember | Path;
+
+export interface Variable {
+  readonly kind: "variable";
+  readonly cell: Cell<Value>;
+  /** Converts what is assigned to the declared type. */
+  conform(value: Value): Value;
+}
+
+/** A lazy val, a by-name parameter or an object. */
+export interface Deferred {
+  readonly kind: "deferred";
+  /** An object's class, so that its members can be looked for without running its body. */
+  readonly objectClass?: UserClass;
+  force(): Value;
+}
+
+export interface Overloads {
+  readonly kind: "overloads";
+  readonly callables: readonly Callable[];
+}
+
+/** A def, a constructor, or a method that the compiler writes for a case class. */
+export interface Callable {
+  readonly name: string;
+  readonly lists: readonly ParameterList[];
+  /** Where its parameters' types and defaults are written. */
+  readonly scope: Scope;
+  readonly definition?: DefDefinition;
+  /** Defaults of the first list that are values already, as for `copy`. */
+  readonly defaults?: readonly Value[];
+  run(parameters: Scope): Value;
+}
+
+export interface NativeMember {
+  readonly kind: "native-member";
+  readonly receiver: Value;
+  readonly name: string;
+  readonly method: Method<never>;
+}
+
+/** A package, or something inside one that neither the workspace nor a library defines. */
+export interface Path {
+  readonly kind: "path";
+  readonly qualified: string;
+  /** Other readings of a relative path: `mutable` is `scala.collection.mutable` after `import collection._`. */
+  readonly within?: readonly string[];
+  /** The workspace might yet turn out to define it. */
+  readonly loading?: boolean;
+}
+
+export type TypeBinding =
+  | { readonly kind: "class"; readonly userClass: UserClass }
+  | { readonly kind: "alias"; readonly type: Type | undefined; readonly scope: Scope }
+  | { readonly kind: "library"; readonly qualified: string };
+
+export interface ImportBinding {
+  readonly node: Import;
+  readonly scope: Scope;
+  /** What the import's path stands for, once looked up. */
+  source?: Member;
+}
+
+export interface ImplicitBinding {
+  readonly name: string;
+  readonly type: Type | undefined;
+}
+
+/** One run of a def, which `return` leaves. */
+export interface Frame {
+  /** The returns that were taken in one side of an unknown branch. */
+  earlyReturns?: Outcomes;
+}
+
+/** Names are few in each scope, and a closure makes a scope for each record: arrays beat maps. */
+export class Scope {
+  imports: ImportBinding[] | undefined = undefined;
+  implicits: ImplicitBinding[] | undefined = undefined;
+  types: Map<string, TypeBinding> | undefined = undefined;
+  /** Set on the scope of a class's body. */
+  owner: { readonly instance: UserInstance; readonly userClass: UserClass } | undefined = undefined;
+  /** Set on a file's and a package clause's scope; the root package is "". */
+  packageName: string | undefined = undefined;
+  frame: Frame | undefined = undefined;
+
+  constructor(
+    readonly file: SourceFile,
+    readonly parent: Scope | undefined,
+    readonly names: string[] = [],
+    readonly members: Member[] = [],
+  ) {}
+
+  child(): Scope {
+    return new Scope(this.file, this);
+  }
+
+  define(name: string, member: Member): void {
+    this.names.push(name);
+    this.members.push(member);
+  }
+
+  own(name: string): Member | undefined {
+    for (let index = this.names.length - 1; index >= 0; index--) {
+      if (this.names[index] === name) return this.members[index];
+    }
+    return undefined;
+  }
+}
+
+type Tagged = Extract<Member, { kind: string }>;
+
+export function isMember<Kind extends Tagged["kind"]>(
+  member: Member | undefined,
+  kind: Kind,
+): member is Tagged & { kind: Kind } {
+  return typeof member === "object" && member !== null && member.kind === kind;
+}
+
+export function enclosing<T>(scope: Scope, pick: (scope: Scope) => T | undefined): T | undefined {
+  for (let at: Scope | undefined = scope; at; at = at.parent) {
+    const found = pick(at);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** `null` counts as found, since it is a Scala value. */
+export function firstFound<Item, T>(items: Iterable<Item>, find: (item: Item) => T | undefined): T | undefined {
+  for (const item of items) {
+    const found = find(item);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
