@@ -33,6 +33,22 @@ const SINCE = {
   repartitionScramblesSeed: "2.3",
   repartitionUsesXorShift: "3.3.1",
   takeInitialPartitionsSetting: "3.4",
+
+  // DataFrame scans
+  wholeFileOptions: "2.2",
+  wholeTextOption: "2.3",
+  copyingFilesAreHidden: "2.2",
+  scansDropEmptyFiles: "3.0",
+  fileLookupOptions: "3.0",
+  minPartitionNumSetting: "3.1",
+  autoBucketedScan: "3.1",
+  leafParallelismSetting: "3.2",
+  maxPartitionNumSetting: "3.5",
+  xmlSource: "4.0",
+
+  // DataFrame plans
+  adaptiveExecution: "3.0",
+  adaptiveByDefault: "3.2",
 } as const;
 
 const LAST_PATCH = 99;
