@@ -1,0 +1,3 @@
+export { editProfile } from "./edit-profile";
+export { parseProfileFile } from "./profile-file";
+export { parseSparkSubmit } from "./spark-submit";

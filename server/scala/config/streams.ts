@@ -1,0 +1,115 @@
+import { asString, classNameOf } from "../library";
+import { type Method, methods, NativeModule, NativeObject } from "../runtime/native";
+import type { Runtime } from "../runtime/runtime";
+import { NotKnown, unsupported } from "../runtime/signals";
+import { hasKind, UNIT, type Value } from "../runtime/value";
+import { notHere, pathOf, readConfigFile } from "./files";
+
+/** An InputStream over a file, or with a charset a Reader. It is only ever read whole. */
+export class StreamValue extends NativeObject {
+  readonly types: readonly string[];
+
+  constructor(
+    readonly path: string,
+    readonly charset?: string,
+  ) {
+    super();
+    this.types = [charset === undefined ? "java.io.InputStream" : "java.io.Reader", "java.io.Closeable"];
+  }
+
+  method(name: string): Method<StreamValue> | undefined {
+    return STREAM_METHODS.get(name);
+  }
+}
+
+class ClassLoaderValue extends NativeObject {
+  readonly types = ["java.lang.ClassLoader"];
+
+  method(name: string): Method<ClassLoaderValue> | undefined {
+    return LOADER_METHODS.get(name);
+  }
+}
+
+/** Bytes without a charset are Latin-1 to `Properties.load`. */
+export function contentOf(value: Value | undefined, runtime: Runtime): string {
+  const { path, charset = "latin1" } = asStream(value);
+  const text = readConfigFile(path, charset, runtime);
+  if (text === undefined) throw notHere(path);
+  return text;
+}
+
+const CLASS_LOADER = new ClassLoaderValue();
+const STREAM_METHODS = methods<StreamValue>({ close: () => UNIT });
+
+const LOADER_METHODS = methods<unknown>({
+  "getResourceAsStream(name)": (_, [name = null], { runtime }) => openResource(asString(name), runtime),
+});
+
+const CLASS_METHODS = methods<Value>({
+  getClassLoader: () => CLASS_LOADER,
+  "getResourceAsStream(name)": (self, [name = null], { runtime }) => {
+    const written = asString(name);
+    if (written.startsWith("/")) return openResource(written.slice(1), runtime);
+    return openResource([...classNameOf(self).split(".").slice(0, -1), written].join("/"), runtime);
+  },
+});
+
+const THREAD_METHODS = methods<Value>({ getContextClassLoader: () => CLASS_LOADER });
+
+export function classpathMethod(receiver: Value, name: string): Method<Value> | undefined {
+  if (!hasKind(receiver, "native")) return undefined;
+  if (receiver.types.includes("java.lang.Class")) return CLASS_METHODS.get(name);
+  return receiver.types.includes("java.lang.Thread") ? THREAD_METHODS.get(name) : undefined;
+}
+
+export function streamModules(): NativeModule[] {
+  const buffered = methods<NativeModule>({ "new(in, size?)": (_, [stream]) => asStream(stream) });
+  return [
+    new NativeModule(
+      "java.lang.ClassLoader",
+      methods({
+        getSystemClassLoader: () => CLASS_LOADER,
+        "getSystemResourceAsStream(name)": (_, [name = null], { runtime }) =>
+          openResource(asString(name), runtime),
+      }),
+    ),
+    new NativeModule(
+      "java.io.FileInputStream",
+      methods({
+        "new(file)": (_, [file = null], { runtime }) => new StreamValue(pathOf(file, runtime)),
+      }),
+    ),
+    new NativeModule(
+      "java.io.FileReader",
+      methods({
+        "new(file)": (_, [file = null], { runtime }) => new StreamValue(pathOf(file, runtime), "utf-8"),
+      }),
+    ),
+    new NativeModule(
+      "java.io.InputStreamReader",
+      methods({
+        "new(in, charset?)": (_, [stream, charset = "utf-8"], { runtime }) =>
+          new StreamValue(asStream(stream).path, charsetOf(charset, runtime)),
+      }),
+    ),
+    new NativeModule("java.io.BufferedInputStream", buffered),
+    new NativeModule("java.io.BufferedReader", buffered),
+  ];
+}
+
+function openResource(name: string, runtime: Runtime): StreamValue {
+  const path = name.startsWith("/") ? null : runtime.platform.findResource(name);
+  if (path === null) throw notHere(name);
+  return new StreamValue(path);
+}
+
+function asStream(value: Value | undefined): StreamValue {
+  if (value instanceof StreamValue) return value;
+  throw hasKind(value, "unknown") ? new NotKnown(value.reason) : unsupported("Reading this kind of stream");
+}
+
+function charsetOf(charset: Value, runtime: Runtime): string {
+  const name = asString(typeof charset === "string" ? charset : runtime.invoke(charset, "name"));
+  if (!/^(utf-?8|iso-8859-1|gbk|gb2312)$/i.test(name)) throw unsupported(`The charset ${name}`);
+  return name;
+}
