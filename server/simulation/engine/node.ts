@@ -1,0 +1,82 @@
+import { OPEN_ASPECTS, type Openness } from "../../../shared/simulation/result";
+import type { Value } from "../../scala/runtime/value";
+
+/** One of Spark's own RDDs. A call may make several: `distinct` is a map, a shuffle and a map. */
+export interface Node {
+  readonly partitions: number;
+  readonly dependencies: readonly Dependency[];
+  readonly open?: Openness;
+  compute(partition: number, task: Task): Iterable<Value>;
+}
+
+export type Dependency = { readonly kind: "narrow"; readonly input: Node } | Shuffle;
+
+export interface Shuffle {
+  readonly kind: "shuffle";
+  readonly input: Node;
+  readonly targets: number;
+  /** The work of one map task. */
+  write(records: Iterable<Value>, send: (target: number, record: Value) => void, partition: number): void;
+}
+
+/** What a running task offers to the nodes that it computes. */
+export interface Task {
+  read(node: Node, partition: number): Iterable<Value>;
+  /** What all map tasks sent to one partition, in their order, which is how local mode fetches it. */
+  fetch(shuffle: Shuffle, partition: number): readonly Value[];
+  /** Says that a limit kept records back. */
+  cut(why: string): void;
+}
+
+export function narrow(input: Node): Dependency {
+  return { kind: "narrow", input };
+}
+
+/** MapPartitionsRDD. */
+export function mapPartitions(
+  input: Node,
+  transform: (records: Iterable<Value>, partition: number) => Iterable<Value>,
+  open = input.open,
+): Node {
+  return {
+    partitions: input.partitions,
+    dependencies: [narrow(input)],
+    open,
+    compute: (partition, task) => transform(task.read(input, partition), partition),
+  };
+}
+
+export function mapRecords(input: Node, transform: (record: Value) => Value): Node {
+  return mapPartitions(input, function* (records) {
+    for (const record of records) yield transform(record);
+  });
+}
+
+export function filterRecords(input: Node, keeps: (record: Value) => boolean): Node {
+  return mapPartitions(input, function* (records) {
+    for (const record of records) if (keeps(record)) yield record;
+  });
+}
+
+export function flatMapRecords(input: Node, expand: (record: Value) => Iterable<Value>): Node {
+  return mapPartitions(input, function* (records) {
+    for (const record of records) yield* expand(record);
+  });
+}
+
+export function mostOpen(...doubts: readonly (Openness | undefined)[]): Openness | undefined {
+  return doubts.reduce((most, each) => (rankOf(each) > rankOf(most) ? each : most), undefined);
+}
+
+/** For an operation that turns doubt about one aspect of its input into doubt about a graver one. */
+export function widened(open: Openness | undefined, from: Openness["aspect"], to: Openness["aspect"]): Openness | undefined {
+  return open && isOpenIn(open, from) ? mostOpen(open, { aspect: to, why: open.why }) : open;
+}
+
+export function isOpenIn(open: Openness | undefined, aspect: Openness["aspect"]): boolean {
+  return rankOf(open) >= OPEN_ASPECTS.indexOf(aspect);
+}
+
+function rankOf(open: Openness | undefined): number {
+  return open ? OPEN_ASPECTS.indexOf(open.aspect) : -1;
+}

@@ -1,0 +1,24 @@
+const MIB = 1024 * 1024;
+
+/** What a local run may use. docs/run-locally.md states these. */
+export const LIMITS = {
+  /** A larger source is only previewed, so that it holds up no other dataset. */
+  sourceRecords: 5_000_000,
+  sourceBytes: 64 * MIB,
+  previewRecords: 50_000,
+  previewBytes: 2 * MIB,
+  partitions: 200_000,
+  memoryBytes: 1024 * MIB,
+  stageMs: 10_000,
+  /** For all stages together. Later ones get `lateStageMs` each. */
+  runMs: 20_000,
+  lateStageMs: 100,
+  /** How long after its stage's time a closure may take to return. */
+  closureMs: 2_000,
+  /** For the code between actions. */
+  driverMs: 10_000,
+  /** Ends even a run that is stuck in one native call, such as a regular expression. */
+  workerMs: 60_000,
+};
+
+export type Limits = typeof LIMITS;
