@@ -6,12 +6,13 @@ export const EVALUATION_LIMITS = {
   /** While predicting, a call or loop that takes longer is treated as not understood. */
   stepsPerStatement: 100_000,
   stepsPerFile: 1_000_000,
-  callDepth: 400,
+  callDepth: 200,
 } as const;
 
 /** Counts steps, about one for each call and each element touched. */
 export class Budget {
   spent = 0;
+  readonly callDepth: number = EVALUATION_LIMITS.callDepth;
   private deadline: number;
 
   constructor(
@@ -37,12 +38,6 @@ export class Budget {
   /** Starts a new stretch of steps. */
   renew(): void {
     this.deadline = Math.min(this.total, this.spent + this.stretch);
-  }
-
-  /** Allows this many steps from now on, whatever was spent. */
-  allow(steps: number): void {
-    this.total = this.spent + steps;
-    this.renew();
   }
 
   /** Whether the call that began at step `since` is to blame, so that giving it up lets the rest go on. */

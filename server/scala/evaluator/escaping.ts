@@ -1,12 +1,14 @@
 import type { Reason } from "../../../shared/reason";
 import { hasKind, unknownValue, type FunctionValue, type Value } from "../runtime/value";
-import type { NotUnderstood } from "../syntax/ast";
+import type { NotUnderstood, Statement } from "../syntax/ast";
+import { valueOf, type ActualList } from "./arguments";
 import { repeatedly } from "./branching";
 import type { Evaluator } from "./evaluator";
 import { findInScopes } from "./names";
-import { reasonAt } from "./reasons";
-import { isMember, type Scope } from "./scope";
-import { UserInstance } from "./user-class";
+import { notDefined, reasonAt } from "./reasons";
+import { isMember, type Path, type Scope } from "./scope";
+import type { Site } from "./site";
+import { UserInstance } from "./user-instance";
 
 /** Hands a value to code that is not understood, which may run it or change it. */
 export function escape(evaluator: Evaluator, value: Value, reason: Reason): void {
@@ -23,10 +25,63 @@ export function escape(evaluator: Evaluator, value: Value, reason: Reason): void
 }
 
 /** The result of a call whose effect we cannot tell. */
-export function giveUpCall(evaluator: Evaluator, involved: readonly (Value | undefined)[], reason: Reason): Value {
+export function giveUpCall(
+  evaluator: Evaluator,
+  involved: readonly (Value | undefined)[],
+  reason: Reason,
+): Value {
   for (const value of involved) if (value !== undefined) escape(evaluator, value, reason);
   evaluator.mightThrow(reason);
   return unknownValue(reason);
+}
+
+export function reasonOfPath(path: Path, site: Site): Reason {
+  const { runtime, scope } = site;
+  const reason = notDefined(scope, site.span, path);
+  const isHarmless = (prefix: string): boolean =>
+    [path.qualified, ...(path.within ?? [])].some((name) => name.startsWith(prefix));
+  if (runtime.libraries.some((library) => library.harmless?.some(isHarmless))) runtime.harmless.add(reason);
+  return reason;
+}
+
+/** Calls something that we cannot see into. A block that it is given may be run any number of times. */
+export function callUnknown(
+  reason: Reason,
+  receivers: readonly Value[],
+  lists: readonly ActualList[],
+  site: Site,
+): Value {
+  const evaluator = site.runtime;
+  const involved = [...receivers];
+  for (const { style, arguments: actuals } of lists) {
+    for (const actual of actuals) {
+      const isBlock =
+        "value" in actual &&
+        (style === "braces" || actual.value.kind === "block") &&
+        !isFunction(actual.value);
+      if (!isBlock) involved.push(valueOf(actual, site));
+      else runBlockArgument(reason, () => valueOf(actual, site), site);
+    }
+  }
+  const isSafe = (value: Value): boolean =>
+    evaluator.harmless.has(reason) && hasKind(value, "native") && !!value.listsEveryMutator;
+  return giveUpCall(
+    evaluator,
+    involved.filter((value) => !isSafe(value)),
+    reason,
+  );
+}
+
+function isFunction(node: Statement | undefined): boolean {
+  if (node?.kind === "block") return node.statements.length === 1 && isFunction(node.statements[0]);
+  return node?.kind === "lambda" || node?.kind === "case-lambda";
+}
+
+function runBlockArgument(reason: Reason, run: () => Value, { runtime, scope }: Site): void {
+  // A test's body runs after set-up methods that the suite's library calls.
+  const suite = scope.owner?.userClass.isOpen ? scope.owner.instance : undefined;
+  for (const part of suite?.parts ?? []) forgetVariables(runtime, part, reason);
+  runtime.silently(() => repeatedly(runtime, reason, () => escape(runtime, run(), reason)));
 }
 
 export function forgetVariables(evaluator: Evaluator, scope: Scope, reason: Reason): void {
@@ -45,7 +100,8 @@ export function skipNotUnderstood(evaluator: Evaluator, node: NotUnderstood, sco
     const member = findInScopes(name, scope);
     if (isMember(member, "variable")) evaluator.heap.forget(member.cell, reason);
     const value = isMember(member, "variable") ? member.cell.content : member;
-    if (isMember(value, "native") && (configures || !value.listsEveryMutator)) escape(evaluator, value, reason);
+    if (isMember(value, "native") && (configures || !value.listsEveryMutator))
+      escape(evaluator, value, reason);
   }
   evaluator.mightThrow(reason);
   return unknownValue(reason);
@@ -55,15 +111,13 @@ function escapeFunction(evaluator: Evaluator, callee: FunctionValue, reason: Rea
   const args = Array.from({ length: callee.arity ?? 1 }, () => unknownValue(reason));
   evaluator.silently(() =>
     repeatedly(evaluator, reason, () => {
-      const result = callee.call(args);
-      if (hasKind(result, "function")) escape(evaluator, result, reason);
+      escape(evaluator, callee.call(args), reason);
     }),
   );
 }
 
 function escapeInstance(evaluator: Evaluator, instance: UserInstance, reason: Reason): void {
   for (const part of instance.parts) {
-    if (!part) continue;
     forgetVariables(evaluator, part, reason);
     for (const member of part.members) {
       const held = isMember(member, "native") && !member.listsEveryMutator;

@@ -4,16 +4,16 @@ import type { NativeObject } from "../runtime/native";
 import type { CallSite, Library, Platform, Runtime } from "../runtime/runtime";
 import type { SourceIndex } from "../runtime/source-index";
 import { unknownValue, type Value } from "../runtime/value";
-import type { DefDefinition, Expression, SourceFile } from "../syntax/ast";
+import type { ClassDefinition, DefDefinition, Expression, SourceFile } from "../syntax/ast";
 import { attempt, either, repeatedly } from "./branching";
-import type { Budget } from "./budget";
+import { limitReached, type Budget } from "./budget";
 import { applyToValues, invokeWithValues } from "./calls";
 import { escape } from "./escaping";
 import { join } from "./joining";
 import type { Outcomes } from "./outcomes";
 import { Packages } from "./packages";
-import type { Callable } from "./scope";
-import type { Site } from "./site";
+import { Scope, type Callable } from "./scope";
+import { Site } from "./site";
 import { isInstance, TypeNames } from "./types";
 
 export interface EvaluatorOptions {
@@ -21,8 +21,7 @@ export interface EvaluatorOptions {
   readonly file: SourceFile;
   readonly platform: Platform;
   readonly libraries: readonly Library[];
-  /** Modules whose members a script needs no import for, each with the members that lead on from it. */
-  readonly scriptImports: readonly (readonly string[])[];
+
   readonly sources: SourceIndex;
   readonly budget: Budget;
   readonly observer: Observer;
@@ -32,8 +31,10 @@ export interface EvaluatorOptions {
 export interface Observer {
   called(site: CallSite, result: NativeObject): void;
   bound(name: string, value: NativeObject, expression: Expression, file: SourceFile): void;
-  entered(definition: DefDefinition): void;
-  declaredLocally(callable: Callable, evaluator: Evaluator): void;
+  entered(definition: DefDefinition | ClassDefinition): void;
+  declaredLocally(callable: Callable): void;
+  /** A statement was given up at a limit. */
+  failed(reason: Reason): void;
 }
 
 const MIGHT_THROW: Reason = {
@@ -59,7 +60,12 @@ export class Evaluator implements Runtime {
   /** The depth of the entry point's own statements, each of which may fail alone. */
   entryDepth = -1;
   /** The innermost native call, on whose behalf `apply` and `invoke` work. */
-  site: Site | undefined;
+  site: Site;
+  /** Set while code is run only to set up the state for other code. */
+  isMuted = false;
+  readonly scriptScopes: Scope[] = [];
+  /** Reasons for values that come from a library which changes no settings. */
+  readonly harmless = new WeakSet<Reason>();
   /** Where the innermost `try` collects what might be thrown. */
   possibleThrows: Outcomes | undefined;
   readonly escaping = new Set<Value>();
@@ -74,6 +80,16 @@ export class Evaluator implements Runtime {
     this.libraries = options.libraries;
     this.observer = options.observer;
     this.packages = new Packages(this, options);
+    this.site = Site.at(this, { start: 0, end: 0 }, new Scope(options.file, undefined), "main");
+  }
+
+  /** Begins a call, which must end with `depth--`. */
+  enter(): void {
+    const { budget } = this;
+    budget.spend(1);
+    if (this.depth >= budget.callDepth)
+      throw limitReached(`Calls nest deeper than ${budget.callDepth} levels`);
+    this.depth++;
   }
 
   apply(callee: Value, args: readonly Value[]): Value {
@@ -85,7 +101,7 @@ export class Evaluator implements Runtime {
   }
 
   isInstance(value: Value, qualifiedType: string): boolean {
-    return isInstance(this, value, qualifiedType);
+    return isInstance(value, qualifiedType);
   }
 
   spend(steps: number): void {
@@ -117,7 +133,6 @@ export class Evaluator implements Runtime {
     escape(this, value, reason);
   }
 
-  /** Runs code that the job itself may never run, so that what it prints is dropped. */
   silently<T>(body: () => T): T {
     const { platform } = this;
     if (platform.print) this.platform = { ...platform, print: undefined };

@@ -2,7 +2,7 @@ import type { Reason } from "../../../shared/reason";
 import type { Doubt } from "../runtime/heap";
 import { hasKind, isUnknown, unknownValue, type Value } from "../runtime/value";
 import type { Evaluator } from "./evaluator";
-import { UserInstance } from "./user-class";
+import { UserInstance } from "./user-instance";
 
 /** One value for "the first or the second": the first itself where the second adds nothing. */
 export function join(evaluator: Evaluator, first: Value, second: Value, doubt: Doubt): Value {
@@ -12,13 +12,13 @@ export function join(evaluator: Evaluator, first: Value, second: Value, doubt: D
   // Whatever is done through the joined value may happen to either.
   const reason = [first, second].find(isUnknown)?.reason ?? doubt.reason;
   const standIn = [first, second].map((value) => blank(evaluator, value, reason)).find((v) => !isUnknown(v));
-  if (isUnknown(first) && !first.bounds) return first;
+  if (isUnknown(first) && !first.bounds && !first.fragments) return first;
   return standIn ?? unknownValue(reason);
 }
 
 /** An unknown in the place of a value, of the same type where that has a stand-in. */
 export function blank(evaluator: Evaluator, value: Value, reason: Reason): Value {
-  if (isUnknown(value)) return value.bounds ? unknownValue(value.reason) : value;
+  if (isUnknown(value)) return value.bounds || value.fragments ? unknownValue(value.reason) : value;
   if (hasKind(value, "native") && value.blank) return value.blank(reason, evaluator);
   if (!hasKind(value, "function")) evaluator.escape(value, reason);
   return unknownValue(reason);

@@ -34,12 +34,13 @@ export function findInScopes(name: string, scope: Scope): Member | undefined {
 export function resolvePath(evaluator: Evaluator, path: readonly string[], node: Span, scope: Scope): Member {
   let member: Member = ROOT_PACKAGE;
   for (const [index, name] of path.entries()) {
-    const site = new Site(evaluator, { kind: "identifier", name, start: node.start, end: node.end }, scope, name);
+    const site = Site.at(evaluator, node, scope, name);
     const next: Member | undefined =
       index === 0 ? resolveName(evaluator, name, scope) : selectFrom(evaluator, member, name, scope);
     if (next === undefined) return { kind: "path", qualified: path.join(".") };
-    const isStable: boolean = isMember(next, "path") || (isMember(next, "deferred") && !!next.objectClass);
+    const isStable: boolean = isMember(next, "path") || (isMember(next, "deferred") && !!next.object);
     member = isStable ? next : read(next, site);
+    if (isMember(member, "unknown")) return member;
   }
   return member;
 }
@@ -70,7 +71,11 @@ function inScope(scope: Scope, name: string): Member | undefined {
   return userClass.sees(name) || instance.base?.method(name) ? instance.member(name) : undefined;
 }
 
-function inImports(evaluator: Evaluator, imports: readonly ImportBinding[], alias: string): Member | undefined {
+function inImports(
+  evaluator: Evaluator,
+  imports: readonly ImportBinding[],
+  alias: string,
+): Member | undefined {
   let viaWildcard: Member | undefined;
   for (let index = imports.length - 1; index >= 0; index--) {
     const binding = imports[index] as ImportBinding;
@@ -106,7 +111,12 @@ function inPackages(evaluator: Evaluator, name: string, scope: Scope): Member {
     if (member !== undefined) return member;
   }
   const alternatives = [...visiblePackages(scope), ...wildcardPackages(scope), "scala"];
-  return { kind: "path", qualified: name, loading: packages.sawLoading, within: alternatives.map((prefix) => qualify(prefix, name)) };
+  return {
+    kind: "path",
+    qualified: name,
+    loading: packages.sawLoading,
+    within: alternatives.map((prefix) => qualify(prefix, name)),
+  };
 }
 
 const TOP_PACKAGES = new Set(["scala", "java", "javax", "org", "com"]);

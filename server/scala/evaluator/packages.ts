@@ -1,5 +1,5 @@
 import type { SourceFile, Statement } from "../syntax/ast";
-import { declareTopLevel } from "./declarations";
+import { declare } from "./declarations";
 import type { Evaluator, EvaluatorOptions } from "./evaluator";
 import { declaredMember, memberOf } from "./members";
 import { qualify, simpleName } from "./reasons";
@@ -37,7 +37,12 @@ export class Packages {
     const found = this.termAt(path, name, from);
     if (found !== undefined) return found;
     const within = path.within?.map((reading) => qualify(reading, name));
-    return { kind: "path", qualified: qualify(path.qualified, name), within, loading: path.loading || this.sawLoading };
+    return {
+      kind: "path",
+      qualified: qualify(path.qualified, name),
+      within,
+      loading: path.loading || this.sawLoading,
+    };
   }
 
   termAt(path: Path, name: string, from: SourceFile): Member | undefined {
@@ -63,7 +68,7 @@ export class Packages {
       this.search(packageName, name, from, (scope) => scope.types?.get(name));
     if (declared) return declared;
     const packageObject = this.packageObject(packageName, from);
-    return packageObject ? nestedType(this.evaluator, packageObject, name) : undefined;
+    return packageObject ? nestedType(packageObject, name) : undefined;
   }
 
   packageObject(packageName: string, from: SourceFile): Member | undefined {
@@ -74,18 +79,16 @@ export class Packages {
   /** What every file sees without an import. */
   predefinedTerm(name: string): Member | undefined {
     if (!this.predefined.has(name)) {
-      this.predefined.set(name, this.inPreamble((prefix) => this.libraryTerm(prefix, name)));
+      this.predefined.set(
+        name,
+        this.inPreamble((prefix) => this.libraryTerm(prefix, name)),
+      );
     }
     return this.predefined.get(name);
   }
 
   predefinedType(name: string): TypeBinding | undefined {
     return this.inPreamble((prefix) => this.libraryType(prefix, name));
-  }
-
-  /** What spark-shell imports before the first line. */
-  scriptImports(): EvaluatorOptions["scriptImports"] {
-    return this.options.scriptImports;
   }
 
   module(qualified: string): Member | undefined {
@@ -96,12 +99,16 @@ export class Packages {
     const module = this.module(qualify(prefix, name));
     if (module !== undefined) return module;
     const owner = this.module(prefix);
-    return isMember(owner, "native") && owner.method(name) ? memberOf(this.evaluator, owner, name) : undefined;
+    return isMember(owner, "native") && owner.method(name)
+      ? memberOf(this.evaluator, owner, name)
+      : undefined;
   }
 
   private libraryType(prefix: string, name: string): TypeBinding | undefined {
     const qualified = qualify(prefix, name);
-    const known = this.options.libraries.some(({ types, modules }) => types.has(qualified) || modules.has(qualified));
+    const known = this.options.libraries.some(
+      ({ types, modules }) => types.has(qualified) || modules.has(qualified),
+    );
     return known ? { kind: "library", qualified } : undefined;
   }
 
@@ -116,7 +123,9 @@ export class Packages {
     pick: (scope: Scope) => T | undefined,
   ): T | undefined {
     const inFile = (file: SourceFile): T | undefined =>
-      firstFound(this.scopesOf(file), (scope) => (scope.packageName === packageName ? pick(scope) : undefined));
+      firstFound(this.scopesOf(file), (scope) =>
+        scope.packageName === packageName ? pick(scope) : undefined,
+      );
     const near = inFile(from);
     if (near !== undefined || this.isForeign(packageName, from)) return near;
 
@@ -124,19 +133,24 @@ export class Packages {
     if (others === "loading") this.sawLoading = true;
     const { file } = this.options;
     const files = [file, ...(others === "loading" ? [] : others.filter(({ path }) => path !== file.path))];
-    const nearest = nearestTo(from, files.filter((candidate) => inFile(candidate) !== undefined));
+    const nearest = nearestTo(
+      from,
+      files.filter((candidate) => inFile(candidate) !== undefined),
+    );
     return nearest && inFile(nearest);
   }
 
   private isForeign(packageName: string, from: SourceFile): boolean {
     const root = FOREIGN_ROOTS.find((prefix) => isWithin(packageName, prefix));
-    return root !== undefined && !this.scopesOf(from).some((scope) => isWithin(scope.packageName ?? "", root));
+    return (
+      root !== undefined && !this.scopesOf(from).some((scope) => isWithin(scope.packageName ?? "", root))
+    );
   }
 
   private declarePackage(body: readonly Statement[], scope: Scope, name: string, scopes: Scope[]): void {
     scope.packageName = name;
     scopes.push(scope);
-    declareTopLevel(this.evaluator, body, scope);
+    declare(this.evaluator, body, scope, "package");
     for (const statement of body) {
       if (statement.kind !== "package") continue;
       this.declarePackage(statement.body, scope.child(), qualify(name, statement.path.join(".")), scopes);

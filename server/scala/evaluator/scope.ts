@@ -3,7 +3,8 @@ import type { Method } from "../runtime/native";
 import type { Value } from "../runtime/value";
 import type { DefDefinition, Import, ParameterList, SourceFile, Type } from "../syntax/ast";
 import type { Outcomes } from "./outcomes";
-import type { UserClass, UserInstance } from "./user-class";
+import type { UserClass } from "./user-class";
+import type { UserInstance } from "./user-instance";
 
 /** What a name or a selection stands for, before it is read or called. A plain `val` is just its value. */
 export type Member = Value | Variable | Deferred | Overloads | NativeMember | Path;
@@ -18,14 +19,14 @@ export interface Variable {
 /** A lazy val, a by-name parameter or an object. */
 export interface Deferred {
   readonly kind: "deferred";
-  /** An object's class, so that its members can be looked for without running its body. */
-  readonly objectClass?: UserClass;
+  /** For an object, so that its members can be looked for without running its body. */
+  readonly object?: { readonly userClass: UserClass; allocate(): UserInstance };
   force(): Value;
 }
 
 export interface Overloads {
   readonly kind: "overloads";
-  readonly callables: readonly Callable[];
+  readonly callables: readonly [Callable, ...Callable[]];
 }
 
 /** A def, a constructor, or a method that the compiler writes for a case class. */
@@ -35,6 +36,8 @@ export interface Callable {
   /** Where its parameters' types and defaults are written. */
   readonly scope: Scope;
   readonly definition?: DefDefinition;
+  /** Set on a primary constructor, which is also a case class's extractor. */
+  readonly constructs?: UserClass;
   /** Defaults of the first list that are values already, as for `copy`. */
   readonly defaults?: readonly Value[];
   run(parameters: Scope): Value;
@@ -72,6 +75,16 @@ export interface ImportBinding {
 export interface ImplicitBinding {
   readonly name: string;
   readonly type: Type | undefined;
+  /** Where no type is declared, the `Person` of `Ordering.by[Person, Int]`. */
+  readonly firstTypeArgument?: Type;
+  /** It takes a value and gives one with more members. */
+  readonly isView?: boolean;
+  readonly isExtension?: boolean;
+  /** What to call, where the name stands for more. */
+  readonly view?: Overloads;
+  /** Whether a view adds the member, where that is known without calling it. */
+  readonly adds?: (name: string) => boolean;
+  readonly isRunning?: () => boolean;
 }
 
 /** One run of a def, which `return` leaves. */
@@ -107,6 +120,13 @@ export class Scope {
     this.members.push(member);
   }
 
+  /** Defines a name, in the place of what stood for it until now. */
+  settle(name: string, member: Member): void {
+    const index = this.names.lastIndexOf(name);
+    if (index < 0) this.define(name, member);
+    else this.members[index] = member;
+  }
+
   own(name: string): Member | undefined {
     for (let index = this.names.length - 1; index >= 0; index--) {
       if (this.names[index] === name) return this.members[index];
@@ -133,7 +153,10 @@ export function enclosing<T>(scope: Scope, pick: (scope: Scope) => T | undefined
 }
 
 /** `null` counts as found, since it is a Scala value. */
-export function firstFound<Item, T>(items: Iterable<Item>, find: (item: Item) => T | undefined): T | undefined {
+export function firstFound<Item, T>(
+  items: Iterable<Item>,
+  find: (item: Item) => T | undefined,
+): T | undefined {
   for (const item of items) {
     const found = find(item);
     if (found !== undefined) return found;

@@ -1,7 +1,9 @@
 import type { Origin } from "../../../shared/reason";
-import type { CallSite, Invocation, TypeName } from "../runtime/runtime";
+import type { CallSite, ImplicitValue, Invocation, TypeName } from "../runtime/runtime";
+import { hasKind, type Value } from "../runtime/value";
 import type { Span } from "../syntax/ast";
 import type { Evaluator } from "./evaluator";
+import { implicitsOf } from "./implicits";
 import { originOf } from "./reasons";
 import type { Scope } from "./scope";
 
@@ -13,6 +15,21 @@ export class Site implements Invocation {
     readonly scope: Scope,
     readonly name: string,
   ) {}
+
+  /** For a call that no node of the tree stands for. */
+  static at(runtime: Evaluator, { start, end }: Span, scope: Scope, name: string): Site {
+    return new Site(runtime, { kind: "identifier", name, start, end }, scope, name);
+  }
+
+  /** Tells the observer what the call gave. */
+  observe(result: Value): Value {
+    if (hasKind(result, "native") && result.isObserved) this.runtime.observer.called(this.site, result);
+    return result;
+  }
+
+  implicits(typeName: string, sample: Value): readonly ImplicitValue[] {
+    return implicitsOf(typeName, sample, this);
+  }
 
   get site(): CallSite {
     return { file: this.scope.file, node: this.node, ...writtenName(this.node) };
@@ -28,7 +45,8 @@ export class Site implements Invocation {
 
   typeArguments(): readonly TypeName[] {
     const { node, runtime, scope } = this;
-    const types = node.kind === "new" ? node.parent.type.arguments : node.kind === "call" ? node.typeArguments : [];
+    const types =
+      node.kind === "new" ? node.parent.type.arguments : node.kind === "call" ? node.typeArguments : [];
     return types.map((type) => runtime.typeNames.of(type, scope));
   }
 

@@ -25,6 +25,8 @@ interface StoredCell<T = unknown> {
   content: T;
   readonly rules: CellRules<T>;
   born: number;
+  /** It belongs to a top-level object, so that all tasks of a JVM share it. */
+  isStatic: boolean;
 }
 
 /** The heap at one moment, filled in lazily as cells are overwritten. */
@@ -44,20 +46,20 @@ export class Heap {
   }
 
   cell<T>(content: T, rules: CellRules<T>): Cell<T> {
-    const cell: StoredCell<T> = { content, rules, born: this.clock };
+    const cell: StoredCell<T> = { content, rules, born: this.clock, isStatic: false };
     this.newborn?.push(cell);
     return cell;
   }
 
   /** Runs a lazy initialiser. Its cells outlive the branch that forced it, so they count as made at `time`. */
-  backdated<T>(time: number, initialise: () => T): T {
+  backdated<T>(time: number, initialise: () => T, isStatic = false): T {
     const outer = this.newborn;
     const cells: StoredCell[] = (this.newborn = []);
     try {
       return initialise();
     } finally {
       this.newborn = outer;
-      for (const cell of cells) cell.born = time;
+      for (const cell of cells) Object.assign(cell, { born: time, isStatic });
     }
   }
 
@@ -91,6 +93,13 @@ export class Heap {
 
   restore(snapshot: Snapshot): void {
     for (const [cell, content] of snapshot.saved) this.write(cell, copyOf(cell, content));
+  }
+
+  /** Undoes what a task did to its own copy of the driver's state: the cells that `isCopied` picks by age. */
+  restoreCopies(snapshot: Snapshot, isCopied: (born: number) => boolean): void {
+    for (const [cell, content] of snapshot.saved) {
+      if (!cell.isStatic && isCopied(cell.born)) this.write(cell, content);
+    }
   }
 
   /** Makes the heap stand for "as now, or as in the snapshot". Returns the cells that the snapshot did not cover. */

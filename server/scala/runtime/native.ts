@@ -14,7 +14,13 @@ export abstract class NativeObject {
   /** True where a method that the table lacks, such as a half-typed one, cannot change the object. */
   declare readonly listsEveryMutator?: boolean;
 
-  /** `apply`, `update`, `unapply` and `unapplySeq` work as in Scala; `new` is a companion's constructor. */
+  /** True where the observer is to be told of each call that gives it. */
+  declare readonly isObserved?: boolean;
+
+  /**
+   * `apply`, `update`, `unapply` and `unapplySeq` work as in Scala. `new` is a companion's constructor,
+   * and `summon` what it stands for with type arguments alone.
+   */
   abstract method(name: string): Method<never> | undefined;
 
   /** Scala's `toString`, `equals` and `hashCode`. Without them: not known, identity, not known. */
@@ -28,6 +34,12 @@ export abstract class NativeObject {
   /** An unknown value of the same type, for a variable that may have been given any other. */
   blank?(reason: Reason, runtime: Runtime): Value;
 
+  /** What a call gives that met an unknown value, where that is more than a plain unknown. */
+  fallback?(reason: Reason, call: Invocation): Value | undefined;
+
+  /** What serialising gives: a value that shares no mutable state with this one. */
+  copied?(copy: (value: Value) => Value, runtime: Runtime): Value;
+
   /** Code that is not understood got hold of this object: forget whatever it could change. */
   escape?(reason: Reason, runtime: Runtime): void;
 }
@@ -35,11 +47,13 @@ export abstract class NativeObject {
 export interface Method<Self> {
   readonly signature: Signature;
   /** `args` has one entry for each parameter of all lists; a repeated parameter fills the end. */
-  run(self: Self, args: Arguments, call: Invocation): Value;
+  run(self: Self, args: readonly (Value | undefined)[], call: Invocation): Value;
 }
 
-/** An optional argument that was left out is undefined. */
-export type Arguments = readonly (Value | undefined)[];
+/** Required arguments are always there. An optional one that was left out is undefined all the same. */
+export type Arguments = readonly [Value, Value, Value, Value, Value, Value, ...Value[]];
+
+export type Declarations<Self> = Record<string, (self: Self, args: Arguments, call: Invocation) => Value>;
 
 export type Methods<Self> = ReadonlyMap<string, Method<Self>>;
 
@@ -48,13 +62,38 @@ export type Methods<Self> = ReadonlyMap<string, Method<Self>>;
  *
  *     methods<Text>({ "length|size": (self) => …, "foldLeft(z)(op)": (self, [z, op], call) => … })
  */
-export function methods<Self>(declarations: Record<string, Method<Self>["run"]>): Methods<Self> {
+export function methods<Self>(declarations: Declarations<Self>): Methods<Self> {
   const table = new Map<string, Method<Self>>();
   for (const [declaration, run] of Object.entries(declarations)) {
     const { names, signature } = parseSignature(declaration);
-    for (const name of names) table.set(name, { signature, run });
+    for (const name of names) table.set(name, { signature, run: run as Method<Self>["run"] });
   }
   return table;
+}
+
+/** Modules by qualified name, for `Library.modules`. Several names, joined by `|`, may share a table. */
+export function modules(tables: Record<string, Declarations<NativeModule>>): [string, NativeModule][] {
+  return Object.entries(tables).flatMap(([names, declarations]) => {
+    let table: Methods<NativeModule> | undefined;
+    const lazy = { get: (name: string) => (table ??= methods(declarations)).get(name) };
+    return names.split("|").map((name): [string, NativeModule] => [name, new NativeModule(name, lazy)]);
+  });
+}
+
+/** An object that keeps its state in the closures of its methods. For those that a job makes few of. */
+export function nativeObject(
+  types: readonly string[],
+  declarations: Declarations<NativeObject>,
+  text?: string,
+): NativeObject {
+  const table = methods(declarations);
+  return new (class extends NativeObject {
+    readonly types = types;
+    override readonly show = text === undefined ? undefined : (): string => text;
+    method(name: string): Method<never> | undefined {
+      return table.get(name);
+    }
+  })();
 }
 
 /** A companion object, a Java class's static side, or a package object. */
@@ -63,7 +102,7 @@ export class NativeModule extends NativeObject {
 
   constructor(
     readonly qualifiedName: string,
-    private readonly members: Methods<NativeModule>,
+    private readonly members: Pick<Methods<NativeModule>, "get">,
   ) {
     super();
     this.types = [`${qualifiedName}$`];

@@ -3,7 +3,7 @@ import type { Origin, Reason } from "../../../shared/reason";
 import type { Call, Identifier, Interpolation, New, Select, SourceFile, Span } from "../syntax/ast";
 import type { Doubt, Heap } from "./heap";
 import type { Method } from "./native";
-import type { Value } from "./value";
+import type { Instance, Value } from "./value";
 
 /** What the evaluator offers to native methods. */
 export interface Runtime {
@@ -11,6 +11,8 @@ export interface Runtime {
   readonly platform: Platform;
   /** Grows whenever something happens that might have thrown without our knowing. */
   readonly doubts: number;
+  /** How many unknown branches and loops enclose the present code. */
+  readonly uncertainty: number;
 
   /** Calls a function, or anything else that has `apply`. */
   apply(callee: Value, args: readonly Value[]): Value;
@@ -35,6 +37,8 @@ export interface Runtime {
   repeatedly(reason: Reason, body: () => void): void;
   /** Hands a value to code that is not understood: functions may be run, and mutable state is forgotten. */
   escape(value: Value, reason: Reason): void;
+  /** Runs code that the job itself may never run, so that what it prints is dropped. */
+  silently<T>(body: () => T): T;
 }
 
 /** One call of a native method. */
@@ -45,6 +49,14 @@ export interface Invocation {
   readonly name: string;
   origin(): Origin;
   typeArguments(): readonly TypeName[];
+  /** The user's implicit values of a type class such as "Ordering", nearest first. */
+  implicits(typeName: string, sample: Value): readonly ImplicitValue[];
+}
+
+export interface ImplicitValue {
+  readonly value: Value;
+  /** Whether it is for the sample's type; absent where its own type is not written down. */
+  readonly isFor?: boolean;
 }
 
 export interface CallSite {
@@ -71,6 +83,12 @@ export interface Library {
   readonly preamble: readonly string[];
   /** Methods of values that are not native objects, and methods added to other libraries' values. */
   extension(receiver: Value, name: string): Method<never> | undefined;
+  /** Modules whose members a script needs no import for. */
+  readonly scriptImports?: readonly string[];
+  /** Prefixes of names that we do not model, but know to change no settings. */
+  readonly harmless?: readonly string[];
+  /** What an instance of the user's class inherits from one of this library's. */
+  extend?(qualified: string, instance: Instance, args: readonly Value[], call: Invocation): Value | undefined;
   /** A stand-in for an unknown value whose declared type is one of this library's. */
   unknownOfType?(type: TypeName, reason: Reason, call: Invocation): Value | undefined;
 }

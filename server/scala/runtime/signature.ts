@@ -11,15 +11,12 @@ export interface NativeParameter {
   /** Overloads may call the same position by different names. */
   readonly names: readonly string[];
   readonly passing: "value" | "optional" | "by-name" | "repeated";
-  /** For an implicit parameter: the simple name of the type to look for. */
-  readonly type?: string;
 }
 
 /**
  * Reads `name|alias(a, b|c?, =>d)(rest*)(implicit ord)`. `b|c` is one parameter with two names, `?`
  * marks it optional, `=>` passes a function of no arguments, and `*` takes the rest. An implicit
- * list may be left out; `implicit ord: Ordering` is then looked up among the user's implicit values.
- * A method without lists also accepts `()`. A name that holds `|` itself is written in backticks.
+ * list may be left out. A method without lists also accepts `()`. A name that holds `|` itself is written in backticks.
  */
 export function parseSignature(declaration: string): { names: string[]; signature: Signature } {
   const [head = "", ...lists] = declaration.split("(");
@@ -37,6 +34,5 @@ function parseParameter(text: string): NativeParameter {
   if (text.startsWith("=>")) return { names: [text.slice(2)], passing: "by-name" };
   if (text.endsWith("*")) return { names: [text.slice(0, -1)], passing: "repeated" };
   if (text.endsWith("?")) return { names: text.slice(0, -1).split("|"), passing: "optional" };
-  const [names = "", type] = text.split(": ");
-  return { names: names.split("|"), passing: "value", type };
+  return { names: text.split("|"), passing: "value" };
 }

@@ -52,6 +52,10 @@ export interface Instance {
   product(): readonly Value[];
   /** Whether the user's code gives it this member. */
   defines(name: string): boolean;
+  /** What it inherits from a library's class, such as an exception. */
+  readonly base: NativeObject | undefined;
+  /** See `NativeObject.copied`. */
+  copied(copy: (value: Value) => Value): Value;
 }
 
 export interface Unknown {
@@ -59,6 +63,8 @@ export interface Unknown {
   readonly reason: Reason;
   /** Present for an Int that is known to lie within these. */
   readonly bounds?: { readonly min: number; readonly max: number };
+  /** Present for a string that is known in part: the text before, between and after its unknown pieces. */
+  readonly fragments?: readonly string[];
 }
 
 export function double(value: number): Boxed {

@@ -1,0 +1,160 @@
+import type { ClassDefinition, DefDefinition, Parent, Statement, Type, ValDefinition } from "../syntax/ast";
+import type { Evaluator } from "./evaluator";
+import { namesOf } from "./patterns";
+import { qualify, simpleName } from "./reasons";
+import type { Member, Scope } from "./scope";
+
+/** Supertypes from libraries that neither call the user's methods nor add any of their own. */
+const MARKERS = new Set(["Serializable", "AnyVal", "AnyRef", "Any", "Object", "Product", "App", "Cloneable"]);
+
+export interface Supertype {
+  readonly parent: Parent;
+  readonly qualified: string;
+  /** Absent for a library's class. */
+  readonly userClass?: UserClass;
+}
+
+/** A class, trait or object of the user's code, in the scope where it is defined. */
+export class UserClass {
+  readonly parameterNames: readonly string[];
+  private resolved?: readonly Supertype[];
+  private linearised?: readonly UserClass[];
+  private visible?: ReadonlySet<string>;
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    readonly definition: ClassDefinition,
+    readonly scope: Scope,
+    readonly isAnonymous = false,
+  ) {
+    this.parameterNames = definition.lists.flatMap((list) => list.parameters.map(({ name }) => name));
+  }
+
+  get qualifiedName(): string {
+    for (let at: Scope | undefined = this.scope; at; at = at.parent) {
+      if (at.owner) return `${at.owner.userClass.qualifiedName}$${this.definition.name}`;
+      if (at.packageName !== undefined) return qualify(at.packageName, this.definition.name);
+    }
+    return this.definition.name;
+  }
+
+  get supertypes(): readonly Supertype[] {
+    if (!this.resolved) {
+      // Half-typed code may make a class its own parent.
+      this.resolved = [];
+      this.resolved = this.definition.template.parents.map((parent) => ({
+        parent,
+        ...this.lookUp(parent.type),
+      }));
+    }
+    return this.resolved;
+  }
+
+  /** The class itself, then its supertypes in the order in which members are looked for. */
+  get linearisation(): readonly UserClass[] {
+    if (!this.linearised) {
+      this.linearised = [this];
+      const baseFirst = this.supertypes.flatMap(
+        ({ userClass }) => userClass?.linearisation.toReversed() ?? [],
+      );
+      this.linearised = [...new Set([...baseFirst, this])].reverse();
+    }
+    return this.linearised;
+  }
+
+  get libraryTypes(): string[] {
+    return this.linearisation.flatMap(({ supertypes }) =>
+      supertypes.flatMap((each) => (each.userClass ? [] : [each.qualified])),
+    );
+  }
+
+  /** Whether it inherits from a class that we cannot see into, such as a test suite. */
+  get isOpen(): boolean {
+    const isModelled = (name: string): boolean =>
+      this.evaluator.libraries.some(({ types }) => types.has(name));
+    return this.libraryTypes.some((name) => !MARKERS.has(simpleName(name)) && !isModelled(name));
+  }
+
+  get isApp(): boolean {
+    return this.libraryTypes.includes("scala.App");
+  }
+
+  /** A case class whose state is its fields, so that a copy with other fields needs no constructor. */
+  get isPlainData(): boolean {
+    const { isCase, lists } = this.definition;
+    const holdsNothing = ({ definition }: UserClass): boolean =>
+      definition.template.body.every(({ kind }) => kind === "def");
+    return (
+      isCase &&
+      lists.length === 1 &&
+      !lists[0]?.parameters.some(({ mutable }) => mutable) &&
+      this.linearisation.every(holdsNothing)
+    );
+  }
+
+  companion(): Member | undefined {
+    return this.scope.own(this.definition.name);
+  }
+
+  /** For an object: the class of the same name. */
+  companionClass(): UserClass | undefined {
+    const binding =
+      this.definition.form === "object" ? this.scope.types?.get(this.definition.name) : undefined;
+    return binding?.kind === "class" ? binding.userClass : undefined;
+  }
+
+  /** Whether the name, written inside the class, means one of its members. */
+  sees(name: string): boolean {
+    this.visible ??= new Set([
+      ...this.withSelfTypes().flatMap((each) => [
+        ...each.parameterNames,
+        ...each.definition.template.body.flatMap(namesIn),
+      ]),
+      ...(this.companionClass() ? ["apply", "unapply"] : []),
+      ...(this.definition.isCase ? ["copy"] : []),
+    ]);
+    return this.visible.has(name);
+  }
+
+  declaresType(name: string): boolean {
+    return this.definition.template.body.some((each) => each.kind === "class" && each.name === name);
+  }
+
+  /** The def or val without a body that the name stands for, and the class that has it. */
+  declarationOf(name: string): { declaration: DefDefinition | ValDefinition; owner: UserClass } | undefined {
+    for (const owner of this.withSelfTypes()) {
+      const declaration = owner.definition.template.body.find((each) => namesIn(each).includes(name));
+      if (declaration?.kind === "def" || declaration?.kind === "val") return { declaration, owner };
+    }
+    return undefined;
+  }
+
+  private withSelfTypes(): UserClass[] {
+    const selfTypes = (each: UserClass): UserClass[] =>
+      (each.definition.template.self?.types ?? []).flatMap(
+        (type) => each.lookUp(type).userClass?.linearisation ?? [],
+      );
+    return [...this.linearisation, ...this.linearisation.flatMap(selfTypes)];
+  }
+
+  private lookUp(type: Type): Omit<Supertype, "parent"> {
+    const { typeNames } = this.evaluator;
+    const binding = typeNames.resolve(type, this.scope);
+    const { qualified } = typeNames.of({ ...type, arguments: [] }, this.scope);
+    return { qualified, userClass: binding?.kind === "class" ? binding.userClass : undefined };
+  }
+}
+
+export function namesIn(statement: Statement): readonly string[] {
+  switch (statement.kind) {
+    case "def":
+    case "class":
+      return [statement.name];
+    case "val":
+      return namesOf(statement.pattern);
+    case "not-understood":
+      return statement.defines;
+    default:
+      return [];
+  }
+}
