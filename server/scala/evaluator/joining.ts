@@ -27,7 +27,7 @@ export function blank(evaluator: Evaluator, value: Value, reason: Reason): Value
 function areSame(first: Value, second: Value): boolean {
   if (first === second) return true;
   if (typeof first !== "object" || typeof second !== "object" || !first || !second) return false;
-  return first.kind === second.kind && "value" in first && "value" in second && first.kind !== "native"
+  return first.kind === second.kind && "value" in first && "value" in second
     ? Object.is(first.value, second.value)
     : false;
 }

@@ -106,6 +106,10 @@ export interface Platform {
   readonly systemProperties?: ReadonlyMap<string, string>;
   /** The absolute path of a classpath resource, or null. Throws `NotKnown` while that is open. */
   findResource(name: string): string | null;
+  /** Runs what the step budget cannot interrupt, such as a regular expression. Throws `LimitReached`. */
+  withinTimeLimit<T>(run: () => T): T;
+  /** Is told that a random number or a time is made up. Absent while predicting, where they are unknown. */
+  readonly improvise?: (what: string) => void;
   /** Receives what the job prints. Absent while predicting, where printing is skipped. */
   readonly print?: (text: string) => void;
 }

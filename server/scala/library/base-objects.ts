@@ -1,0 +1,96 @@
+import { nativeObject } from "../runtime/native";
+import type { CallSite, Invocation, Runtime } from "../runtime/runtime";
+import type { Instance, Value } from "../runtime/value";
+import { visit } from "../syntax/walk";
+import { iteratorOf } from "./collections/iterator";
+import { listOf } from "./collections/sequence";
+import { EXCEPTION_TYPES, ExceptionValue, throwJvm } from "./exceptions";
+import { asBoolean, asInt, asString } from "./expecting";
+import { intOperation } from "./numbers";
+import { OrderingValue } from "./ordering";
+import { show } from "./show";
+import { programArguments } from "./system";
+
+const ORDERED = ["scala.Ordered", "scala.math.Ordered", "java.lang.Comparable"];
+const ORDERING = ["scala.Ordering", "scala.math.Ordering", "java.util.Comparator"];
+
+export const BASE_TYPES = [
+  ...ORDERED,
+  ...ORDERING,
+  ...EXCEPTION_TYPES,
+  "scala.Enumeration",
+  "scala.Iterator",
+];
+
+/** What an instance of the user's class inherits from a class of the standard library. */
+export function baseObject(
+  type: string,
+  instance: Instance,
+  args: readonly Value[],
+  { runtime }: Invocation,
+): Value | undefined {
+  if (type === "scala.App") {
+    const given = programArguments(runtime);
+    return nativeObject([type], { args: () => given });
+  }
+  if (EXCEPTION_TYPES.includes(type))
+    return new ExceptionValue(type, args[0], args[1], instance.qualifiedName);
+  if (ORDERING.includes(type))
+    return new OrderingValue((x, y) => asInt(runtime.invoke(instance, "compare", [x, y])));
+  if (type === "scala.Iterator") return iteratorOf(elementsOfUserIterator(instance, runtime), runtime);
+  if (type === "scala.Enumeration") return enumeration(runtime);
+  return ORDERED.includes(type)
+    ? ordered((that) =>
+        asInt(runtime.invoke(instance, instance.defines("compare") ? "compare" : "compareTo", [that])),
+      )
+    : undefined;
+}
+
+function* elementsOfUserIterator(instance: Instance, runtime: Runtime): Generator<Value> {
+  while (asBoolean(runtime.invoke(instance, "hasNext"))) yield runtime.invoke(instance, "next", []);
+}
+
+function ordered(compare: (that: Value) => number): Value {
+  return nativeObject(ORDERED, {
+    "compare|compareTo(that)": (_, [that]) => compare(that),
+    "<|>|<=|>=(that)": (_, [that], { name }) => intOperation(name, compare(that), 0) ?? false,
+  });
+}
+
+function enumeration(runtime: Runtime): Value {
+  const values: Value[] = [];
+  const sites: unknown[] = [];
+  const idOf = (value: Value | undefined): number =>
+    value === undefined ? -1 : asInt(runtime.invoke(value, "id"));
+  const missing = (): never => throwJvm("java.util.NoSuchElementException", "No such value");
+  return nativeObject(["scala.Enumeration"], {
+    "Value(args*)": (_, args, { site }) => {
+      const id = args.find((each) => typeof each === "number") ?? idOf(values.at(-1)) + 1;
+      const name =
+        args.find((each) => typeof each === "string") ??
+        namesOfVals(site)[sites.filter((node) => node === site.node).length];
+      sites.push(site.node);
+      const value = nativeObject(
+        ["scala.Enumeration.Value"],
+        { id: () => id, "compareTo|compare(that)": (__, [that]) => Math.sign(id - idOf(that)) },
+        name,
+      );
+      values.push(Object.assign(value, { hash: () => id }));
+      return value;
+    },
+    values: () => listOf([...values]),
+    "withName(name)": (_, [name]) =>
+      values.find((each) => show(each, runtime) === asString(name)) ?? missing(),
+    "apply(id)": (_, [id]) => values.find((each) => idOf(each) === asInt(id)) ?? missing(),
+  });
+}
+
+/** A value without a name of its own is called after its val, as in `val Mon, Tue = Value`. */
+function namesOfVals({ file, node }: CallSite): string[] {
+  const names: string[] = [];
+  visit(file.body, (each) => {
+    if (each.kind === "val" && each.value === node && each.pattern.kind === "bind")
+      names.push(each.pattern.name);
+  });
+  return names;
+}

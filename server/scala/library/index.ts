@@ -1,0 +1,18 @@
+export { elementsOf } from "./collections/collection";
+export { iteratorOf } from "./collections/iterator";
+export { mapOf } from "./collections/keyed";
+export { indexedView, type IndexedView } from "./collections/range";
+export { arrayOf, listOf, sequenceOf } from "./collections/sequence";
+export { asBoolean, asDouble, asInt, asLong, asPair, asString, known } from "./expecting";
+export { castTo, convertTo, defaultValueOf, widenLike } from "./conversions";
+export { equal } from "./equality";
+export { throwJvm } from "./exceptions";
+export { javaHash } from "./hashing";
+export { interpolate, stringContext } from "./interpolation";
+export { scalaLibrary } from "./library";
+export { intOperation } from "./numbers";
+export { optionContent, optionOf } from "./option";
+export { comparator } from "./ordering";
+export { classNameOf, classValue, symbolOf, typesOf } from "./reflection";
+export { describeValue, show } from "./show";
+export { programArguments } from "./system";
