@@ -52,4 +52,6 @@ export interface Action extends Call, Explained {
   readonly outputFiles?: Count;
   /** Jobs that calls such as `sortByKey` ran earlier on the same line. `tasks` counts theirs too. */
   readonly includes?: readonly Action[];
+  /** It is the job that a transformation such as `sortByKey` runs at once. */
+  readonly isEager?: boolean;
 }

@@ -7,7 +7,7 @@ import type { SourceFile, Span } from "../scala/syntax/ast";
 import type { SparkHost } from "../spark/host";
 
 /** All that an analysis may look at besides the file itself. */
-export interface AnalysisInputs extends Pick<SparkHost, "sqlFiles" | "declaredInput"> {
+export interface AnalysisInputs extends Pick<SparkHost, "sqlFiles" | "declaredInput">, Pick<Platform, "withinTimeLimit"> {
   readonly environment: Environment;
   readonly sources: SourceIndex;
   /** Classpath folders, such as src/main/resources, as `FileView` paths. */
@@ -41,4 +41,6 @@ export interface ObservedDataset extends Observed<Dataset> {
 export interface EntryPoint {
   readonly name: string;
   readonly nameSpan: Span;
+  /** The class to give to spark-submit. A script has none. */
+  readonly mainClass?: string;
 }

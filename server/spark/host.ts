@@ -3,7 +3,12 @@ import type { DeclaredInput } from "../../shared/files/declared-input";
 import type { Lookup } from "../../shared/files/file-view";
 import type { Action, Context, Dataset } from "../../shared/plan";
 import { NativeObject } from "../scala/runtime/native";
-import type { CallSite } from "../scala/runtime/runtime";
+import type { RddAction } from "../../shared/rdd/actions";
+import type { Reason } from "../../shared/reason";
+import type { CallSite, Invocation } from "../scala/runtime/runtime";
+import type { Value } from "../scala/runtime/value";
+import type { Placement, RangeRequest } from "./rdd/partitioners";
+import type { RddValue } from "./rdd/rdd-value";
 
 /** What Spark's API needs from one analysis, and reports to it. */
 export interface SparkHost {
@@ -12,8 +17,22 @@ export interface SparkHost {
   sqlFiles(): Lookup<readonly TextFile[]>;
   /** What a directive comment above a read says of its input. It replaces the path or table. */
   declaredInput(site: CallSite): DeclaredInput | undefined;
+  /** Reads whose count later code has put in doubt, by their call. The file is then analysed again. */
+  readonly retracted: Map<object, Reason>;
+  /** Present in a local run. */
+  readonly runner?: Runner;
   contextCreated(context: Context, site: CallSite): void;
   actionRun(action: Action, site: CallSite): void;
+}
+
+/** Computes records. Where it cannot, it answers undefined, and the prediction stands in. */
+export interface Runner {
+  runAction(rdd: RddValue, action: RddAction, args: readonly (Value | undefined)[], call: Invocation): Value | undefined;
+  sampleRanges(request: RangeRequest, call: Invocation): { partitions: number; place: Placement } | undefined;
+  /** Runs the job that a transformation needs at once. */
+  prepare(rdd: RddValue): void;
+  /** Undefined on the driver. */
+  partitionId(): number | undefined;
 }
 
 export interface TextFile {
@@ -23,5 +42,6 @@ export interface TextFile {
 
 /** An RDD or a DataFrame as a Scala value. Every call that gives one is reported by the analysis. */
 export abstract class DatasetValue extends NativeObject {
+  override readonly isObserved = true;
   abstract readonly dataset: Dataset;
 }

@@ -9,6 +9,7 @@ import { LAYERS } from "./layers";
 import type { WorkspaceOptions } from "./options";
 import { STILL_LOADING } from "./refusals";
 import { sourceIndex, type IndexScope } from "./source-index";
+import { withinTimeLimit } from "./time-limit";
 
 const DEFAULT_SPARK: Sourced<string> = {
   value: "3.5",
@@ -28,6 +29,7 @@ export function assembleInputs(scope: IndexScope, options: WorkspaceOptions): Fi
   return {
     environment: environmentOf(layers, context),
     sources: sourceIndex(scope),
+    withinTimeLimit,
     resourceFolders: layers.flatMap((layer) => layer.resourceFolders ?? []),
     launch: {
       arguments: strongest(layers, "arguments"),

@@ -30,7 +30,7 @@ export function readOptional<T>(settings: Settings, key: SettingKey<T>): Maybe<R
   if (!setting) return settings.others ? unknown(settings.others) : known(undefined);
   if (setting.value.kind === "unknown") return setting.value;
   const written = setting.alias ?? key.name;
-  const text = setting.value.value.trim();
+  const text = key.type === TEXT ? setting.value.value : setting.value.value.trim();
   const value = key.type.parse(text);
   if (value !== undefined) return known({ key: written, value, source: setting.source });
   if (text.includes("${")) {

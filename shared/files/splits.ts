@@ -14,8 +14,10 @@ export interface SplitRequest {
   readonly input: InputFiles;
   /** The old `mapred` API aims at `minPartitions` splits. The new API has no such goal, and obeys maxsize. */
   readonly api: { readonly kind: "old"; readonly minPartitions: Count } | { readonly kind: "new" };
-  /** Text splits by its codec, a sequence file always, "whole" never. */
-  readonly format: "text" | "sequence" | "whole";
+  /** Text splits by its codec, a sequence file and fixed-length records always, "whole" never. */
+  readonly format: "text" | "sequence" | "fixed" | "whole";
+  /** Splits hold whole records of this length. */
+  readonly recordLength?: number;
   readonly dropsEmpty: boolean;
   readonly hadoop: Settings;
   readonly environment: Environment;
@@ -95,11 +97,13 @@ export function* splitsOf(splits: Splits, from = 0): Generator<FileSplit> {
 }
 
 export function splitSizeOf(splits: Sizing, group: number, ceiling = splits.ceiling.value): number {
-  return Math.max(splits.floor, Math.min(ceiling, splits.blockSizes[group]?.value ?? Infinity));
+  const size = Math.max(splits.floor, Math.min(ceiling, splits.blockSizes[group]?.value ?? Infinity));
+  const unit = splits.recordLength ?? 1;
+  return Math.max(unit, size - (size % unit));
 }
 
 export function canSplit({ format, environment }: SplitRequest, file: InputFile): boolean {
-  return format === "text" ? isSplittable(file.name, environment.sparkVersion.value) : format === "sequence";
+  return format === "text" ? isSplittable(file.name, environment.sparkVersion.value) : format !== "whole";
 }
 
 export const SPLIT_SLOP = 1.1;

@@ -1,8 +1,9 @@
 import type { Reason } from "../../../shared/reason";
 import { defaultValueOf, describeValue } from "../library";
-import { Exit, LimitReached, Thrown } from "../runtime/signals";
+import { Exit, LimitReached, NotKnown, Thrown } from "../runtime/signals";
 import { unknownValue, UNIT, type Value } from "../runtime/value";
 import type { Statement, ValDefinition } from "../syntax/ast";
+import { limitReached } from "./budget";
 import { matchError } from "./control";
 import { declare, hasDeclarations, variableOf } from "./declarations";
 import type { Evaluator } from "./evaluator";
@@ -58,7 +59,7 @@ function runAlone(evaluator: Evaluator, statement: Statement, scope: Scope): Val
   } catch (signal) {
     if (evaluator.uncertainty > 0 || evaluator.possibleThrows || evaluator.budget.exhausted) throw signal;
     const reason = { ...reasonOfFailure(evaluator, signal), origin: originOf(scope, statement) };
-    if (signal instanceof LimitReached) evaluator.observer.failed(reason);
+    if (signal instanceof LimitReached || signal instanceof Error) evaluator.observer.failed(reason);
     if (statement.kind === "val") {
       const value = unknownOfType(evaluator, statement.type, reason, scope);
       for (const name of namesOf(statement.pattern)) scope.settle(name, value);
@@ -67,9 +68,12 @@ function runAlone(evaluator: Evaluator, statement: Statement, scope: Scope): Val
   }
 }
 
-function reasonOfFailure(evaluator: Evaluator, signal: unknown): Reason {
+export function reasonOfFailure(evaluator: Evaluator, signal: unknown): Reason {
   if (signal instanceof LimitReached) return signal.reason;
   if (signal instanceof Exit) return { text: "The job exits before this point", label: "the job exits" };
+  if (signal instanceof RangeError) return limitReached(`The code is past a limit of Node.js: ${signal.message}`).reason;
+  if (signal instanceof Error) return { text: `Partition Lens failed here: ${signal.stack}`, label: "internal error" };
+  if (signal instanceof NotKnown) return signal.reason;
   if (!(signal instanceof Thrown)) throw signal;
   return { text: `The job would throw ${describeValue(signal.exception, evaluator)}`, label: "throws" };
 }

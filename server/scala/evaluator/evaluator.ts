@@ -61,8 +61,7 @@ export class Evaluator implements Runtime {
   entryDepth = -1;
   /** The innermost native call, on whose behalf `apply` and `invoke` work. */
   site: Site;
-  /** Set while code is run only to set up the state for other code. */
-  isMuted = false;
+
   readonly scriptScopes: Scope[] = [];
   /** Reasons for values that come from a library which changes no settings. */
   readonly harmless = new WeakSet<Reason>();

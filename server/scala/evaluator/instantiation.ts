@@ -112,8 +112,12 @@ export function objectOf(evaluator: Evaluator, userClass: UserClass): Deferred {
 
 export function instantiate(evaluator: Evaluator, userClass: UserClass, parameters: Scope): UserInstance {
   const instance = new UserInstance(evaluator, userClass);
-  allocateParts(evaluator, instance, parameters);
-  runBodies(evaluator, instance);
+  const construct = (): void => {
+    allocateParts(evaluator, instance, parameters);
+    runBodies(evaluator, instance);
+  };
+  if (userClass.isSharedByTasks) evaluator.heap.backdated(evaluator.heap.now, construct, true);
+  else construct();
   return instance;
 }
 

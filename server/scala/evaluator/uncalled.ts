@@ -16,7 +16,7 @@ export interface Coverage {
   /** Defs inside blocks, which grows as more code is run. */
   readonly local: ReadonlyMap<DefDefinition, Callable>;
   /** Runs one piece of code as if nothing else had been run, and survives its failure. */
-  isolate(run: () => void): void;
+  isolate(run: () => void, isMuted?: boolean): void;
 }
 
 /** Runs what no entry point reached, with unknown parameters, so that it still gets hints. */
@@ -72,9 +72,7 @@ function openInstance(
 ): UserInstance | undefined {
   const [constructor] = constructorsOf(evaluator, userClass).callables;
   let instance: unknown;
-  evaluator.isMuted = coverage.entered.has(userClass.definition);
-  coverage.isolate(() => (instance = runWithUnknowns(evaluator, constructor)));
-  evaluator.isMuted = false;
+  coverage.isolate(() => (instance = runWithUnknowns(evaluator, constructor)), coverage.entered.has(userClass.definition));
   return instance instanceof UserInstance ? instance : undefined;
 }
 

@@ -75,6 +75,11 @@ export class UserClass {
     return this.libraryTypes.some((name) => !MARKERS.has(simpleName(name)) && !isModelled(name));
   }
 
+  get isSharedByTasks(): boolean {
+    const isShared = (name: string): boolean => this.evaluator.libraries.some(({ sharedByTasks }) => sharedByTasks?.includes(name));
+    return this.supertypes.length > 0 && this.libraryTypes.some(isShared);
+  }
+
   get isApp(): boolean {
     return this.libraryTypes.includes("scala.App");
   }

@@ -32,7 +32,7 @@ export const ANY_METHODS = methods<Value>({
     isEqual(self, that, true, runtime),
   "eq|ne(that)": (self, [that], { name }) =>
     orUnknown(() => (known(self) === known(that)) === (name === "eq")),
-  toString: (self, _, { runtime }) =>
+  "toString()": (self, _, { runtime }) =>
     isUnknown(self) ? concatenate([self], runtime) : orUnknown(() => show(self, runtime)),
   hashCode: (self, _, { runtime }) => javaHash(self, runtime),
   "##": (self, _, { runtime }) => scalaHash(self, runtime),

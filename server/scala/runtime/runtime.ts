@@ -87,6 +87,8 @@ export interface Library {
   readonly scriptImports?: readonly string[];
   /** Prefixes of names that we do not model, but know to change no settings. */
   readonly harmless?: readonly string[];
+  /** Classes whose instances are not copied for each task, as accumulators are merged back. */
+  readonly sharedByTasks?: readonly string[];
   /** What an instance of the user's class inherits from one of this library's. */
   extend?(qualified: string, instance: Instance, args: readonly Value[], call: Invocation): Value | undefined;
   /** A stand-in for an unknown value whose declared type is one of this library's. */

@@ -182,7 +182,7 @@ export class Sequence extends Collection {
   }
 }
 
-export function isSeq(value: Value): value is Collection {
+export function isSeq(value: Value): boolean {
   return value instanceof Collection && value.types.includes("scala.collection.Seq");
 }
 
@@ -198,6 +198,10 @@ export function sequenceOf(items: readonly Value[]): Sequence {
 
 export function arrayOf(items: Value[], runtime: Runtime): Sequence {
   return new Sequence("Array", items, runtime);
+}
+
+export function arrayListOf(items: Value[], runtime: Runtime): Sequence {
+  return new Sequence("ArrayList", items, runtime);
 }
 
 /** `element` is asked without an index for the reason of the whole. */

@@ -1,0 +1,62 @@
+import { exact, range, type Count } from "../../shared/count";
+import { attempt, known, unknown, type Maybe } from "../../shared/reason";
+import { asBoolean, asDouble, asString } from "../scala/library";
+import { NotKnown } from "../scala/runtime/signals";
+import { isUnknown, type Unknown, type Value } from "../scala/runtime/value";
+
+/** Runs a reading of Scala values, and gives the reason where it meets an unknown one. */
+export function maybe<T>(read: () => T): Maybe<T> {
+  try {
+    return attempt(read);
+  } catch (signal) {
+    if (signal instanceof NotKnown) return unknown(signal.reason);
+    throw signal;
+  }
+}
+
+/** For native methods, where `need` would be outside any `attempt`. */
+export function settle<T>(value: Maybe<T>): T {
+  if (value.kind === "unknown") throw new NotKnown(value.reason);
+  return value.value;
+}
+
+export function textOf(value: Value | undefined): Maybe<string> {
+  return maybe(() => asString(value));
+}
+
+export function numberOf(value: Value | undefined): Maybe<number> {
+  return maybe(() => asDouble(value));
+}
+
+export function flagOf(value: Value | undefined): Maybe<boolean> {
+  return value === undefined ? known(false) : maybe(() => asBoolean(value));
+}
+
+/** An unknown Int and its Count stay paired, so that two uses of it are seen to be equal. */
+const counts = new WeakMap<Unknown, Count>();
+const values = new WeakMap<Count, Unknown>();
+
+export function countOf(value: Value): Count {
+  if (!isUnknown(value)) {
+    const number = numberOf(value);
+    return number.kind === "known" ? exact(number.value) : number;
+  }
+  const { bounds, reason } = value;
+  // A count below 1 would make the job fail, so it gives no partitions to count.
+  const count = counts.get(value) ?? (bounds && bounds.max > 1 ? range(Math.max(1, bounds.min), bounds.max, reason) : unknown(reason));
+  counts.set(value, count);
+  return count;
+}
+
+export function optionalCount(value: Value | undefined): Count | undefined {
+  return value === undefined ? undefined : countOf(value);
+}
+
+export function intOf(count: Count): Value {
+  if (count.kind === "exact") return count.value;
+  const bounds = count.kind === "range" ? { min: count.min, max: count.max } : undefined;
+  const value = values.get(count) ?? { kind: "unknown", reason: count.reason, bounds };
+  values.set(count, value);
+  counts.set(value, count);
+  return value;
+}

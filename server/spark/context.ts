@@ -1,0 +1,128 @@
+import { createContext, MASTER, unseenContext } from "../../shared/cluster/context";
+import { hadoopSettings } from "../../shared/cluster/hadoop-settings";
+import { joinSettings, NO_SETTINGS, withSetting, type Settings } from "../../shared/cluster/settings";
+import type { Context } from "../../shared/plan";
+import { unknownRdd } from "../../shared/rdd/rdd";
+import { need, type Reason } from "../../shared/reason";
+import type { Doubt } from "../scala/runtime/heap";
+import { methods, modules, NativeObject, type Method } from "../scala/runtime/native";
+import type { Invocation, Runtime } from "../scala/runtime/runtime";
+import { isUnknown, UNIT, type Value } from "../scala/runtime/value";
+import { intOf, textOf } from "./arguments";
+import { ConfValue, launchSettings } from "./conf";
+import { HadoopConfValue } from "./hadoop";
+import { RddValue } from "./rdd/rdd-value";
+import { SOURCES } from "./rdd/sources";
+import { reading } from "./settings-value";
+import { SHARED_VARIABLES } from "./shared-variables";
+import { callOf, stateOf } from "./state";
+
+export class ContextValue extends NativeObject {
+  readonly types = ["org.apache.spark.SparkContext"];
+  override readonly listsEveryMutator = true;
+  readonly hadoop: HadoopConfValue;
+
+  constructor(
+    readonly context: Context,
+    runtime: Runtime,
+    hadoop = hadoopSettings(context.environment, context.settings),
+  ) {
+    super();
+    this.hadoop = new HadoopConfValue(hadoop, runtime);
+  }
+
+  method(name: string): Method<never> | undefined {
+    return METHODS.get(name) ?? SOURCES.get(name);
+  }
+
+  override join(other: Value, { reason }: Doubt, runtime: Runtime): Value | undefined {
+    if (!(other instanceof ContextValue)) return other === null ? this : undefined;
+    const settings = joinSettings(this.context.settings, other.context.settings, reason);
+    const hadoop = joinSettings(this.hadoop.settings, other.hadoop.settings, reason);
+    if (settings === this.context.settings && hadoop === this.hadoop.settings) return this;
+    return new ContextValue(createContext(this.context.environment, settings), runtime, hadoop);
+  }
+
+  /** A var that holds a context is hardly ever given another one, but it may be. */
+  override blank(reason: Reason, runtime: Runtime): Value {
+    return this.context.master.value.kind === "unknown" ? this : unseen(reason, runtime);
+  }
+
+  override escape(reason: Reason, runtime: Runtime): void {
+    this.hadoop.escape(reason, runtime);
+  }
+
+  override fallback(reason: Reason, call: Invocation): Value | undefined {
+    return SOURCES.has(call.name) ? new RddValue(unknownRdd(callOf(call), this.context, reason), this, call.runtime) : undefined;
+  }
+}
+
+function unseen(reason: Reason, runtime: Runtime): ContextValue {
+  return new ContextValue(unseenContext(stateOf(runtime).host.environment, reason), runtime);
+}
+
+/** A JVM has one live context, so one that comes from out of sight is that one, if we know of any. */
+export function someContext(reason: Reason, runtime: Runtime): ContextValue {
+  const active = stateOf(runtime).context.content;
+  return active instanceof ContextValue ? active : unseen(reason, runtime);
+}
+
+export function startContext(settings: Settings, call: Invocation): ContextValue {
+  const state = stateOf(call.runtime);
+  const value = new ContextValue(createContext(state.host.environment, settings), call.runtime);
+  call.runtime.heap.write(state.context, value);
+  state.host.contextCreated(value.context, call.site);
+  return value;
+}
+
+/** The live context, whose master and parallelism no later settings change, or else a new one. */
+export function getOrCreateContext(settings: Settings, call: Invocation): ContextValue {
+  const active = stateOf(call.runtime).context.content;
+  if (active === null) return startContext(settings, call);
+  const value = active instanceof ContextValue ? active : unseen(isUnknown(active) ? active.reason : UNSEEN, call.runtime);
+  stateOf(call.runtime).host.contextCreated(value.context, call.site);
+  return value;
+}
+
+const UNSEEN: Reason = { text: "The SparkContext is made out of sight", label: "unknown context" };
+
+export function stopContext({ runtime }: Invocation): Value {
+  runtime.heap.write(stateOf(runtime).context, null);
+  runtime.heap.write(stateOf(runtime).session, null);
+  return UNIT;
+}
+
+export function settingsOf(conf: Value | undefined, runtime: Runtime): Settings {
+  if (conf instanceof ConfValue) return conf.settings;
+  return isUnknown(conf) ? { ...NO_SETTINGS, others: conf.reason } : launchSettings(runtime);
+}
+
+export function constructContext([first, second, third]: readonly (Value | undefined)[], call: Invocation): ContextValue {
+  const hasMaster = second !== undefined;
+  const conf = hasMaster ? (third instanceof ConfValue ? third : undefined) : first;
+  const master = { value: textOf(first), source: { kind: "code", origin: call.origin() } } as const;
+  const settings = settingsOf(conf, call.runtime);
+  const value = startContext(hasMaster ? withSetting(settings, MASTER, master) : settings, call);
+  if (conf instanceof ConfValue) conf.handTo(value.context);
+  return value;
+}
+
+const METHODS = methods<ContextValue>({
+  ...SHARED_VARIABLES,
+  defaultParallelism: ({ context }) => intOf(context.defaultParallelism),
+  defaultMinPartitions: ({ context }) => intOf(context.defaultMinPartitions),
+  hadoopConfiguration: ({ hadoop }) => hadoop,
+  "getConf|conf": ({ context }, _, { runtime }) => Object.assign(new ConfValue(context.settings, runtime), { usedBy: context }),
+  master: ({ context }) => reading(() => need(context.master.value)),
+  isLocal: ({ context }) => reading(() => need(context.isLocal)),
+  "stop|close(exitCode?)": (_, __, call) => stopContext(call),
+  "setLogLevel|setCheckpointDir|setJobGroup|setJobDescription|setLocalProperty|clearJobGroup|addFile|addJar|addSparkListener(args*)": () => UNIT,
+});
+
+export const CONTEXT_MODULES = modules({
+  "org.apache.spark.SparkContext": {
+    "new|apply(config|master?, appName?, conf|sparkHome?, jars?, environment?)": (_, args, call) => constructContext(args, call),
+    "getOrCreate(config?)": (_, [conf], call) => getOrCreateContext(settingsOf(conf, call.runtime), call),
+  },
+
+});

@@ -1,0 +1,62 @@
+import { unknownRdd } from "../../shared/rdd/rdd";
+import { NO_SETTINGS } from "../../shared/cluster/settings";
+import type { Reason } from "../../shared/reason";
+
+import type { Invocation, Library, TypeName } from "../scala/runtime/runtime";
+import type { Value } from "../scala/runtime/value";
+import { CONF_MODULES, ConfValue } from "./conf";
+import { constructContext, CONTEXT_MODULES, someContext } from "./context";
+import { FRAME_MODULES, FRAME_TYPES, frameExtension, unknownOfFrameType } from "./frames/library";
+import { HADOOP_MODULES } from "./hadoop";
+import { hashPartitionerValue, PARTITIONER_MODULES } from "./rdd/partitioners";
+import { RddValue } from "./rdd/rdd-value";
+import { RDD_MODULES } from "./rdd/transformations";
+import { callOf } from "./state";
+import { TASK_MODULES, writableMethod } from "./task-context";
+
+const ACCUMULATOR = "org.apache.spark.util.AccumulatorV2";
+
+/** Spark's API, and the parts of Hadoop's that jobs use with it. */
+export const sparkLibrary: Library = {
+  modules: new Map([
+    ...CONF_MODULES,
+    ...CONTEXT_MODULES,
+    ...HADOOP_MODULES,
+    ...PARTITIONER_MODULES,
+    ...RDD_MODULES,
+    ...TASK_MODULES,
+    ...FRAME_MODULES,
+
+  ]),
+  types: new Set(["org.apache.spark.rdd.RDD", "org.apache.spark.Partitioner", ACCUMULATOR, ...FRAME_TYPES]),
+  preamble: [],
+  scriptImports: ["org.apache.spark.repl.Shell", "org.apache.spark.sql.functions", "org.apache.spark.sql.SQLImplicits"],
+  harmless: ["org.apache.spark.", "org.apache.hadoop.fs.", "org.apache.hadoop.io.", "org.apache.hadoop.security."],
+  sharedByTasks: [ACCUMULATOR],
+  extension: (receiver, name) => frameExtension(receiver, name) ?? writableMethod(receiver, name),
+  extend(qualified, _, args, call) {
+    if (qualified === "org.apache.spark.HashPartitioner") return hashPartitionerValue(args[0] ?? null);
+    if (qualified === "org.apache.spark.SparkContext") return constructContext(args, call);
+    const reason = { text: "A custom RDD makes its own partitions, which only running it shows", label: "custom RDD" };
+    return qualified === "org.apache.spark.rdd.RDD" ? unknownRddValue(reason, call) : undefined;
+  },
+  unknownOfType,
+};
+
+function unknownOfType(type: TypeName, reason: Reason, call: Invocation): Value | undefined {
+  switch (type.qualified) {
+    case "org.apache.spark.rdd.RDD":
+      return unknownRddValue(reason, call);
+    case "org.apache.spark.SparkContext":
+      return someContext(reason, call.runtime);
+    case "org.apache.spark.SparkConf":
+      return new ConfValue({ ...NO_SETTINGS, others: reason }, call.runtime);
+    default:
+      return unknownOfFrameType(type, reason, call);
+  }
+}
+
+function unknownRddValue(reason: Reason, call: Invocation): RddValue {
+  const owner = someContext(reason, call.runtime);
+  return new RddValue(unknownRdd(callOf(call), owner.context, reason), owner, call.runtime);
+}

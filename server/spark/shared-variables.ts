@@ -1,0 +1,41 @@
+import { arrayListOf, castTo, operate } from "../scala/library";
+import { nativeObject, type Declarations } from "../scala/runtime/native";
+import type { Invocation } from "../scala/runtime/runtime";
+import { double, unknownValue, UNIT, type Value } from "../scala/runtime/value";
+import { stateOf } from "./state";
+
+const ACCUMULATED = { text: "An accumulator gets its value when the job runs", label: "an accumulator", remedy: "Run the job locally" };
+
+/** Tasks add to it directly, which comes to the same as Spark's merging of their copies. */
+function accumulator(zero: Value, { runtime }: Invocation): Value {
+  const isRun = stateOf(runtime).host.runner !== undefined;
+  let [total, items, count] = [zero, [] as Value[], 0n];
+  const result = (value: Value): Value => (isRun ? value : unknownValue(ACCUMULATED));
+  return nativeObject(["org.apache.spark.util.AccumulatorV2"], {
+    "add|+=(v)": (_, [value]) => {
+      // Nothing is printed where a dataset is computed only to be looked at, and nothing is added either.
+      if (!runtime.platform.print) return UNIT;
+      count++;
+      if (zero === null) items.push(value);
+      else total = operate("+", total, value, runtime);
+      return UNIT;
+    },
+    "value|sum": () => result(zero === null ? arrayListOf([...items], runtime) : total),
+    count: () => result(count),
+    avg: () => result(operate("/", castTo(total, "Double"), count, runtime)),
+    reset: () => (([total, items, count] = [zero, [], 0n]), UNIT),
+  });
+}
+
+export const SHARED_VARIABLES: Declarations<unknown> = {
+  "broadcast(value)": (_, [value]) =>
+    nativeObject(["org.apache.spark.broadcast.Broadcast"], { value: () => value, "unpersist|destroy(blocking?)": () => UNIT }),
+  "longAccumulator(name?)": (_, __, call) => accumulator(0n, call),
+  "doubleAccumulator(name?)": (_, __, call) => accumulator(double(0), call),
+  "collectionAccumulator(name?)": (_, __, call) => accumulator(null, call),
+  "accumulator(initialValue, name?)": (_, [zero], call) => accumulator(zero, call),
+  "register(acc, name?)": (_, [own], { runtime }) => {
+    if (!stateOf(runtime).host.runner) runtime.escape(own, ACCUMULATED);
+    return UNIT;
+  },
+};

@@ -1,0 +1,100 @@
+import { isWithin } from "../../shared/files/path";
+import type { Call } from "../../shared/plan";
+import type { RddAction } from "../../shared/rdd/actions";
+import type { Flag, History } from "../../shared/rdd/jobs";
+import type { Rdd } from "../../shared/rdd/rdd";
+import { known, unknown, type Maybe, type Origin, type Reason } from "../../shared/reason";
+import type { Cell, CellRules } from "../scala/runtime/heap";
+import type { Invocation, Runtime } from "../scala/runtime/runtime";
+import { isUnknown, unknownValue, type Value } from "../scala/runtime/value";
+import type { SparkHost } from "./host";
+
+const FLAG_RULES: CellRules<Maybe<boolean>> = {
+  join: (first, second, { reason }) => (first.kind === "unknown" || (second.kind === "known" && first.value === second.value) ? first : unknown(reason)),
+  forget: (content, reason) => (content.kind === "unknown" ? content : unknown(reason)),
+};
+
+interface Record {
+  readonly born: number;
+  readonly flags: Map<Flag, Cell<Maybe<boolean>>>;
+}
+
+/** What Spark itself remembers during one run of a program. */
+export class SparkState implements History {
+  /** The live SparkContext and SparkSession, or null. */
+  readonly context: Cell<Value>;
+  readonly session: Cell<Value>;
+  /** Jobs that calls such as `sortByKey` have run since the last action. */
+  eagerActions: RddAction[] = [];
+  /** For a read whose files Spark lists only when it is first used: what to do then. */
+  readonly onFirstUse = new WeakMap<Rdd, () => void>();
+  private readonly records = new WeakMap<Rdd, Record>();
+  private readonly written: { path: Maybe<string>; origin: Origin }[] = [];
+
+  constructor(
+    readonly host: SparkHost,
+    readonly runtime: Runtime,
+  ) {
+    const rules: CellRules<Value> = {
+      join: (first, _, { reason }) => (isUnknown(first) ? first : unknownValue(reason)),
+      forget: (content, reason) => (isUnknown(content) ? content : unknownValue(reason)),
+    };
+    this.context = runtime.heap.backdated(-1, () => runtime.heap.cell(null, rules));
+    this.session = runtime.heap.backdated(-1, () => runtime.heap.cell(null, rules));
+  }
+
+  /** Notes when an RDD was made, since a branch undoes only what it does to older ones. */
+  register(rdd: Rdd): Record {
+    const record = this.records.get(rdd) ?? { born: this.runtime.heap.now, flags: new Map() };
+    this.records.set(rdd, record);
+    return record;
+  }
+
+  get(rdd: Rdd, flag: Flag): Maybe<boolean> {
+    return this.records.get(rdd)?.flags.get(flag)?.content ?? known(false);
+  }
+
+  set(rdd: Rdd, flag: Flag, value: Maybe<boolean>): void {
+    const { heap } = this.runtime;
+    const { born, flags } = this.register(rdd);
+    if (flag === "computed" && !flags.has(flag)) this.onFirstUse.get(rdd)?.();
+    const cell = flags.get(flag) ?? heap.backdated(born, () => heap.cell(known(false), FLAG_RULES));
+    flags.set(flag, cell);
+    this.runtime.spend(1);
+    heap.write(cell, value);
+  }
+
+  noteWrite(path: Maybe<string>, origin: Origin): void {
+    this.written.push({ path, origin });
+  }
+
+  get hasUnknownWrites(): boolean {
+    return this.written.some(({ path }) => path.kind === "unknown");
+  }
+
+  /** What lies at a path now says nothing of what the job will have written there. */
+  staleness(pattern: string): Reason | undefined {
+    const fixed = pattern.replace(/\/[^/]*[*?[{].*/, "");
+    const write = this.written.findLast(({ path }) => path.kind === "known" && (isWithin(fixed, path.value) || isWithin(path.value, fixed)));
+    const remedy = "Declare the input's size in a comment";
+    return write && { text: "The job itself writes this input", label: "written by the job", origin: write.origin, remedy };
+  }
+}
+
+const states = new WeakMap<Runtime, SparkState>();
+
+export function startSpark(host: SparkHost, runtime: Runtime): SparkState {
+  const state = new SparkState(host, runtime);
+  states.set(runtime, state);
+  return state;
+}
+
+export function stateOf(runtime: Runtime): SparkState {
+  const state = states.get(runtime);
+  if (!state) throw new Error("Spark's library is used before startSpark");
+  return state;
+}
+
+export function callOf(call: Invocation): Call {
+  return { op: call.site.op, origin: call.origin() };
+}

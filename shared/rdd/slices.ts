@@ -1,0 +1,89 @@
+import { exact, type Count } from "../count";
+import { paragraph, shortTable, type Block } from "../explanation";
+import { formatNumber, plural } from "../format";
+import type { Call, Context } from "../plan";
+import { failure, unknown, type Maybe } from "../reason";
+import { createRdd, type Rdd } from "./rdd";
+
+export interface SliceRequest {
+  readonly length: Maybe<number>;
+  /** Absent where the code leaves it to defaultParallelism. */
+  readonly numSlices?: Count;
+  /** An element as text, where it is known. */
+  readonly show?: (index: number) => string;
+}
+
+const MOST_LISTED_SIZES = 8;
+const MOST_SHOWN_ELEMENTS = 5;
+
+/** `ParallelCollectionRDD`. */
+export function sliceCollection(call: Call, context: Context, request: SliceRequest): Rdd {
+  const { length, numSlices } = request;
+  const partitions = requirePositive(numSlices ?? context.defaultParallelism, "numSlices");
+  const base = { partitions, noun: "slice", source: { kind: "collection", length } } as const;
+  const given = numSlices ? "" : ": numSlices defaults to defaultParallelism";
+  if (length.kind === "unknown") return createRdd(call, context, { ...base, why: () => given });
+  const total = length.value;
+  const totalRecords = { min: total, max: total };
+  if (partitions.kind !== "exact") return createRdd(call, context, { ...base, totalRecords, why: () => given });
+
+  const slices = partitions.value;
+  const empty = Math.max(0, slices - total);
+  return createRdd(call, context, {
+    ...base,
+    totalRecords,
+    records: (index) => ({ min: sliceSize(index, total, slices), max: sliceSize(index, total, slices) }),
+    detail: () => describeSizes(total, slices),
+    why: () => ` of ${plural(total, "element")}${empty > 0 ? `, ${formatNumber(empty)} empty` : ""}${given}`,
+    blocks: () => sliceBlocks(total, slices, request.show),
+  });
+}
+
+export function sliceStart(index: number, length: number, slices: number): number {
+  const product = index * length;
+  return Number.isSafeInteger(product) ? Math.floor(product / slices) : Number((BigInt(index) * BigInt(length)) / BigInt(slices));
+}
+
+export function sliceSize(index: number, length: number, slices: number): number {
+  return sliceStart(index + 1, length, slices) - sliceStart(index, length, slices);
+}
+
+export function requirePositive(count: Count, name: string): Count {
+  if (count.kind !== "exact" || count.value >= 1) return count;
+  return unknown(failure("invalid-count", `${name} must be at least 1`, `Spark would fail: ${name} is ${count.value}, and it must be at least 1`));
+}
+
+export function emptyRdd(call: Call, context: Context): Rdd {
+  return createRdd(call, context, { partitions: exact(0), totalRecords: { min: 0, max: 0 } });
+}
+
+function describeSizes(length: number, slices: number): string {
+  const smaller = Math.floor(length / slices);
+  const isEven = length % slices === 0;
+  if (slices <= MOST_LISTED_SIZES && length < 1000 && slices > 1) {
+    return Array.from({ length: slices }, (_, index) => sliceSize(index, length, slices)).join("|");
+  }
+  if (slices === 1) return plural(length, "element");
+  if (smaller === 0) return `${formatNumber(slices - length)} empty`;
+  return `${formatNumber(smaller)}${isEven ? "" : `–${formatNumber(smaller + 1)}`} each`;
+}
+
+function sliceBlocks(length: number, slices: number, show: SliceRequest["show"]): Block[] {
+  const [size, count] = [formatNumber(length), formatNumber(slices)];
+  const row = (index: number): string[] => {
+    const [start, end] = [sliceStart(index, length, slices), sliceStart(index + 1, length, slices)];
+    return [formatNumber(index), `[${formatNumber(start)}, ${formatNumber(end)})`, formatNumber(end - start), elementsText(start, end, show)];
+  };
+  return [
+    { kind: "working", lines: [`slice i = [i × ${size} / ${count}, (i + 1) × ${size} / ${count})`] },
+    paragraph("Each boundary is rounded down."),
+    shortTable(["#", "indices", "size", show ? "elements" : ""], slices, row),
+  ];
+}
+
+function elementsText(start: number, end: number, show: SliceRequest["show"]): string {
+  if (start === end) return "empty";
+  if (!show) return "";
+  if (end - start > MOST_SHOWN_ELEMENTS) return `${show(start)}, ${show(start + 1)}, … ${show(end - 1)}`;
+  return Array.from({ length: end - start }, (_, offset) => show(start + offset)).join(", ");
+}
