@@ -13,6 +13,7 @@ import esbuild from "esbuild";
 const ENTRIES = [
   { name: "cli", source: "server/cli/main.ts", banner: "#!/usr/bin/env node" },
   { name: "server", source: "server/lsp/main.ts" },
+  { name: "sql-parser", source: "server/sql/parser.ts", lazy: true },
   { name: "extension", source: "client/extension.ts" },
   { name: "map", source: "client/map/page/main.ts", browser: true },
 ];

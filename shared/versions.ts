@@ -49,6 +49,18 @@ const SINCE = {
   // DataFrame plans
   adaptiveExecution: "3.0",
   adaptiveByDefault: "3.2",
+  localFiltersAreFolded: "2.4",
+  emptyLocalTableHasNoPartitions: "3.0",
+  emptyRangeHasNoPartitions: "2.2",
+  rangeIsPartitionedById: "2.4",
+  uselessLimitsAreDropped: "3.1",
+  oneRowPlansAreSimplified: "3.3",
+  unionKeepsPartitioning: "4.1",
+
+  // Tables
+  orcTablesAreConverted: "2.4",
+  bundlesHive2: "3.0",
+  tablesDefaultToParquet: "4.0",
 } as const;
 
 const LAST_PATCH = 99;

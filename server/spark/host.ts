@@ -27,10 +27,17 @@ export interface SparkHost {
 
 /** Computes records. Where it cannot, it answers undefined, and the prediction stands in. */
 export interface Runner {
-  runAction(rdd: RddValue, action: RddAction, args: readonly (Value | undefined)[], call: Invocation): Value | undefined;
+  runAction(
+    rdd: RddValue,
+    action: RddAction,
+    args: readonly (Value | undefined)[],
+    call: Invocation,
+  ): Value | undefined;
   sampleRanges(request: RangeRequest, call: Invocation): { partitions: number; place: Placement } | undefined;
   /** Runs the job that a transformation needs at once. */
   prepare(rdd: RddValue): void;
+  /** Is told of a DataFrame's action, which it does not run. */
+  skipAction(call: Invocation): void;
   /** Undefined on the driver. */
   partitionId(): number | undefined;
 }

@@ -10,7 +10,10 @@ import { isUnknown, unknownValue, type Value } from "../scala/runtime/value";
 import type { SparkHost } from "./host";
 
 const FLAG_RULES: CellRules<Maybe<boolean>> = {
-  join: (first, second, { reason }) => (first.kind === "unknown" || (second.kind === "known" && first.value === second.value) ? first : unknown(reason)),
+  join: (first, second, { reason }) =>
+    first.kind === "unknown" || (second.kind === "known" && first.value === second.value)
+      ? first
+      : unknown(reason),
   forget: (content, reason) => (content.kind === "unknown" ? content : unknown(reason)),
 };
 
@@ -26,6 +29,8 @@ export class SparkState implements History {
   readonly session: Cell<Value>;
   /** Jobs that calls such as `sortByKey` have run since the last action. */
   eagerActions: RddAction[] = [];
+  /** The latest read that ran jobs of its own, whose tasks are not known. */
+  schemaJob: Reason | undefined = undefined;
   /** For a read whose files Spark lists only when it is first used: what to do then. */
   readonly onFirstUse = new WeakMap<Rdd, () => void>();
   private readonly records = new WeakMap<Rdd, Record>();
@@ -75,9 +80,18 @@ export class SparkState implements History {
   /** What lies at a path now says nothing of what the job will have written there. */
   staleness(pattern: string): Reason | undefined {
     const fixed = pattern.replace(/\/[^/]*[*?[{].*/, "");
-    const write = this.written.findLast(({ path }) => path.kind === "known" && (isWithin(fixed, path.value) || isWithin(path.value, fixed)));
+    const write = this.written.findLast(
+      ({ path }) => path.kind === "known" && (isWithin(fixed, path.value) || isWithin(path.value, fixed)),
+    );
     const remedy = "Declare the input's size in a comment";
-    return write && { text: "The job itself writes this input", label: "written by the job", origin: write.origin, remedy };
+    return (
+      write && {
+        text: "The job itself writes this input",
+        label: "written by the job",
+        origin: write.origin,
+        remedy,
+      }
+    );
   }
 }
 

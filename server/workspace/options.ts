@@ -19,6 +19,10 @@ export interface Choices {
   readonly conf?: Readonly<Record<string, string>>;
   /** Absolute, or relative to the file's root. */
   readonly workingDirectory?: string;
+  /** The name of a profile of partition-lens.json. */
+  readonly profile?: string;
+  /** Saved listings, by the prefix that they stand in for. */
+  readonly listing?: Readonly<Record<string, readonly string[]>>;
 }
 
 export const SPARK_VERSION = /^[1-9]\.\d+(\.\d+)?$/;

@@ -38,7 +38,7 @@ export function tooLarge(path: string): refusals.Absent {
   return refusals.pastLimit(text, "file too large");
 }
 
-function notText(path: string): refusals.Absent {
+export function notText(path: string): refusals.Absent {
   return refusals.unavailable({
     text: `${path} is not UTF-8 text: it is binary, or was saved as UTF-16`,
     label: "not UTF-8",

@@ -15,7 +15,7 @@ export interface SplitRequest {
   /** The old `mapred` API aims at `minPartitions` splits. The new API has no such goal, and obeys maxsize. */
   readonly api: { readonly kind: "old"; readonly minPartitions: Count } | { readonly kind: "new" };
   /** Text splits by its codec, a sequence file and fixed-length records always, "whole" never. */
-  readonly format: "text" | "sequence" | "fixed" | "whole";
+  readonly format: "text" | "sequence" | "rcfile" | "fixed" | "whole";
   /** Splits hold whole records of this length. */
   readonly recordLength?: number;
   readonly dropsEmpty: boolean;
@@ -112,7 +112,7 @@ type Sizing = Omit<Splits, "count">;
 
 /** A sequence file is cut no finer than its sync marks. */
 function formatMinimum({ format, environment }: SplitRequest): number {
-  if (format !== "sequence") return 1;
+  if (format !== "sequence") return format === "rcfile" ? 2_000 : 1;
   return has(environment.sparkVersion.value, "wideSyncInterval") ? 102_400 : 2_000;
 }
 

@@ -56,6 +56,8 @@ function applyFunction(name: string, args: readonly Operand[]): Operand {
       rest.map((item) => applyFunction("=", [first, item])),
       true,
     );
+  // A condition that other columns take part in can rule a partition out, but never leaves it in doubt.
+  if (name === "perhaps") return first && !first.value ? undefined : { value: true };
   if (name === "case") return chooseCase(args);
   if (isComparison(name) && args.some((each) => each?.value === null)) return { value: null };
   if (!args.every((each) => each !== undefined)) return undefined;

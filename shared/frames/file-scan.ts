@@ -65,6 +65,11 @@ export function scanFiles(layout: FileLayout, request: ScanRequest): Scan {
   return {
     partitions,
     sizeInBytes,
+    bytes: input.totalBytes + input.rounding,
+    folders: {
+      columns: layout.partitionColumns.map(({ name }) => name.toLowerCase()),
+      count: possible.length,
+    },
     detail: describePacking(working),
     blocks: () => scanBlocks(working),
     assumptions: provenance ? [provenance] : [],

@@ -4,7 +4,14 @@ import type { Expression, Scalar } from "./expression";
 import type { Field, Relation } from "./relation";
 
 /** What a DataFrame or a query asks for, before Catalyst has had its say. Columns are still names. */
-export type LogicalPlan = LeafPlan | UnaryPlan | JoinPlan | UnionPlan | SetOperationPlan;
+export type LogicalPlan = LeafPlan | UnaryPlan | JoinPlan | UnionPlan | SetOperationPlan | ChoicePlan;
+
+/** One of these, as a branch of the job turns out. */
+export interface ChoicePlan {
+  readonly kind: "choice";
+  readonly children: readonly LogicalPlan[];
+  readonly reason: Reason;
+}
 
 export type LeafPlan =
   /** Files, a table or a database. */
@@ -21,7 +28,7 @@ export type LeafPlan =
   | {
       readonly kind: "range";
       readonly rowCount: Maybe<number>;
-      readonly step: number;
+
       readonly slices?: Maybe<number>;
     }
   | { readonly kind: "rdd"; readonly rdd: Dataset; readonly fields: readonly Field[] | undefined }
@@ -95,5 +102,5 @@ export interface SetOperationPlan {
 export function inputsOf(plan: LogicalPlan): readonly LogicalPlan[] {
   if ("child" in plan) return [plan.child];
   if ("left" in plan) return [plan.left, plan.right];
-  return plan.kind === "union" ? plan.children : [];
+  return "children" in plan ? plan.children : [];
 }

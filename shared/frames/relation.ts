@@ -1,6 +1,8 @@
 import type { Settings } from "../cluster/settings";
 import type { Count } from "../count";
 import type { Block } from "../explanation";
+import type { Splits } from "../files/splits";
+import type { Table } from "../hive/table";
 import type { Context } from "../plan";
 import type { Expression } from "./expression";
 import type { FilePacking } from "./file-packing";
@@ -16,6 +18,8 @@ export interface Relation {
   readonly partitionColumns: readonly Field[];
   /** Only where Spark reads by bucket, which it does not for Hive's bucketing. */
   readonly buckets?: { readonly count: number; readonly columns: readonly string[] };
+  /** For a table of the catalog. */
+  readonly table?: Table;
   scan(request: ScanRequest): Scan;
 }
 
@@ -41,6 +45,12 @@ export interface Scan {
   readonly partitions: Count;
   /** Catalyst's estimate, which decides on broadcasts. Infinity stands for spark.sql.defaultSizeInBytes. */
   readonly sizeInBytes: Interval;
+  /** The bytes that it reads at most. */
+  readonly bytes?: number;
+  /** The partition columns, in lower case, and how many of their folders it reads at most. */
+  readonly folders?: { readonly columns: readonly string[]; readonly count: number };
+  /** For a Hive table that is read through its InputFormat: those of each partition. */
+  readonly splits?: readonly Splits[];
   /** Follows the count in the hint: "128 MiB each". */
   readonly detail?: string;
   /** The working. */

@@ -92,10 +92,7 @@ function gettersOf(type: string, convert: Conversion): [string, Method<ConfigVal
         const list = required(self, path, runtime);
         if (list.kind !== "list") throw unresolvable(`${asString(path)} is no list in the configuration`);
         const items = list.items.flatMap((item) => find(item, [], runtime) ?? []);
-        return listOf(
-          items.map((item) => converted(item, path)),
-          runtime,
-        );
+        return listOf(items.map((item) => converted(item, path)));
       },
     ],
   ];

@@ -42,6 +42,10 @@ export class UserInstance implements Instance {
     return this.userClass.qualifiedName;
   }
 
+  get fieldNames(): readonly string[] {
+    return this.userClass.parameterNames;
+  }
+
   get form(): Instance["form"] {
     const { form, isCase } = this.userClass.definition;
     if (form === "object") return isCase ? "case-object" : "object";

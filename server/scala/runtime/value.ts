@@ -48,6 +48,7 @@ export interface Instance {
   readonly className: string;
   readonly qualifiedName: string;
   readonly form: "class" | "object" | "case-class" | "case-object";
+  readonly fieldNames: readonly string[];
   /** A case class's fields, in order. */
   product(): readonly Value[];
   /** Whether the user's code gives it this member. */

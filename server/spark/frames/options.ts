@@ -1,0 +1,29 @@
+import { NO_SETTINGS, withSetting, type Setting, type Settings } from "../../../shared/cluster/settings";
+import { readOptional, TEXT } from "../../../shared/cluster/read-setting";
+import { attempt, need, type Maybe } from "../../../shared/reason";
+import type { Declarations } from "../../scala/runtime/native";
+import type { Runtime } from "../../scala/runtime/runtime";
+import { setAll, SettingsValue } from "../settings-value";
+
+/** A DataFrameReader or a DataFrameWriter. Its format and the like are kept among its options. */
+export abstract class OptionsValue extends SettingsValue {
+  constructor(runtime: Runtime) {
+    super(NO_SETTINGS, runtime);
+  }
+
+  /** By its name in lower case. */
+  readonly option = (name: string): Maybe<string | undefined> =>
+    attempt(() => need(readOptional(this.settings, { name, type: TEXT }))?.value);
+
+  protected withSetting(key: string, setting: Setting): Settings {
+    return withSetting(this.settings, key.toLowerCase(), setting);
+  }
+}
+
+export const FORMAT = " format";
+
+export const OPTION_METHODS: Declarations<OptionsValue> = {
+  "format(source)": (self, [format], call) => self.set(FORMAT, format, call),
+  "option(key, value)": (self, [key, value], call) => self.set(key, value, call),
+  "options(options)": (self, [pairs], call) => setAll(self, pairs, call),
+};

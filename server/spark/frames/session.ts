@@ -1,0 +1,199 @@
+import { MASTER } from "../../../shared/cluster/context";
+import { readOptional, TEXT } from "../../../shared/cluster/read-setting";
+import {
+  joinSettings,
+  NO_SETTINGS,
+  overlay,
+  withoutSetting,
+  withSetting,
+  type Setting,
+  type Settings,
+} from "../../../shared/cluster/settings";
+import type { FrameSetting } from "../../../shared/frames/frame";
+import type { CachedPlan } from "../../../shared/frames/planner";
+import { known, type Reason } from "../../../shared/reason";
+import { asString } from "../../scala/library";
+import type { Cell, Doubt } from "../../scala/runtime/heap";
+import { methods, NativeObject, type Method } from "../../scala/runtime/native";
+import type { Invocation, Runtime } from "../../scala/runtime/runtime";
+import { isUnknown, UNIT, type Value } from "../../scala/runtime/value";
+import { EMPTY_CATALOG, joinCatalogs, type Catalog } from "../../sql/catalog";
+import { ConfValue, launchSettings } from "../conf";
+import { ContextValue, getOrCreateContext, settingsOf, someContext } from "../context";
+import { GETTERS, setAll, SettingsValue } from "../settings-value";
+import { stateOf } from "../state";
+import { SESSION_METHODS } from "./session-methods";
+
+export const CATALOG_IMPLEMENTATION = "spark.sql.catalogImplementation";
+
+/** `spark.conf`. */
+class RuntimeConfValue extends SettingsValue {
+  readonly types = ["org.apache.spark.sql.RuntimeConfig"];
+
+  constructor(
+    private readonly owner: ContextValue,
+    settings: Settings,
+    runtime: Runtime,
+  ) {
+    super(settings, runtime);
+  }
+
+  method(name: string): Method<never> | undefined {
+    return CONF_METHODS.get(name);
+  }
+
+  protected withSetting(key: string, setting: Setting, call: Invocation): Settings {
+    if (CONTEXT_KEYS.test(key)) this.owner.context.lateSettings.push({ key, origin: call.origin() });
+    return withSetting(this.settings, key, setting);
+  }
+}
+
+/** Settings that only a new SparkContext reads. */
+const CONTEXT_KEYS =
+  /^spark\.(master|default\.parallelism|executor\.(instances|cores)|task\.cpus|cores\.max)$/;
+
+const CONF_METHODS = methods<SettingsValue>({
+  ...GETTERS,
+  "set(key, value)": (self, [key, value], call) => (self.set(key, value, call), UNIT),
+  "unset(key)": (self, [key], { runtime }) => (
+    self.replace(withoutSetting(self.settings, asString(key)), runtime),
+    UNIT
+  ),
+});
+
+/** A SparkSession, an SQLContext or a HiveContext. */
+export class SessionValue extends NativeObject {
+  readonly types = [
+    "org.apache.spark.sql.SparkSession",
+    "org.apache.spark.sql.SQLContext",
+    "org.apache.spark.sql.hive.HiveContext",
+  ];
+  override readonly listsEveryMutator = true;
+  readonly conf: SettingsValue;
+  readonly catalog: Cell<Catalog>;
+  readonly cached: Cell<readonly CachedPlan[]>;
+
+  constructor(
+    readonly owner: ContextValue,
+    own: Settings,
+    runtime: Runtime,
+  ) {
+    super();
+    const { heap } = runtime;
+    this.conf = new RuntimeConfValue(owner, overlay(owner.context.settings, own), runtime);
+    this.catalog = heap.cell(EMPTY_CATALOG, {
+      join: (first, second, { reason }) => joinCatalogs(first, second, reason),
+      forget: (content, doubt) => (content.doubt ? content : { ...content, doubt }),
+    });
+    this.cached = heap.cell<readonly CachedPlan[]>([], { join: joinCached, forget: (content) => content });
+  }
+
+  get setting(): FrameSetting {
+    return { context: this.owner.context, settings: this.conf.settings, cached: this.cached.content };
+  }
+
+  method(name: string): Method<never> | undefined {
+    return SESSION_METHODS.get(name);
+  }
+
+  override join(other: Value, doubt: Doubt, runtime: Runtime): Value | undefined {
+    if (!(other instanceof SessionValue)) return other === null ? this : undefined;
+    const owner = runtime.join(this.owner, other.owner, doubt);
+    const settings = joinSettings(this.conf.settings, other.conf.settings, doubt.reason);
+    if (owner === this.owner && settings === this.conf.settings) return this;
+    return owner instanceof ContextValue ? new SessionValue(owner, settings, runtime) : undefined;
+  }
+
+  override blank(reason: Reason, runtime: Runtime): Value {
+    const owner = this.owner.blank(reason, runtime);
+    return owner === this.owner ? this : new SessionValue(owner as ContextValue, NO_SETTINGS, runtime);
+  }
+
+  override escape(reason: Reason, runtime: Runtime): void {
+    this.conf.escape(reason, runtime);
+    runtime.heap.forget(this.catalog, reason);
+    this.owner.escape(reason, runtime);
+  }
+}
+
+/** A plan that only one branch caches is read from the cache, or not. */
+function joinCached(
+  first: readonly CachedPlan[],
+  second: readonly CachedPlan[],
+  { reason }: Doubt,
+): readonly CachedPlan[] {
+  const isSettled = (each: CachedPlan): boolean =>
+    each.doubt !== undefined || (first.includes(each) && second.includes(each));
+  const added = second.filter((each) => !first.some(({ plan }) => plan === each.plan));
+  if (first.every(isSettled) && added.length === 0) return first;
+  return [...first, ...added].map((each) => (isSettled(each) ? each : { ...each, doubt: reason }));
+}
+
+/** The live session, or else one on a context that comes from out of sight. */
+export function someSession(reason: Reason, runtime: Runtime): SessionValue {
+  const active = stateOf(runtime).session.content;
+  return active instanceof SessionValue
+    ? active
+    : new SessionValue(someContext(reason, runtime), NO_SETTINGS, runtime);
+}
+
+export function openSession(owner: ContextValue, own: Settings, { runtime }: Invocation): SessionValue {
+  const { session } = stateOf(runtime);
+  const active = session.content;
+  if (active instanceof SessionValue && active.owner === owner) {
+    active.conf.replace(overlay(active.conf.settings, own), runtime);
+    return active;
+  }
+  const opened = new SessionValue(
+    owner,
+    isUnknown(active) ? { ...own, others: active.reason } : own,
+    runtime,
+  );
+  runtime.heap.write(session, opened);
+  return opened;
+}
+
+export class BuilderValue extends SettingsValue {
+  readonly types = ["org.apache.spark.sql.SparkSession.Builder"];
+
+  method(name: string): Method<never> | undefined {
+    return BUILDER_METHODS.get(name);
+  }
+
+  protected withSetting(key: string, setting: Setting): Settings {
+    return withSetting(this.settings, key, setting);
+  }
+
+  override fallback(): Value {
+    return this;
+  }
+}
+
+export function getOrCreateSession(own: Settings, call: Invocation): SessionValue {
+  const wasLive = stateOf(call.runtime).context.content;
+  const owner = getOrCreateContext(overlay(launchSettings(call.runtime), own), call);
+  for (const [key, { source, value }] of wasLive === owner ? own.entries : []) {
+    const before = readOptional(owner.context.settings, { name: key, type: TEXT });
+    const isChange = value.kind === "known" && before.kind === "known" && before.value?.value !== value.value;
+    if (isChange && CONTEXT_KEYS.test(key) && source.kind === "code")
+      owner.context.lateSettings.push({ key, origin: source.origin });
+  }
+  return openSession(owner, own, call);
+}
+
+export const WITH_HIVE: Settings = withSetting(NO_SETTINGS, CATALOG_IMPLEMENTATION, {
+  value: known("hive"),
+  source: { kind: "default" },
+});
+
+const BUILDER_METHODS = methods<BuilderValue>({
+  "master(master)": (self, [master], call) => self.set(MASTER, master, call),
+  "appName|withExtensions(name)": (self) => self,
+  "config(key|conf|map, value?)": (self, [key, value], call) => {
+    if (value !== undefined) return self.set(key, value, call);
+    if (!(key instanceof ConfValue) && !isUnknown(key)) return setAll(self, key, call);
+    return self.replace(overlay(self.settings, settingsOf(key, call.runtime)), call.runtime);
+  },
+  enableHiveSupport: (self, _, { runtime }) => self.replace(overlay(self.settings, WITH_HIVE), runtime),
+  "getOrCreate|create": (self, _, call) => getOrCreateSession(self.settings, call),
+});

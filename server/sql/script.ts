@@ -1,0 +1,53 @@
+import { GAP } from "./tree";
+
+export interface ScriptStatement {
+  readonly text: string;
+  /** Where it starts in the file. */
+  readonly offset: number;
+  readonly line: number;
+}
+
+const BORDER = /^[ \t]*\+-[-+]*[ \t]*$/gm;
+const CELL_EDGES = /^([ \t]*)\|(?!\|)(.*)\|([ \t]*)$/gm;
+const NOISE =
+  /^[ \t]*(createtab_stmt|OK|Time taken:.*|\d+ rows? selected.*|INFO +:.*|!.*)[ \t]*$|^(\d+: jdbc:\S+|hive(?: \(\w+\))?|spark-sql)>/gm;
+const PIECE =
+  /'(?:[^'\\]|\\[^])*'|"(?:[^"\\]|\\[^])*"|`[^`]*`|--.*|\/\*(?!\+)[^]*?\*\/|;|^(?=[ \t]*CREATE\s)|[^'"`;/\n-]+|[^]/gim;
+
+/** Cuts a .sql or .hql file into statements. It also takes SHOW CREATE TABLE output as beeline prints it. */
+export function statementsIn(source: string): ScriptStatement[] {
+  const blank = (text: string): string => text.replace(/[^\n]/g, " ");
+  // Every replacement keeps the length, so that offsets hold for the file.
+  const text = source
+    .replace(/\r(?=\n)|^\ufeff|\u00a0/g, " ")
+    .replaceAll("\r", "\n")
+    .replace(BORDER, (line) => `;${blank(line.slice(1))}`)
+    .replace(CELL_EDGES, "$1 $2 $3")
+    .replace(NOISE, blank);
+  const statements: ScriptStatement[] = [];
+  let [current, start, line, counted] = ["", 0, 1, 0];
+  function finish(end: number): void {
+    const offset = start + current.length - current.trimStart().length;
+    for (; counted < offset; counted++) if (text[counted] === "\n") line++;
+    if (current.trim() !== "") statements.push({ text: current.trim(), offset, line });
+    [current, start] = ["", end];
+  }
+  for (const { 0: piece, index } of text.matchAll(PIECE)) {
+    if (piece === ";") finish(index + 1);
+    else if (piece === "") {
+      finish(index);
+      // An empty match moves the search on by one character.
+      current = text.charAt(index);
+    } else current += piece.startsWith("--") || piece.startsWith("/*") ? blank(piece) : piece;
+  }
+  finish(text.length);
+  return statements;
+}
+
+/** Fills in `${name}`, `${hivevar:name}` and the like. One that has no value leaves a gap. */
+export function substitute(text: string, valueOf: (name: string) => string | undefined): string {
+  return text.replace(
+    /\$\{(?:(?:hivevar|hiveconf|spark|sparkconf):)?([^}]+)\}/g,
+    (_, name: string) => valueOf(name) ?? GAP,
+  );
+}
