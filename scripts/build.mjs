@@ -14,6 +14,8 @@ const ENTRIES = [
   { name: "cli", source: "server/cli/main.ts", banner: "#!/usr/bin/env node" },
   { name: "server", source: "server/lsp/main.ts" },
   { name: "sql-parser", source: "server/sql/parser.ts", lazy: true },
+  { name: "profile-format", source: "server/profiles/profile-format.ts", lazy: true },
+  { name: "site-xml", source: "server/profiles/site-xml.ts", lazy: true },
   { name: "extension", source: "client/extension.ts" },
   { name: "map", source: "client/map/page/main.ts", browser: true },
 ];

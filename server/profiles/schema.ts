@@ -8,7 +8,9 @@ function described<Schema extends z.ZodMiniType>(
   description: string,
   schema: Schema,
 ): z.ZodMiniOptional<Schema> {
-  return z.optional(schema).register(z.globalRegistry, { description } as never);
+  const optional = z.optional(schema);
+  z.globalRegistry.add(optional, { description });
+  return optional;
 }
 
 const text = z.string("Expected text in quotes");

@@ -1,5 +1,6 @@
 import type { Setting } from "../../shared/cluster/settings";
 import type { Source, Sourced } from "../../shared/reason";
+import { profileLayer } from "../profiles/profile-layer";
 import { buildLayer } from "./build/build-layer";
 import type { Layer, LayerContext } from "./layer";
 import type { Choices } from "./options";
@@ -9,6 +10,7 @@ import { toViewPath } from "./paths";
 export const LAYERS: readonly ((context: LayerContext) => Layer)[] = [
   (context) => choicesLayer(context.options.settings, context.root, settingName),
   buildLayer,
+  profileLayer,
   (context) => choicesLayer(context.options.flags, context.root, flagName),
 ];
 

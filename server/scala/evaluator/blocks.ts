@@ -7,6 +7,7 @@ import { limitReached } from "./budget";
 import { matchError } from "./control";
 import { declare, hasDeclarations, variableOf } from "./declarations";
 import type { Evaluator } from "./evaluator";
+import { forgetVariables } from "./escaping";
 import { evaluate } from "./expressions";
 import { matchPattern, namesOf } from "./patterns";
 import { originOf } from "./reasons";
@@ -60,6 +61,9 @@ function runAlone(evaluator: Evaluator, statement: Statement, scope: Scope): Val
     if (evaluator.uncertainty > 0 || evaluator.possibleThrows || evaluator.budget.exhausted) throw signal;
     const reason = { ...reasonOfFailure(evaluator, signal), origin: originOf(scope, statement) };
     if (signal instanceof LimitReached || signal instanceof Error) evaluator.observer.failed(reason);
+    // What the rest of the statement would have changed is not known.
+    if (!(signal instanceof Exit))
+      for (let at: Scope | undefined = scope; at; at = at.parent) forgetVariables(evaluator, at, reason);
     if (statement.kind === "val") {
       const value = unknownOfType(evaluator, statement.type, reason, scope);
       for (const name of namesOf(statement.pattern)) scope.settle(name, value);
@@ -71,8 +75,10 @@ function runAlone(evaluator: Evaluator, statement: Statement, scope: Scope): Val
 export function reasonOfFailure(evaluator: Evaluator, signal: unknown): Reason {
   if (signal instanceof LimitReached) return signal.reason;
   if (signal instanceof Exit) return { text: "The job exits before this point", label: "the job exits" };
-  if (signal instanceof RangeError) return limitReached(`The code is past a limit of Node.js: ${signal.message}`).reason;
-  if (signal instanceof Error) return { text: `Partition Lens failed here: ${signal.stack}`, label: "internal error" };
+  if (signal instanceof RangeError)
+    return limitReached(`The code is past a limit of Node.js: ${signal.message}`).reason;
+  if (signal instanceof Error)
+    return { text: `Partition Lens failed here: ${signal.stack}`, label: "internal error" };
   if (signal instanceof NotKnown) return signal.reason;
   if (!(signal instanceof Thrown)) throw signal;
   return { text: `The job would throw ${describeValue(signal.exception, evaluator)}`, label: "throws" };

@@ -9,7 +9,7 @@ import { asInt, asString, asText, isNumeric, known } from "./expecting";
 import { format } from "./format";
 import { javaHash, scalaHash } from "./hashing";
 import { concatenate, orUnknown } from "./interpolation";
-import { operatorMethods, shortCircuit } from "./numbers";
+import { shortCircuit } from "./numbers";
 import { optionOf } from "./option";
 import { classValue, typesOf } from "./reflection";
 import { show } from "./show";
@@ -113,7 +113,6 @@ function withFragments(self: Unknown, change: (text: string) => string): Value {
 }
 
 export const UNKNOWN_METHODS = methods<Unknown>({
-  ...operatorMethods(),
   "&&(=>that)": (self, [that], { runtime }) => shortCircuit(self, that, false, runtime),
   "`||`(=>that)": (self, [that], { runtime }) => shortCircuit(self, that, true, runtime),
   toInt: (self) => (self.bounds ? self : unknownValue(self.reason)),

@@ -10,7 +10,7 @@ import { DATE_MODULES } from "./dates";
 import { EXCEPTION_MODULES } from "./exceptions";
 import { FILE_MODULES } from "./files";
 import { MATH_MODULES } from "./math";
-import { BOOLEAN_METHODS, NUMBER_METHODS } from "./numbers";
+import { BOOLEAN_METHODS, NUMBER_METHODS, OPERATOR_METHODS } from "./numbers";
 import { OPTION_MODULES } from "./option";
 import { ORDERING_MODULES } from "./ordering";
 import { PREDEF_MODULES } from "./predef";
@@ -85,7 +85,7 @@ function ownMethod(receiver: Value, name: string): Method<never> | undefined {
     case "function":
       return FUNCTION_METHODS.get(name);
     case "unknown":
-      return UNKNOWN_METHODS.get(name);
+      return UNKNOWN_METHODS.get(name) ?? OPERATOR_METHODS.get(name);
     case "tuple":
     case "instance":
       return productMethod(receiver, name);

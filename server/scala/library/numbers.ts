@@ -12,7 +12,7 @@ import { compareNaturally } from "./ordering";
 
 type Numeric = number | bigint | Boxed;
 
-export const OPERATORS = [
+const OPERATORS = [
   "+",
   "-",
   "*",
@@ -168,7 +168,7 @@ function operateOnBounds(operator: string, left: Value, right: Value): Value {
   return min === max ? min | 0 : { kind: "unknown", reason, bounds: { min, max } };
 }
 
-export function operatorMethods<Self extends Value>(): Declarations<Self> {
+function operatorMethods<Self extends Value>(): Declarations<Self> {
   const entries = OPERATORS.map((operator): [string, Declarations<Self>[string]] => [
     `\`${operator}\`(that)`,
     (self, [that], { runtime }) => operate(operator, self, that, runtime),
@@ -192,6 +192,8 @@ export function unsignedText(value: Value, radix: number): string {
 function rounding(apply: (value: number) => number): (value: Numeric) => Value {
   return (value) => castTo(double(apply(asDouble(value))), hasKind(value, "double") ? "Double" : "Float");
 }
+
+export const OPERATOR_METHODS = methods<Value>(operatorMethods());
 
 export const NUMBER_METHODS = methods<Numeric>({
   ...operatorMethods(),

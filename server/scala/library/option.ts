@@ -4,7 +4,7 @@ import type { Runtime } from "../runtime/runtime";
 import { isUnknown, type Value } from "../runtime/value";
 import { Collection } from "./collections/collection";
 import { listOf } from "./collections/sequence";
-import { TRAVERSAL_METHODS } from "./collections/traversal-methods";
+import { traversalMethod } from "./collections/traversal-methods";
 import { equal } from "./equality";
 import { throwJvm } from "./exceptions";
 import { known, refuse } from "./expecting";
@@ -22,7 +22,7 @@ export class OptionValue extends Collection {
   }
 
   method(name: string): Method<never> | undefined {
-    return METHODS.get(name) ?? TRAVERSAL_METHODS.get(name);
+    return METHODS.get(name) ?? traversalMethod(name);
   }
 
   elements(): readonly Value[] {

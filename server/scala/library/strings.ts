@@ -6,7 +6,7 @@ import { Collection, elementsOf } from "./collections/collection";
 import { iteratorOf } from "./collections/iterator";
 import { arrayOf, Sequence } from "./collections/sequence";
 import { SEQUENCE_METHODS } from "./collections/sequence-methods";
-import { TRAVERSAL_METHODS } from "./collections/traversal-methods";
+import { traversalMethod } from "./collections/traversal-methods";
 import { throwJvm } from "./exceptions";
 import { asInt, asString, asText } from "./expecting";
 import { format } from "./format";
@@ -20,7 +20,7 @@ import { show, showAll } from "./show";
 /** String's own methods, then those of a sequence of characters. */
 export function stringMethod(name: string): Method<string> | undefined {
   const own = STRING_METHODS.get(name);
-  const inherited = own ? undefined : (SEQUENCE_METHODS.get(name) ?? TRAVERSAL_METHODS.get(name));
+  const inherited = own ? undefined : (SEQUENCE_METHODS.get(name) ?? traversalMethod(name));
   if (!inherited) return own;
   return {
     signature: inherited.signature,

@@ -26,16 +26,13 @@ export function programArguments(runtime: Runtime): Value {
 }
 
 /** A value that differs from run to run. A local run makes one up. */
-export function varying(
-  what: string,
-  { runtime, origin }: Pick<Invocation, "runtime" | "origin">,
-  makeUp: () => Value,
-): Value {
+export function varying(what: string, call: Invocation, makeUp: () => Value): Value {
+  const { runtime } = call;
   if (!runtime.platform.improvise)
     return unknownValue({
       text: `${what} differs from run to run`,
       label: "varies by run",
-      origin: origin(),
+      origin: call.origin(),
     });
   runtime.platform.improvise(what);
   return makeUp();

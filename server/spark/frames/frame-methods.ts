@@ -1,7 +1,7 @@
 import { nameOf } from "../../../shared/frames/columns";
 import { call as applied, column, type Expression } from "../../../shared/frames/expression";
 import { createFrame } from "../../../shared/frames/frame";
-import type { JoinType, LogicalPlan } from "../../../shared/frames/logical-plan";
+import type { JoinType, LogicalPlan, UnaryPlan } from "../../../shared/frames/logical-plan";
 import { OPTIMISER_DECIDES } from "../../../shared/frames/physical";
 import { createRdd } from "../../../shared/rdd/rdd";
 import { unknown } from "../../../shared/reason";
@@ -16,11 +16,8 @@ import { callOf } from "../state";
 import { ColumnValue, columnsOf, namedColumn, parsedColumn } from "./column";
 import { FrameValue, setCached } from "./frame-value";
 
-type Step = LogicalPlan extends infer Plan
-  ? Plan extends { child: LogicalPlan }
-    ? Omit<Plan, "child">
-    : never
-  : never;
+type Childless<Plan> = Plan extends unknown ? Omit<Plan, "child"> : never;
+type Step = Childless<UnaryPlan>;
 type FrameMethod = Declarations<FrameValue>[string];
 
 function step(make: (args: Parameters<FrameMethod>[1], call: Invocation) => Step): FrameMethod {

@@ -4,7 +4,7 @@ import type { Runtime } from "../../runtime/runtime";
 import { NotKnown } from "../../runtime/signals";
 import { char, hasKind, type Value } from "../../runtime/value";
 
-/** Anything with elements. `TRAVERSAL_METHODS` need no more than this. */
+/** Anything with elements. The traversal methods need no more than this. */
 export abstract class Collection extends NativeObject {
   /** An iterator's can be gone through once. Throws `NotKnown` where they are not known. */
   abstract elements(runtime: Runtime): Iterable<Value>;

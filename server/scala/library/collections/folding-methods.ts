@@ -1,4 +1,4 @@
-import type { Declarations } from "../../runtime/native";
+import { methods } from "../../runtime/native";
 import type { Invocation, Runtime } from "../../runtime/runtime";
 import type { Value } from "../../runtime/value";
 import { widenLike } from "../conversions";
@@ -65,7 +65,7 @@ function* running(items: Iterable<Value>, zero: Value, op: Value, runtime: Runti
 }
 
 /** The methods that boil a collection down to one value. */
-export const FOLDING: Declarations<Collection> = {
+export const FOLDING_METHODS = methods<Collection>({
   "foldLeft|fold|foldRight|/:|:\\(z)(op)": (self, [zero, op], call) =>
     directed(self, zero, op, call) as Value,
   "aggregate(z)(seqop, combop)": (self, [zero, op], call) => directed(self, zero, op, call) as Value,
@@ -89,4 +89,4 @@ export const FOLDING: Declarations<Collection> = {
     !some(self, (item) => !asBoolean(runtime.apply(p, [item])), runtime),
   "contains(elem)": (self, [wanted], { runtime }) =>
     some(self, (item) => equal(item, wanted, runtime), runtime),
-};
+});

@@ -8,7 +8,7 @@ import { optionOf } from "../option";
 import { Collection } from "./collection";
 import { SEQ_TYPES } from "./sequence";
 import { SEQUENCE_METHODS } from "./sequence-methods";
-import { TRAVERSAL_METHODS } from "./traversal-methods";
+import { traversalMethod } from "./traversal-methods";
 
 const BRANCHED: Reason = {
   text: "How far the iterator has been read depends on a branch that is decided when the job runs",
@@ -55,7 +55,7 @@ export class IteratorValue extends Collection {
   }
 
   method(name: string): Method<never> | undefined {
-    return ITERATOR_METHODS.get(name) ?? TRAVERSAL_METHODS.get(name) ?? SEQUENCE_METHODS.get(name);
+    return ITERATOR_METHODS.get(name) ?? traversalMethod(name) ?? SEQUENCE_METHODS.get(name);
   }
 
   *elements(runtime: Runtime): Generator<Value> {
@@ -108,7 +108,7 @@ export class LazySequence extends Collection {
   }
 
   method(name: string): Method<never> | undefined {
-    return SEQUENCE_METHODS.get(name) ?? TRAVERSAL_METHODS.get(name);
+    return SEQUENCE_METHODS.get(name) ?? traversalMethod(name);
   }
 
   *elements(runtime: Runtime): Generator<Value> {

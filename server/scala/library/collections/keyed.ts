@@ -14,7 +14,7 @@ import { bucketOrder, chainOrder, probingOrder, trieOrder } from "./hash-order";
 import { KeyTable, type Entry } from "./key-table";
 import { MAP_METHODS, MUTABLE_KEYED_METHODS, SET_METHODS } from "./keyed-methods";
 import { Sequence } from "./sequence";
-import { TRAVERSAL_METHODS } from "./traversal-methods";
+import { traversalMethod } from "./traversal-methods";
 
 export interface KeyedKind {
   readonly shape: "Map" | "Set";
@@ -73,7 +73,7 @@ export class Keyed extends Collection {
     return (
       (isMutable ? MUTABLE_KEYED_METHODS.get(name) : undefined) ??
       (shape === "Map" ? MAP_METHODS : SET_METHODS).get(name) ??
-      TRAVERSAL_METHODS.get(name)
+      traversalMethod(name)
     );
   }
 

@@ -10,7 +10,7 @@ import { showAll } from "../show";
 import { Collection, itemsOf } from "./collection";
 import { isSeq, SEQ_TYPES, Sequence } from "./sequence";
 import { SEQUENCE_METHODS } from "./sequence-methods";
-import { TRAVERSAL_METHODS } from "./traversal-methods";
+import { traversalMethod } from "./traversal-methods";
 
 /** Elements by index, without their being made. */
 export interface IndexedView {
@@ -59,7 +59,7 @@ export class RangeValue extends Collection implements IndexedView {
   }
 
   method(name: string): Method<never> | undefined {
-    return METHODS.get(name) ?? SEQUENCE_METHODS.get(name) ?? TRAVERSAL_METHODS.get(name);
+    return METHODS.get(name) ?? SEQUENCE_METHODS.get(name) ?? traversalMethod(name);
   }
 
   *elements(runtime: Runtime): Generator<Value> {

@@ -11,7 +11,7 @@ import { address, showAll } from "../show";
 import { bufferMethod } from "./buffer-methods";
 import { Collection, itemsOf } from "./collection";
 import { SEQUENCE_METHODS } from "./sequence-methods";
-import { TRAVERSAL_METHODS } from "./traversal-methods";
+import { traversalMethod } from "./traversal-methods";
 
 const SEQ = [
   "scala.collection.Seq",
@@ -85,7 +85,7 @@ export class Sequence extends Collection {
     return (
       (this.isMutable ? bufferMethod(this, name) : undefined) ??
       SEQUENCE_METHODS.get(name) ??
-      TRAVERSAL_METHODS.get(name)
+      traversalMethod(name)
     );
   }
 

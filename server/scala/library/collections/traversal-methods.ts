@@ -1,4 +1,4 @@
-import { methods, type Declarations } from "../../runtime/native";
+import { methods, type Declarations, type Method } from "../../runtime/native";
 import type { Invocation, Runtime } from "../../runtime/runtime";
 import { hasKind, isUnknown, tuple, UNIT, type Value } from "../../runtime/value";
 import { applyIfDefined } from "../any";
@@ -8,7 +8,7 @@ import { hasNewLibrary } from "../hashing";
 import { concatenate } from "../interpolation";
 import { optionOf } from "../option";
 import { Collection, elementsOf, filtered, flatMapped, itemsOf, mapped, sliced } from "./collection";
-import { FOLDING } from "./folding-methods";
+import { FOLDING_METHODS } from "./folding-methods";
 import { iteratorOf, IteratorValue, LazySequence } from "./iterator";
 import { groupBy } from "./key-table";
 import { groupedMap, Keyed, keyedOf, mapOf, SET } from "./keyed";
@@ -137,8 +137,11 @@ function toSeq(self: Collection, runtime: Runtime): Value {
 }
 
 /** What every collection has. */
-export const TRAVERSAL_METHODS = methods<Collection>({
-  ...FOLDING,
+export function traversalMethod(name: string): Method<Collection> | undefined {
+  return METHODS.get(name) ?? FOLDING_METHODS.get(name);
+}
+
+const METHODS = methods<Collection>({
   "size|length": (self, _, { runtime }) => sizeOf(self, runtime),
   "isEmpty|nonEmpty": (self, _, { runtime, name }) =>
     (self.knownSize ? self.knownSize() === 0 : firstOf(self.elements(runtime)) === undefined) ===
