@@ -13,6 +13,7 @@ import esbuild from "esbuild";
 const ENTRIES = [
   { name: "cli", source: "server/cli/main.ts", banner: "#!/usr/bin/env node" },
   { name: "server", source: "server/lsp/main.ts" },
+  { name: "simulation", source: "server/simulation/worker.ts" },
   { name: "sql-parser", source: "server/sql/parser.ts", lazy: true },
   { name: "profile-format", source: "server/profiles/profile-format.ts", lazy: true },
   { name: "site-xml", source: "server/profiles/site-xml.ts", lazy: true },

@@ -1,12 +1,13 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { loadBundledParser } from "../workspace/bundled-parser";
-import { SCALA_VERSION, SPARK_VERSION, type Choices } from "../workspace/options";
+import { SCALA_VERSION, SPARK_VERSION, type Choices, type WorkspaceOptions } from "../workspace/options";
 import { toViewPath } from "../workspace/paths";
 import { Workspace } from "../workspace/workspace";
+import { withProfileOptions } from "./profile-options";
 
 /** Adds the options that describe how a job is launched. Their values are the fields of `Choices`. */
 export function withJobOptions(command: Command): Command {
-  return command
+  command
     .option("--cores <n>", "what local[*] means (default: this machine's cores)", positiveInteger)
     .option(
       "--spark-version <version>",
@@ -21,12 +22,16 @@ export function withJobOptions(command: Command): Command {
     .option("--master <url>", "the master, where the code sets none (default: local[*])")
     .option("--conf <key=value>", "a Spark setting, as for spark-submit; may be repeated", addPair)
     .option("--working-directory <folder>", "where relative paths start (default: the build root, else .)");
+  return withProfileOptions(command);
 }
 
 /** The current folder as a workspace. */
 export async function openWorkspace(flags: Choices): Promise<Workspace> {
-  const options = { roots: [toViewPath(".")], trusted: true, settings: {}, flags };
-  return new Workspace(options, await loadBundledParser());
+  return new Workspace(optionsOf(flags), await loadBundledParser());
+}
+
+export function optionsOf(flags: Choices): WorkspaceOptions {
+  return { roots: [toViewPath(".")], trusted: true, settings: {}, flags };
 }
 
 export function positiveInteger(text: string): number {

@@ -8,6 +8,8 @@ export interface FileReport {
   readonly path: string;
   readonly datasets: readonly DatasetReport[];
   readonly actions: readonly ActionReport[];
+  /** `simulate` only: the lines that the job prints. */
+  readonly console?: readonly string[];
   readonly problems?: readonly string[];
 }
 
@@ -18,7 +20,13 @@ export interface DatasetReport {
   readonly partitions: CountReport;
   /** Null for none, absent if unknown. */
   readonly partitioner?: string | null;
+  /** These four come from `simulate`. `records` is left out where there are too many. */
   readonly records?: readonly (readonly string[])[];
+  readonly recordCounts?: readonly number[];
+  /** What may come out otherwise on Spark. */
+  readonly open?: string;
+  /** Which limit kept the records from being read in full. */
+  readonly partial?: string;
 }
 
 export interface ActionReport {

@@ -8,6 +8,12 @@ export const LIMITS = {
   previewRecords: 50_000,
   previewBytes: 2 * MIB,
   partitions: 200_000,
+  /** Of one collection in the job's own code. */
+  elements: 20_000_000,
+  callDepth: 10_000,
+  /** Datasets, and actions, that are shown. */
+  steps: 300,
+  consoleLines: 2_000,
   memoryBytes: 1024 * MIB,
   stageMs: 10_000,
   /** For all stages together. Later ones get `lateStageMs` each. */

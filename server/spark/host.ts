@@ -33,13 +33,21 @@ export interface Runner {
     args: readonly (Value | undefined)[],
     call: Invocation,
   ): Value | undefined;
-  sampleRanges(request: RangeRequest, call: Invocation): { partitions: number; place: Placement } | undefined;
+  sampleRanges(request: RangeRequest, call: Invocation): SampledRanges | undefined;
+  /** Set once a job could not be run in full, so that no accumulator can be trusted. */
+  readonly doubt: Reason | undefined;
   /** Runs the job that a transformation needs at once. */
   prepare(rdd: RddValue): void;
   /** Is told of a DataFrame's action, which it does not run. */
   skipAction(call: Invocation): void;
   /** Undefined on the driver. */
   partitionId(): number | undefined;
+}
+
+export interface SampledRanges {
+  readonly partitions: number;
+  readonly place: Placement;
+  readonly isSampled: boolean;
 }
 
 export interface TextFile {

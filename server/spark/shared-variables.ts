@@ -4,15 +4,23 @@ import type { Invocation } from "../scala/runtime/runtime";
 import { double, unknownValue, UNIT, type Value } from "../scala/runtime/value";
 import { stateOf } from "./state";
 
-const ACCUMULATED = { text: "An accumulator gets its value when the job runs", label: "an accumulator", remedy: "Run the job locally" };
+const ACCUMULATED = {
+  text: "An accumulator gets its value when the job runs",
+  label: "an accumulator",
+  remedy: "Run the job locally",
+};
 
 /** Tasks add to it directly, which comes to the same as Spark's merging of their copies. */
 function accumulator(zero: Value, { runtime }: Invocation): Value {
-  const isRun = stateOf(runtime).host.runner !== undefined;
+  const { runner } = stateOf(runtime).host;
+  const { uncertainty } = runtime;
+  let isKnown = runner !== undefined;
   let [total, items, count] = [zero, [] as Value[], 0n];
-  const result = (value: Value): Value => (isRun ? value : unknownValue(ACCUMULATED));
+  const result = (value: Value): Value =>
+    isKnown && !runner?.doubt ? value : unknownValue(runner?.doubt ?? ACCUMULATED);
   return nativeObject(["org.apache.spark.util.AccumulatorV2"], {
     "add|+=(v)": (_, [value]) => {
+      isKnown &&= runtime.uncertainty === uncertainty;
       // Nothing is printed where a dataset is computed only to be looked at, and nothing is added either.
       if (!runtime.platform.print) return UNIT;
       count++;
@@ -29,7 +37,10 @@ function accumulator(zero: Value, { runtime }: Invocation): Value {
 
 export const SHARED_VARIABLES: Declarations<unknown> = {
   "broadcast(value)": (_, [value]) =>
-    nativeObject(["org.apache.spark.broadcast.Broadcast"], { value: () => value, "unpersist|destroy(blocking?)": () => UNIT }),
+    nativeObject(["org.apache.spark.broadcast.Broadcast"], {
+      value: () => value,
+      "unpersist|destroy(blocking?)": () => UNIT,
+    }),
   "longAccumulator(name?)": (_, __, call) => accumulator(0n, call),
   "doubleAccumulator(name?)": (_, __, call) => accumulator(double(0), call),
   "collectionAccumulator(name?)": (_, __, call) => accumulator(null, call),

@@ -12,6 +12,8 @@ export interface Rdd extends Dataset {
   readonly kind: "rdd";
   readonly partitioner: Maybe<Partitioner | null>;
   readonly edges: readonly Edge[];
+  /** What places the records of its shuffles, even where the result does not keep it. */
+  readonly placedBy?: Maybe<Partitioner>;
   /** Tasks that run before it and that no edge shows: a query's stages, or those of an unknown RDD. */
   readonly upstream?: Count;
   /** It is one of its parents, and which is decided when the job runs. */
@@ -38,11 +40,29 @@ export interface PartitionerLoss {
 
 export type RddSource =
   | { readonly kind: "collection"; readonly length: Maybe<number> }
-  | { readonly kind: "splits"; readonly splits: Splits; readonly withMinPartitions: (wanted: number) => Count }
+  | {
+      readonly kind: "splits";
+      readonly splits: Splits;
+      readonly withMinPartitions: (wanted: number) => Count;
+    }
   | { readonly kind: "combined"; readonly request: CombineRequest };
 
 /** What a call decides about its result. The rest follows from that. */
-export interface RddParts extends Partial<Pick<Rdd, "partitioner" | "edges" | "upstream" | "isChoice" | "records" | "totalRecords" | "source" | "lostPartitioner" | "parents">> {
+export interface RddParts extends Partial<
+  Pick<
+    Rdd,
+    | "partitioner"
+    | "edges"
+    | "placedBy"
+    | "upstream"
+    | "isChoice"
+    | "records"
+    | "totalRecords"
+    | "source"
+    | "lostPartitioner"
+    | "parents"
+  >
+> {
   readonly partitions: Count;
   readonly noun?: string;
   /** Follows the count in the hint. */
@@ -73,6 +93,7 @@ export function createRdd({ op, origin }: Call, context: Context, parts: RddPart
     parents: parts.parents ?? edges.map(({ parent }) => parent),
     partitioner: parts.partitioner ?? NO_PARTITIONER,
     records: parts.records ?? (() => (isSingle ? totalRecords : { min: 0, max: totalRecords.max })),
+    placedBy: parts.placedBy,
     upstream: parts.upstream,
     isChoice: parts.isChoice,
     source: parts.source,
@@ -90,7 +111,12 @@ export function createRdd({ op, origin }: Call, context: Context, parts: RddPart
 }
 
 /** An RDD of which nothing is known, not even what has to run before it. */
-export function unknownRdd(call: Call, context: Context, reason: Reason, parents: readonly Dataset[] = []): Rdd {
+export function unknownRdd(
+  call: Call,
+  context: Context,
+  reason: Reason,
+  parents: readonly Dataset[] = [],
+): Rdd {
   const open = unknown(reason);
   return createRdd(call, context, { partitions: open, partitioner: open, upstream: open, parents });
 }

@@ -4,7 +4,10 @@ import type { Simulation } from "./result";
 /** The command behind the "Run locally" lens. Its argument is a `RunTarget`. */
 export const RUN_LOCALLY_COMMAND = "partitionLens.runLocally";
 
-/** Takes a `RunTarget` and a work-done token, and answers with a `Simulation`. */
+/** Server to client, during a run: a few words on the stage that is running. */
+export const SIMULATE_PROGRESS = "partitionLens/simulateProgress";
+
+/** Takes a `RunTarget`, and answers with a `Simulation`. */
 export const SIMULATE_REQUEST = "partitionLens/simulate";
 
 export interface RunTarget {

@@ -1,9 +1,12 @@
 export { elementsOf, itemsOf } from "./collections/collection";
 export { pathOf, settled } from "./files";
 export { iteratorOf } from "./collections/iterator";
-export { mapOf } from "./collections/keyed";
+export { KeyTable } from "./collections/key-table";
+export { mapOf, mutableMapOf } from "./collections/keyed";
+export { applyIfDefined } from "./any";
+export { JavaRandom } from "./random";
 export { indexedView, rangeOf, type IndexedView } from "./collections/range";
-export { arrayListOf, arrayOf, listOf, sequenceOf } from "./collections/sequence";
+export { arrayListOf, arrayOf, compactBufferOf, listOf, sequenceOf } from "./collections/sequence";
 export { asBoolean, asDouble, asInt, asLong, asPair, asString, known } from "./expecting";
 export { castTo, convertTo, defaultValueOf, widenLike } from "./conversions";
 export { equal } from "./equality";

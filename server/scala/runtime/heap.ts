@@ -95,10 +95,10 @@ export class Heap {
     for (const [cell, content] of snapshot.saved) this.write(cell, copyOf(cell, content));
   }
 
-  /** Undoes what a task did to its own copy of the driver's state: the cells that `isCopied` picks by age. */
-  restoreCopies(snapshot: Snapshot, isCopied: (born: number) => boolean): void {
+  /** Undoes what a task did to its own copy of the driver's state: the cells that `isCopied` picks. */
+  restoreCopies(snapshot: Snapshot, isCopied: (born: number, isStatic: boolean) => boolean): void {
     for (const [cell, content] of snapshot.saved) {
-      if (!cell.isStatic && isCopied(cell.born)) this.write(cell, content);
+      if (isCopied(cell.born, cell.isStatic)) this.write(cell, content);
     }
   }
 

@@ -15,14 +15,14 @@ export interface ShuffleOutput {
 export function emptyOutput({ input, targets }: Shuffle): ShuffleOutput {
   const isSmall = Math.max(input.partitions, targets) <= MOST_PARTITIONS_WITH_FLOWS;
   const noFlow = (): number[] => new Array<number>(targets).fill(0);
-  return { blocks: new Array<undefined>(targets), flows: isSmall ? Array.from({ length: input.partitions }, noFlow) : undefined };
+  return {
+    blocks: new Array<undefined>(targets),
+    flows: isSmall ? Array.from({ length: input.partitions }, noFlow) : undefined,
+  };
 }
 
-export function addToOutput(output: ShuffleOutput, source: number, targets: readonly number[], records: readonly Value[]): void {
+export function addToOutput(output: ShuffleOutput, source: number, target: number, record: Value): void {
   const flow = output.flows?.[source];
-  records.forEach((record, index) => {
-    const target = targets[index] ?? 0;
-    (output.blocks[target] ??= []).push(record);
-    if (flow) flow[target] = (flow[target] ?? 0) + 1;
-  });
+  (output.blocks[target] ??= []).push(record);
+  if (flow) flow[target] = (flow[target] ?? 0) + 1;
 }

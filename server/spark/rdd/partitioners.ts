@@ -1,7 +1,13 @@
 import { bounds, type Count } from "../../../shared/count";
 import { resampleTasks } from "../../../shared/rdd/actions";
 import { perhaps, planJob } from "../../../shared/rdd/jobs";
-import { hashPartitioner, hashTarget, samePartitioner, type Partitioner, type Target } from "../../../shared/rdd/partitioner";
+import {
+  hashPartitioner,
+  hashTarget,
+  samePartitioner,
+  type Partitioner,
+  type Target,
+} from "../../../shared/rdd/partitioner";
 import { rangePartitioner } from "../../../shared/rdd/shuffles";
 import { failure, known, unknown } from "../../../shared/reason";
 import { asInt, equal, javaHash } from "../../scala/library";
@@ -24,7 +30,8 @@ const values = new WeakMap<Partitioner, Value>();
 export function placementOf(partitioner: Partitioner, call: Invocation): Placement {
   const own = placements.get(partitioner);
   if (own) return own;
-  if (partitioner.equals || partitioner.partitions.kind !== "exact") throw unsupported("Placing keys before the job runs");
+  if (partitioner.equals || partitioner.partitions.kind !== "exact")
+    throw unsupported("Placing keys before the job runs");
   const count = partitioner.partitions.value;
   return (key) => hashPartitionOf(key, count, call.runtime);
 }
@@ -42,7 +49,10 @@ class PartitionerValue extends NativeObject {
   }
 
   override equals(other: Value): boolean {
-    return other instanceof PartitionerValue && settle(samePartitioner(known(this.partitioner), known(other.partitioner)));
+    return (
+      other instanceof PartitionerValue &&
+      settle(samePartitioner(known(this.partitioner), known(other.partitioner)))
+    );
   }
 }
 
@@ -51,20 +61,34 @@ export function partitionerValue(partitioner: Partitioner): Value {
 }
 
 export function isPartitioner(value: Value | undefined, { runtime }: Invocation): boolean {
-  return value !== undefined && ["Partitioner", "HashPartitioner"].some((type) => runtime.isInstance(value, type));
+  return (
+    value !== undefined && ["Partitioner", "HashPartitioner"].some((type) => runtime.isInstance(value, type))
+  );
 }
 
 /** An argument that is a number of partitions or a Partitioner. */
 export function targetOf(value: Value, call: Invocation): Target {
-  if (isUnknown(value) && !value.bounds) return { partitions: countOf(value), partitioner: unknown(value.reason), why: "" };
-  if (!(value instanceof PartitionerValue) && !hasKind(value, "instance")) return hashTarget(notNegative(countOf(value)), "as asked");
+  if (isUnknown(value) && !value.bounds)
+    return { partitions: countOf(value), partitioner: unknown(value.reason), why: "" };
+  if (!(value instanceof PartitionerValue) && !hasKind(value, "instance"))
+    return hashTarget(notNegative(countOf(value)), "as asked");
   const partitioner = value instanceof PartitionerValue ? value.partitioner : customPartitioner(value, call);
-  return { partitions: partitioner.partitions, partitioner: known(partitioner), why: `as the ${partitioner.className} has` };
+  return {
+    partitions: partitioner.partitions,
+    partitioner: known(partitioner),
+    why: `as the ${partitioner.className} has`,
+  };
 }
 
 function notNegative(count: Count): Count {
   if (count.kind !== "exact" || count.value >= 0) return count;
-  return unknown(failure("invalid-count", "negative count", `Spark would fail: the number of partitions is ${count.value}`));
+  return unknown(
+    failure(
+      "invalid-count",
+      "negative count",
+      `Spark would fail: the number of partitions is ${count.value}`,
+    ),
+  );
 }
 
 const customs = new WeakMap<Instance, Partitioner>();
@@ -99,11 +123,12 @@ export function sampleRanges(request: RangeRequest, call: Invocation): Partition
     const doubt = min > 1 || wanted.kind === "exact" ? undefined : wanted.reason;
     const jobs = [planJob(rdd.dataset, perhaps(rdd.dataset.partitions, doubt), state, "samples the keys")];
     const again = resampleTasks(rdd.dataset, wanted);
-    if (bounds(again).max > 0) jobs.push(planJob(rdd.dataset, again, state, "samples large partitions again"));
+    if (bounds(again).max > 0)
+      jobs.push(planJob(rdd.dataset, again, state, "samples large partitions again"));
     runEagerly(rdd, jobs, "samples", call);
   }
   const sampled = state.host.runner?.sampleRanges(request, call);
-  const partitioner = rangePartitioner(rdd.dataset, notNegative(wanted), sampled?.partitions);
+  const partitioner = rangePartitioner(rdd.dataset, notNegative(wanted), sampled);
   if (sampled) placements.set(partitioner, sampled.place);
   return partitioner;
 }
@@ -119,10 +144,16 @@ export function hashPartitionerValue(partitions: Value): Value {
 }
 
 export const PARTITIONER_MODULES = modules({
-  "org.apache.spark.HashPartitioner": { "new|apply(partitions)": (_, [partitions]) => hashPartitionerValue(partitions) },
+  "org.apache.spark.HashPartitioner": {
+    "new|apply(partitions)": (_, [partitions]) => hashPartitionerValue(partitions),
+  },
   "org.apache.spark.RangePartitioner": {
     "new|apply(partitions, rdd, ascending?)": (_, [partitions, rdd, ascending = true], call) => {
-      const input = asRdd(rdd, someContext({ text: "The RDD is not known", label: "unknown RDD" }, call.runtime), call);
+      const input = asRdd(
+        rdd,
+        someContext({ text: "The RDD is not known", label: "unknown RDD" }, call.runtime),
+        call,
+      );
       return new PartitionerValue(sampleRanges({ rdd: input, wanted: countOf(partitions), ascending }, call));
     },
   },

@@ -201,6 +201,10 @@ export function mapOf(pairs: Iterable<Value>, runtime: Runtime): Keyed {
   return keyedOf(MAP, pairs, runtime);
 }
 
+export function mutableMapOf(pairs: Iterable<Value>, runtime: Runtime): Keyed {
+  return keyedOf({ ...MAP, order: "table", isMutable: true }, pairs, runtime);
+}
+
 function withTable(sort: KeyedKind, table: KeyTable<Value>, runtime: Runtime): Keyed {
   return new Keyed(sort, sort.isMutable ? runtime.heap.cell<Content>(table, RULES) : { content: table });
 }

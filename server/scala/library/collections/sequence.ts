@@ -200,6 +200,10 @@ export function arrayOf(items: Value[], runtime: Runtime): Sequence {
   return new Sequence("Array", items, runtime);
 }
 
+export function compactBufferOf(items: readonly Value[]): Sequence {
+  return new Sequence("CompactBuffer", items);
+}
+
 export function arrayListOf(items: Value[], runtime: Runtime): Sequence {
   return new Sequence("ArrayList", items, runtime);
 }

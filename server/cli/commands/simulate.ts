@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { formatReport } from "../../../shared/simulation/report";
+import { printable } from "../../presentation/plain-text";
+import { launchSimulation } from "../../simulation/launch";
+import type { Choices } from "../../workspace/options";
+import { relativePath, toViewPath } from "../../workspace/paths";
+import { openWorkspace, optionsOf, withJobOptions } from "../job-options";
+import { requireProfile } from "../profile-options";
+import { print, printJson, showProgress, UsageError } from "../terminal";
+
+interface SimulateOptions extends Choices {
+  readonly json?: true;
+  readonly entryPoint?: string;
+}
+
+export function registerSimulate(program: Command): void {
+  const command = program
+    .command("simulate")
+    .description("run a job without a JVM, and print the records of each partition")
+    .argument("<file>", "a Scala file with a main method, an App or a script")
+    .option("--json", "print every dataset with its records as JSON")
+    .option("--entry-point <name>", "the object to run (default: each in turn)");
+  withJobOptions(command).action(simulate);
+}
+
+async function simulate(file: string, { json, entryPoint, ...flags }: SimulateOptions): Promise<void> {
+  const path = toViewPath(file);
+  if (flags.profile !== undefined) requireProfile(await openWorkspace(flags), path);
+  const reportAs = json && relativePath(toViewPath("."), path);
+  const outcome = await launchSimulation(
+    { state: { options: optionsOf(flags), documents: [] }, path, entryPoint, reportAs },
+    showProgress,
+  );
+  if (outcome.kind === "failed") throw new UsageError(outcome.why);
+  if (json) printJson({ files: [outcome.report] });
+  else print(formatReport(outcome.simulation).trimEnd().split("\n").map(printable).join("\n"));
+}

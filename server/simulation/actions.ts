@@ -1,0 +1,279 @@
+import { growthOf } from "../../shared/rdd/actions";
+import type { Rdd } from "../../shared/rdd/rdd";
+import type { SavedFolder } from "../../shared/simulation/result";
+import {
+  arrayOf,
+  asDouble,
+  asInt,
+  asPair,
+  comparator,
+  describeValue,
+  equal,
+  iteratorOf,
+  itemsOf,
+  JavaRandom,
+  KeyTable,
+} from "../scala/library";
+import { mapOf, mutableMapOf, sequenceOf, show, throwJvm } from "../scala/library";
+import { sliced } from "../scala/library/collections/collection";
+import { fold } from "../scala/library/collections/folding-methods";
+import { nativeObject, type Arguments } from "../scala/runtime/native";
+import type { Invocation } from "../scala/runtime/runtime";
+import { unsupported } from "../scala/runtime/signals";
+import { double, tuple, UNIT, type Value } from "../scala/runtime/value";
+import { placementOf } from "../spark/rdd/partitioners";
+import { copier } from "./engine/copying";
+import { closure } from "./operations/narrow";
+
+export interface ActionCall {
+  readonly rdd: Rdd;
+  readonly partitions: number;
+  readonly args: Arguments;
+  readonly call: Invocation;
+  /** Runs a job, by default on all partitions, and gives each task's result. */
+  run<T>(task: (records: Iterable<Value>) => T, partitions?: readonly number[]): T[];
+  saved(folder: SavedFolder): void;
+}
+
+const MOST_LISTED_FILES = 20;
+
+function all({ run }: ActionCall): Value[] {
+  return run((records) => [...records]).flat();
+}
+
+function countOf(records: Iterable<Value>): number {
+  let count = 0;
+  for (const iterator = records[Symbol.iterator](); !iterator.next().done;) count++;
+  return count;
+}
+
+function nonEmpty(value: Value | undefined): Value {
+  return value === undefined
+    ? throwJvm("java.lang.UnsupportedOperationException", "empty collection")
+    : value;
+}
+
+function reduce({ run }: ActionCall, combine: (total: Value, record: Value) => Value): Value {
+  return nonEmpty(
+    fold(
+      run((records) => fold(records, undefined, combine)).filter((each) => each !== undefined),
+      undefined,
+      combine,
+    ),
+  );
+}
+
+function aggregate({ run, call: { runtime } }: ActionCall, zero: Value, seqOp: Value, combOp: Value): Value {
+  const fresh = (): Value => copier(runtime)(zero);
+  return fold(
+    run((records) => fold(records, fresh(), closure(seqOp, runtime)) as Value),
+    fresh(),
+    closure(combOp, runtime),
+  ) as Value;
+}
+
+function take({ rdd, partitions, run }: ActionCall, wanted: number): Value[] {
+  const growth = growthOf(rdd);
+  if (!growth) throw unsupported("take under settings that are not known");
+  const found: Value[] = [];
+  for (let scanned = 0; found.length < wanted && scanned < partitions;) {
+    const left = wanted - found.length;
+    const next = Array.from(
+      { length: Math.min(growth(scanned, found.length, wanted), partitions - scanned) },
+      () => scanned++,
+    );
+    for (const part of run((records) => [...sliced(records, 0, left)], next))
+      for (const record of part) found.push(record);
+  }
+  return found.slice(0, wanted);
+}
+
+function byKey(
+  { call: { runtime } }: ActionCall,
+  pairs: readonly (readonly [Value, Value])[],
+  combine: (total: Value, value: Value) => Value,
+): Value[] {
+  const table = new KeyTable<Value>(runtime);
+  for (const [key, value] of pairs)
+    table.merge(key, (total) => (total === undefined ? value : combine(total, value)));
+  return table.all().map(({ key, value }) => tuple(key, value));
+}
+
+function counts(action: ActionCall, keyOf: (record: Value) => Value): Value {
+  const pairs = all(action).map((record) => [keyOf(record), 1n] as const);
+  return mapOf(
+    byKey(action, pairs, (total) => (total as bigint) + 1n),
+    action.call.runtime,
+  );
+}
+
+/** `StatCounter`, with its running mean, so that the last digits agree. */
+function statistics({ run, call: { runtime } }: ActionCall): Value {
+  const empty = { n: 0, mu: 0, m2: 0, min: Infinity, max: -Infinity };
+  const parts = run((records) =>
+    Array.from(records, asDouble).reduce(({ n, mu, m2, min, max }, x) => {
+      const mean = mu + (x - mu) / (n + 1);
+      return {
+        n: n + 1,
+        mu: mean,
+        m2: m2 + (x - mu) * (x - mean),
+        min: Math.min(min, x),
+        max: Math.max(max, x),
+      };
+    }, empty),
+  );
+  const { n, mu, m2, min, max } = parts.reduce((one, other) => {
+    if (one.n === 0 || other.n === 0) return one.n === 0 ? other : one;
+    const [delta, both] = [other.mu - one.mu, one.n + other.n];
+    const mean =
+      other.n * 10 < one.n
+        ? one.mu + (delta * other.n) / both
+        : one.n * 10 < other.n
+          ? other.mu - (delta * one.n) / both
+          : (one.mu * one.n + other.mu * other.n) / both;
+    return {
+      n: both,
+      mu: mean,
+      m2: one.m2 + (other.m2 + (delta * delta * one.n * other.n) / both),
+      min: Math.min(one.min, other.min),
+      max: Math.max(one.max, other.max),
+    };
+  }, empty);
+  const figures: Record<string, number> = {
+    mean: mu,
+    sum: n * mu,
+    min,
+    max,
+    variance: m2 / n,
+    stdev: Math.sqrt(m2 / n),
+    sampleVariance: m2 / (n - 1),
+    sampleStdev: Math.sqrt(m2 / (n - 1)),
+  };
+  const text = runtime.invoke("(count: %d, mean: %f, stdev: %f, max: %f, min: %f)", "format", [
+    n,
+    ...[mu, Math.sqrt(m2 / n), max, min].map(double),
+  ]);
+  const figure = (name: string): Value =>
+    double(figures[name.replace(/^pop(.)/, (_, first: string) => first.toLowerCase())] ?? NaN);
+  const getters = `${Object.keys(figures).join("|")}|popVariance|popStdev`;
+  return nativeObject(
+    ["org.apache.spark.util.StatCounter"],
+    { count: () => BigInt(n), [getters]: (_, __, { name }) => figure(name) },
+    show(text, runtime),
+  );
+}
+
+function histogram(action: ActionCall): Value {
+  const {
+    args: [buckets],
+    call: { runtime },
+  } = action;
+  const values = all(action).map(asDouble);
+  const [low, high] = [Math.min, Math.max].map((pick) =>
+    values.reduce((best, value) => pick(best, value), values[0] ?? 0),
+  ) as [number, number];
+  const steps = typeof buckets === "number" && low < high ? buckets : 1;
+  const edges =
+    typeof buckets === "number"
+      ? [...Array.from({ length: steps }, (_, index) => low + (index * (high - low)) / steps), high]
+      : itemsOf(buckets, runtime).map(asDouble);
+  const isIn = (value: number, index: number): boolean =>
+    value >= (edges[index] ?? 0) &&
+    (value < (edges[index + 1] ?? 0) || (index === edges.length - 2 && value === edges.at(-1)));
+  const sizes = arrayOf(
+    edges.slice(1).map((_, index) => BigInt(values.filter((value) => isIn(value, index)).length)),
+    runtime,
+  );
+  return typeof buckets === "number" ? tuple(arrayOf(edges.map(double), runtime), sizes) : sizes;
+}
+
+function save({ run, args: [path, codec], call, saved }: ActionCall): Value {
+  const sizes = run(countOf);
+  const suffix = codec !== undefined && /Gzip/.test(describeValue(codec, call.runtime)) ? ".gz" : "";
+  const firstFiles = sizes
+    .slice(0, MOST_LISTED_FILES)
+    .map((records, index) => ({ name: `part-${String(index).padStart(5, "0")}${suffix}`, records }));
+  saved({ path: describeValue(path, call.runtime), fileCount: sizes.length, firstFiles });
+  return UNIT;
+}
+
+function ordered(action: ActionCall, ordering: Value | undefined, sign: number): Value[] {
+  const compare = comparator(action.call, ordering);
+  return all(action).sort((first, second) => sign * compare(first, second));
+}
+
+/** By the names of Spark's methods, several joined by `|`. */
+export const ACTIONS: Readonly<Record<string, (action: ActionCall) => Value>> = {
+  collect: (action) => arrayOf(all(action), action.call.runtime),
+  toLocalIterator: (action) => iteratorOf(all(action), action.call.runtime),
+  count: ({ run }) => BigInt(run(countOf).reduce((total, count) => total + count, 0)),
+  foreach: ({ run, args: [f], call: { runtime } }) => (
+    run((records) => runtime.invoke(iteratorOf(records, runtime), "foreach", [f])),
+    UNIT
+  ),
+  foreachPartition: ({ run, args: [f], call: { runtime } }) => (
+    run((records) => runtime.apply(f, [iteratorOf(records, runtime)])),
+    UNIT
+  ),
+  "reduce|treeReduce": (action) => reduce(action, closure(action.args[0], action.call.runtime)),
+  fold: (action) => aggregate(action, action.args[0], action.args[1], action.args[1]),
+  "aggregate|treeAggregate": (action) => aggregate(action, action.args[0], action.args[1], action.args[2]),
+  "min|max": (action) => {
+    const [compare, sign] = [comparator(action.call, action.args[0]), action.call.name === "max" ? 1 : -1];
+    return reduce(action, (best, record) => (sign * compare(best, record) >= 0 ? best : record));
+  },
+  sum: ({ run }) =>
+    double(
+      run((records) => Array.from(records, asDouble).reduce((total, x) => total + x, 0)).reduce(
+        (total, x) => total + x,
+        0,
+      ),
+    ),
+  stats: statistics,
+  "mean|variance|stdev|sampleStdev|sampleVariance|popStdev|popVariance": (action) =>
+    action.call.runtime.invoke(statistics(action), action.call.name),
+  histogram,
+  take: (action) => arrayOf(take(action, asInt(action.args[0])), action.call.runtime),
+  first: (action) => nonEmpty(take(action, 1)[0]),
+  isEmpty: (action) => take(action, 1).length === 0,
+  "top|takeOrdered": (action) =>
+    arrayOf(
+      ordered(action, action.args[1], action.call.name === "top" ? -1 : 1).slice(0, asInt(action.args[0])),
+      action.call.runtime,
+    ),
+  takeSample: (action) => {
+    const {
+      args: [replaces, wanted],
+      call: { runtime },
+    } = action;
+    const [pool, random] = [all(action), new JavaRandom(0n)];
+    runtime.platform.improvise?.("The sample of takeSample");
+    const draw = (): Value =>
+      (replaces ? pool[random.nextInt(pool.length)] : pool.splice(random.nextInt(pool.length), 1)[0]) ?? null;
+    return arrayOf(
+      Array.from(
+        { length: replaces && pool.length > 0 ? asInt(wanted) : Math.min(asInt(wanted), pool.length) },
+        draw,
+      ),
+      runtime,
+    );
+  },
+  countByKey: (action) => counts(action, (record) => asPair(record)[0]),
+  countByValue: (action) => counts(action, (record) => record),
+  collectAsMap: (action) => mutableMapOf(all(action), action.call.runtime),
+  reduceByKeyLocally: (action) =>
+    mapOf(
+      byKey(action, all(action).map(asPair), closure(action.args[0], action.call.runtime)),
+      action.call.runtime,
+    ),
+  lookup: ({ rdd: { partitioner }, run, args: [key], call }) => {
+    const only =
+      partitioner.kind === "known" && partitioner.value
+        ? [placementOf(partitioner.value, call)(key)]
+        : undefined;
+    const matching = (records: Iterable<Value>): Value[] =>
+      Array.from(records, asPair).flatMap(([own, value]) => (equal(own, key, call.runtime) ? [value] : []));
+    return sequenceOf(run(matching, only).flat());
+  },
+  "saveAsTextFile|saveAsObjectFile|saveAsSequenceFile|saveAsHadoopFile|saveAsNewAPIHadoopFile": save,
+};

@@ -1,0 +1,13 @@
+import type { Runtime } from "../../scala/runtime/runtime";
+import type { Value } from "../../scala/runtime/value";
+
+/** What Spark's serialising does: the result shares no mutable state with the original. */
+export function copier(runtime: Runtime): (value: Value) => Value {
+  return function copy(value): Value {
+    if (typeof value !== "object" || value === null) return value;
+    if (value.kind === "native") return value.copied?.(copy, runtime) ?? value;
+    if (value.kind === "instance") return value.copied(copy);
+    if (value.kind !== "tuple" || value.items.every((item) => typeof item !== "object")) return value;
+    return { kind: "tuple", items: value.items.map(copy) };
+  };
+}

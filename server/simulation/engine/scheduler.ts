@@ -1,0 +1,178 @@
+import type { Origin } from "../../../shared/reason";
+import type { StageRun } from "../../../shared/simulation/result";
+import type { Evaluator } from "../../scala/evaluator/evaluator";
+import { describeValue } from "../../scala/library";
+import { Thrown } from "../../scala/runtime/signals";
+import type { Value } from "../../scala/runtime/value";
+import type { Budget } from "./budget";
+import type { Node, Shuffle, Task } from "./node";
+import { addToOutput, emptyOutput, type ShuffleOutput } from "./shuffle-output";
+import { Tally, type Progress, type SampleLimits } from "./tally";
+
+/** An exception of the job's own, in a task. */
+export class TaskFailure {
+  constructor(
+    readonly thrown: Thrown,
+    readonly partition: number,
+    readonly record: string | undefined,
+  ) {}
+}
+
+/** A node that stands for one of the user's datasets. */
+export interface Shown {
+  readonly op: string;
+  readonly origin: Origin;
+  readonly tally: Tally;
+  isPersisted(): boolean;
+}
+
+export interface JobRun {
+  readonly stages: StageRun[];
+  /** Which limit kept records back. */
+  partial?: string;
+}
+
+/** Runs stages and their tasks, one after another. */
+export class Scheduler {
+  readonly shown = new Map<Node, Shown>();
+  readonly outputs = new Map<Shuffle, ShuffleOutput>();
+  /** The partition of the running task. */
+  partition: number | undefined = undefined;
+  /** While set, tasks leave no trace but their records. */
+  isInspecting = false;
+  private readonly caches = new Map<Node, { blocks: Value[][]; partial?: string }>();
+  /** The heap's times during which tasks ran. What they made then is data, not the driver's state. */
+  private readonly taskTimes: { from: number; to: number }[] = [];
+
+  constructor(
+    readonly evaluator: Evaluator,
+    readonly budget: Budget,
+    private readonly limits: SampleLimits,
+    private readonly onStage: (what: string) => void,
+  ) {}
+
+  show(node: Node, shown: Omit<Shown, "tally">): void {
+    this.shown.set(node, { ...shown, tally: new Tally(node.partitions, this.limits, this.evaluator) });
+  }
+
+  runJob(
+    node: Node,
+    partitions: Iterable<number>,
+    job: JobRun,
+    consume: (records: Iterable<Value>, partition: number) => void,
+  ): void {
+    this.runShuffles(node, job, new Set());
+    this.runStage(node, partitions, job, consume);
+  }
+
+  private runShuffles(node: Node, job: JobRun, seen: Set<Node>): void {
+    if (seen.has(node)) return;
+    seen.add(node);
+    for (const dependency of node.dependencies) {
+      if (dependency.kind === "narrow") this.runShuffles(dependency.input, job, seen);
+      else if (!this.outputs.has(dependency)) this.runMapStage(dependency, job);
+    }
+  }
+
+  private runMapStage(shuffle: Shuffle, job: JobRun): void {
+    const output = emptyOutput(shuffle);
+    const stage: JobRun = { stages: job.stages };
+    this.runJob(shuffle.input, allOf(shuffle.input), stage, (records, source) =>
+      shuffle.write(records, (target, record) => addToOutput(output, source, target, record), source),
+    );
+    output.partial = stage.partial;
+    this.outputs.set(shuffle, output);
+  }
+
+  private runStage(
+    node: Node,
+    partitions: Iterable<number>,
+    job: JobRun,
+    consume: (records: Iterable<Value>, partition: number) => void,
+  ): void {
+    const { heap } = this.evaluator;
+    const named = this.nearestShown(node);
+    const loads: number[] = [];
+    const time = { from: heap.now + 1, to: Infinity };
+    this.taskTimes.push(time);
+    this.onStage(named ? `${named.op}, line ${named.origin.line}` : "a stage");
+    try {
+      this.budget.duringStage(() => {
+        for (const partition of partitions) loads.push(this.runTask(node, partition, job, consume));
+      });
+    } finally {
+      heap.release(heap.snapshot());
+      time.to = heap.now;
+    }
+    if (named) job.stages.push({ op: named.op, origin: named.origin, loads });
+  }
+
+  /** Gives the most records that passed any one step. */
+  private runTask(
+    node: Node,
+    partition: number,
+    job: JobRun,
+    consume: (records: Iterable<Value>, partition: number) => void,
+  ): number {
+    const { heap } = this.evaluator;
+    const progress: Progress = { load: 0, latest: undefined, cut: undefined };
+    const task: Task = {
+      read: (input, index) => {
+        const shown = this.shown.get(input);
+        const records = shown?.isPersisted()
+          ? this.cached(input, index, task, progress)
+          : input.compute(index, task);
+        return shown ? shown.tally.watch(records, index, progress) : records;
+      },
+      fetch: (shuffle, index) => {
+        const { blocks = [], partial } = this.outputs.get(shuffle) ?? {};
+        if (partial) task.cut(partial);
+        return blocks[index] ?? [];
+      },
+      cut(why) {
+        progress.cut ??= why;
+        job.partial ??= why;
+      },
+    };
+    // A task works on its own copy of what its closures capture.
+    const before = heap.snapshot();
+    this.partition = partition;
+    try {
+      consume(task.read(node, partition), partition);
+      return progress.load;
+    } catch (signal) {
+      if (!(signal instanceof Thrown)) throw signal;
+      throw new TaskFailure(
+        signal,
+        partition,
+        progress.latest === undefined ? undefined : describeValue(progress.latest, this.evaluator),
+      );
+    } finally {
+      this.partition = undefined;
+      heap.restoreCopies(
+        before,
+        (born, isStatic) =>
+          (this.isInspecting || !isStatic) &&
+          !this.taskTimes.some(({ from, to }) => from <= born && born < to),
+      );
+      heap.release(before);
+    }
+  }
+
+  private cached(node: Node, partition: number, task: Task, progress: Progress): readonly Value[] {
+    const cache = this.caches.get(node) ?? { blocks: [] };
+    this.caches.set(node, cache);
+    const block = (cache.blocks[partition] ??= [...node.compute(partition, task)]);
+    if ((cache.partial ??= progress.cut)) task.cut(cache.partial);
+    return block;
+  }
+
+  private nearestShown(node: Node): Shown | undefined {
+    const [first] = node.dependencies;
+    return this.shown.get(node) ?? (first && this.nearestShown(first.input));
+  }
+}
+
+export function* allOf({ partitions }: Node): Generator<number> {
+  for (let partition = 0; partition < partitions; partition++) yield partition;
+}

@@ -1,0 +1,66 @@
+import { show } from "../../scala/library";
+import type { Runtime } from "../../scala/runtime/runtime";
+import { NotKnown } from "../../scala/runtime/signals";
+import type { Value } from "../../scala/runtime/value";
+
+export interface SampleLimits {
+  /** Records kept as text, for one dataset and for one of its partitions. */
+  readonly perDataset: number;
+  readonly perPartition: number;
+  readonly length: number;
+}
+
+/** What a running task has seen. */
+export interface Progress {
+  load: number;
+  latest: Value | undefined;
+  cut: string | undefined;
+}
+
+/** Counts and samples a dataset's records as tasks happen to read them. */
+export class Tally {
+  /** Only of the partitions that a task has read to their end. */
+  readonly counts = new Map<number, number>();
+  readonly samples: Record<number, string[]> = {};
+  partial: string | undefined = undefined;
+  private kept = 0;
+
+  constructor(
+    readonly partitions: number,
+    private readonly limits: SampleLimits,
+    private readonly runtime: Runtime,
+  ) {}
+
+  *watch(records: Iterable<Value>, partition: number, progress: Progress): Generator<Value> {
+    const { perDataset, perPartition, length } = this.limits;
+    const share = Math.min(
+      perPartition,
+      Math.max(Math.ceil(perDataset / this.partitions), perPartition === Infinity ? perDataset : 1),
+    );
+    const quota = this.counts.has(partition) ? 0 : Math.min(share, perDataset - this.kept);
+    const sample: string[] = [];
+    let count = 0;
+    for (const record of records) {
+      if (typeof record === "object") requireKnown(record);
+      if (count++ < quota) sample.push(clipped(show(record, this.runtime), length));
+      yield (progress.latest = record);
+    }
+    progress.load = Math.max(progress.load, count);
+    if (this.counts.has(partition)) return;
+    this.counts.set(partition, count);
+    this.kept += sample.length;
+    this.partial ??= progress.cut;
+    if (sample.length > 0) this.samples[partition] = sample;
+  }
+}
+
+/** A construct that is not supported leaves an unknown in the record. */
+function requireKnown(record: Value): void {
+  if (typeof record !== "object" || record === null) return;
+  if (record.kind === "unknown") throw new NotKnown(record.reason);
+  if (record.kind === "tuple") for (const item of record.items) requireKnown(item);
+}
+
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}

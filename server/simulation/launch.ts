@@ -1,0 +1,61 @@
+import path from "node:path";
+import { Worker } from "node:worker_threads";
+import type { Simulation } from "../../shared/simulation/result";
+import type { FileReport } from "../presentation/report";
+import type { WorkspaceState } from "../workspace/options";
+import { LIMITS } from "./limits";
+
+export interface WorkerRequest {
+  readonly state: WorkspaceState;
+  readonly path: string;
+  readonly entryPoint?: string;
+  /** Asks for the JSON report, which shows the file under this path. */
+  readonly reportAs?: string;
+}
+
+export type Outcome =
+  | { readonly kind: "finished"; readonly simulation: Simulation; readonly report?: FileReport }
+  | { readonly kind: "failed"; readonly why: string };
+
+export type WorkerMessage = Outcome | { readonly kind: "progress"; readonly text: string };
+
+const MIB = 1024 * 1024;
+
+/** Runs a simulation on a thread of its own, which cancelling, or a limit, simply ends. */
+export function launchSimulation(
+  request: WorkerRequest,
+  onProgress: (text: string) => void,
+  signal?: AbortSignal,
+): Promise<Outcome> {
+  const resourceLimits = {
+    maxOldGenerationSizeMb: (2 * LIMITS.memoryBytes) / MIB,
+    maxYoungGenerationSizeMb: 192,
+    stackSizeMb: 64,
+  };
+  const worker = new Worker(path.join(__dirname, "simulation.js"), { workerData: request, resourceLimits });
+  return new Promise((resolve) => {
+    const timer = setTimeout(
+      () => fail(`The run was ended at its limit of ${LIMITS.workerMs / 1000} s`),
+      LIMITS.workerMs,
+    );
+    function finish(outcome: Outcome): void {
+      clearTimeout(timer);
+      void worker.terminate();
+      resolve(outcome);
+    }
+    function fail(why: string): void {
+      finish({ kind: "failed", why });
+    }
+    signal?.addEventListener("abort", () => fail("Cancelled"));
+    worker.on("message", (message: WorkerMessage) =>
+      message.kind === "progress" ? onProgress(message.text) : finish(message),
+    );
+    worker.on("error", (error: NodeJS.ErrnoException) =>
+      fail(
+        error.code === "ERR_WORKER_OUT_OF_MEMORY"
+          ? `The run was ended at its limit of ${resourceLimits.maxOldGenerationSizeMb} MiB of memory`
+          : String(error.stack),
+      ),
+    );
+  });
+}

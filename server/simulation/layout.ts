@@ -1,0 +1,72 @@
+import { combineInOrder } from "../../shared/files/combine";
+import { childPath } from "../../shared/files/path";
+import { splitsOf, type FileSplit } from "../../shared/files/splits";
+import { piecesOf } from "../../shared/frames/file-pieces";
+import { isFrame } from "../../shared/frames/frame";
+import type { Dataset } from "../../shared/plan";
+import type { Rdd } from "../../shared/rdd/rdd";
+import type { FileLayout, FilePiece } from "../../shared/simulation/result";
+import { LIMITS } from "./limits";
+
+const MOST_RULERS = 12;
+const MOST_PIECES = 400;
+
+/** Which bytes of which files each partition of a read gets. */
+export function layoutOf(dataset: Dataset): FileLayout | undefined {
+  const { partitions } = dataset;
+  const groups =
+    partitions.kind === "exact" && partitions.value <= LIMITS.partitions ? groupsOf(dataset) : undefined;
+  if (!groups) return undefined;
+  const rulers = new Map<string, { name: string; size: number; pieces: FilePiece[]; pieceCount: number }>();
+  const bytes: number[] = [];
+  const others = new Set<string>();
+  for (const group of groups) {
+    for (const { folder, file, start, length } of group) {
+      const path = childPath(folder, file.name);
+      if (!rulers.has(path) && rulers.size < MOST_RULERS)
+        rulers.set(path, {
+          name: path.split("/").slice(-2).join("/"),
+          size: file.size,
+          pieces: [],
+          pieceCount: 0,
+        });
+      const ruler = rulers.get(path);
+      if (!ruler) others.add(path);
+      else if (++ruler.pieceCount <= MOST_PIECES)
+        ruler.pieces.push({ partition: bytes.length, start, length });
+    }
+    bytes.push(group.reduce((total, { length }) => total + length, 0));
+  }
+  const files = [...rulers.values()].map((ruler) => ({
+    ...ruler,
+    pieces: ruler.pieces.sort((first, second) => first.start - second.start),
+  }));
+  return { bytes, files, moreFiles: others.size };
+}
+
+function* singly(splits: Iterable<FileSplit>): Generator<FileSplit[]> {
+  for (const split of splits) yield [split];
+}
+
+function groupsOf(dataset: Dataset): Iterable<readonly FileSplit[]> | undefined {
+  if (!isFrame(dataset)) {
+    const { source } = dataset as Rdd;
+    return source?.kind === "splits"
+      ? singly(splitsOf(source.splits))
+      : source?.kind === "combined"
+        ? combineInOrder(source.request)
+        : undefined;
+  }
+  const {
+    scans: [only],
+    decided,
+  } = dataset.physical;
+  const isNews = !dataset.parents.some(
+    (parent) => isFrame(parent) && parent.physical.scans[0]?.scan.bytes === only?.scan.bytes,
+  );
+  if (!only || decided.by.kind !== "relation" || decided.why !== "" || !isNews) return undefined;
+  const { packing, splits } = only.scan;
+  return packing
+    ? Array.from({ length: packing.partitionCount }, (_, partition) => piecesOf(packing, partition))
+    : splits?.flatMap((each) => [...singly(splitsOf(each))]);
+}

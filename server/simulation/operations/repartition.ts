@@ -1,0 +1,53 @@
+import { has } from "../../../shared/versions";
+import { JavaRandom } from "../../scala/library";
+import { byteswap32, murmur3, reverseBytes } from "../../scala/library/murmur3";
+import { copier } from "../engine/copying";
+import { widened, type Node, type Shuffle } from "../engine/node";
+import type { Operation } from "./operation";
+
+/** Each partition deals its records out in turn, from a start that its index seeds. */
+export function repartition({ input, partitions, rdd, runtime }: Operation): Node {
+  const version = rdd.context.environment.sparkVersion.value;
+  const shuffle: Shuffle = {
+    kind: "shuffle",
+    input,
+    targets: partitions,
+    write(records, send, source) {
+      let position = randomFor(source, version).nextInt(partitions);
+      for (const record of records) send(++position % partitions, record);
+    },
+  };
+  const open = widened(input.open, "order", "placement") ?? {
+    aspect: "cluster-order",
+    why: "a cluster fetches shuffle blocks in any order",
+  };
+  return {
+    partitions,
+    dependencies: [shuffle],
+    open,
+    compute: (partition, task) => task.fetch(shuffle, partition).map(copier(runtime)),
+  };
+}
+
+function randomFor(index: number, sparkVersion: string): JavaRandom {
+  if (has(sparkVersion, "repartitionUsesXorShift")) return new XorShiftRandom(index);
+  return new JavaRandom(BigInt(has(sparkVersion, "repartitionScramblesSeed") ? byteswap32(index) : index));
+}
+
+const ARRAY_SEED = 0x3c074a61;
+
+class XorShiftRandom extends JavaRandom {
+  constructor(seed: number) {
+    super(0n);
+    const words = [0, reverseBytes(seed)];
+    const low = murmur3(words, ARRAY_SEED);
+    this.state = (BigInt(murmur3(words, low) >>> 0) << 32n) | BigInt(low >>> 0);
+  }
+
+  override next(bits: number): number {
+    let state = BigInt.asUintN(64, this.state ^ (this.state << 21n));
+    state ^= state >> 35n;
+    this.state = BigInt.asUintN(64, state ^ (state << 4n));
+    return Number(BigInt.asUintN(bits, this.state)) | 0;
+  }
+}

@@ -1,0 +1,283 @@
+import type { Openness } from "../../../shared/simulation/result";
+import { hashPartitioner } from "../../../shared/rdd/partitioner";
+import {
+  asPair,
+  comparator,
+  compactBufferOf,
+  javaHash,
+  KeyTable,
+  optionOf,
+  throwJvm,
+} from "../../scala/library";
+import { tuple, type Value } from "../../scala/runtime/value";
+import { settle } from "../../spark/arguments";
+import { placementOf } from "../../spark/rdd/partitioners";
+import { appendOnlyOrder } from "../engine/append-only-order";
+import { copier } from "../engine/copying";
+import {
+  mapPartitions,
+  mapRecords,
+  mostOpen,
+  narrow,
+  type Dependency,
+  type Node,
+  type Shuffle,
+  type Task,
+} from "../engine/node";
+import { closure, pair } from "./narrow";
+import type { Operation, Operations } from "./operation";
+
+interface Aggregator {
+  create(value: Value): Value;
+  add(total: Value, value: Value): Value;
+  merge(total: Value, other: Value): Value;
+}
+
+/** One input of a step that brings pairs together by key. */
+interface Side {
+  readonly dependency: Dependency;
+  read(partition: number, task: Task): Iterable<Value>;
+}
+
+const HASHED: Openness = { aspect: "order", why: "the order inside a partition is that of a hash table" };
+const FETCHED: Openness = { aspect: "cluster-order", why: "a cluster fetches shuffle blocks in any order" };
+
+function sideOf(
+  operation: Operation,
+  input: Node,
+  index = 0,
+  prepare = (records: Iterable<Value>): Iterable<Value> => records,
+): Side {
+  const { rdd, partitions, call, runtime } = operation;
+  const { shuffled } = rdd.edges[index] ?? {};
+  if (shuffled?.kind === "known" && !shuffled.value)
+    return { dependency: narrow(input), read: (partition, task) => prepare(task.read(input, partition)) };
+  const place = placementOf(rdd.placedBy ? settle(rdd.placedBy) : hashPartitioner(rdd.partitions), call);
+  const shuffle: Shuffle = {
+    kind: "shuffle",
+    input,
+    targets: partitions,
+    write(records, send) {
+      for (const record of prepare(records)) {
+        const target = place(asPair(record)[0]);
+        if (!(target >= 0 && target < partitions))
+          throwJvm(
+            "java.lang.ArrayIndexOutOfBoundsException",
+            `getPartition gave ${target} for ${partitions} partitions`,
+          );
+        send(target, record);
+      }
+    },
+  };
+  return {
+    dependency: shuffle,
+    read: (partition, task) => task.fetch(shuffle, partition).map(copier(runtime)),
+  };
+}
+
+/** A shuffle settles where a record goes, whichever partition it came from. */
+function nodeOver(
+  { partitions, inputs }: Operation,
+  sides: readonly Side[],
+  open: Openness,
+  compute: Node["compute"],
+): Node {
+  const inherited = mostOpen(...inputs.map((input) => input.open));
+  return {
+    partitions,
+    dependencies: sides.map(({ dependency }) => dependency),
+    compute,
+    open:
+      inherited?.aspect === "content"
+        ? inherited
+        : mostOpen(
+            open,
+            inherited && {
+              ...inherited,
+              aspect: inherited.aspect === "placement" ? "order" : inherited.aspect,
+            },
+          ),
+  };
+}
+
+function inTableOrder<T>(table: KeyTable<T>, { runtime }: Operation): { key: Value; value: T }[] {
+  return appendOnlyOrder(table.all(), ({ key }) => (key === null ? undefined : javaHash(key, runtime)));
+}
+
+function combined(
+  records: Iterable<Value>,
+  operation: Operation,
+  create: (value: Value) => Value,
+  add: (total: Value, value: Value) => Value,
+): KeyTable<Value> {
+  const table = new KeyTable<Value>(operation.runtime);
+  let value: Value = null;
+  const combine = (total: Value | undefined): Value =>
+    total === undefined ? create(value) : add(total, value);
+  for (const record of records) {
+    const items = asPair(record);
+    value = items[1];
+    table.merge(items[0], combine);
+  }
+  return table;
+}
+
+export function aggregate(
+  operation: Operation,
+  input: Node,
+  { create, add, merge }: Aggregator,
+  combinesEarly = true,
+): Node {
+  const early = (records: Iterable<Value>): Value[] =>
+    combined(records, operation, create, add)
+      .all()
+      .map(({ key, value }) => pair(key, value));
+  const side = sideOf(operation, input, 0, combinesEarly ? early : undefined);
+  return nodeOver(operation, [side], HASHED, (partition, task) => {
+    const records = side.read(partition, task);
+    const table = combinesEarly
+      ? combined(records, operation, (value) => value, merge)
+      : combined(records, operation, create, add);
+    return inTableOrder(table, operation).map(({ key, value }) => pair(key, value));
+  });
+}
+
+/** For each key, the values of each input. */
+function cogroup(
+  operation: Operation,
+  inputs: readonly Node[],
+  emit: (key: Value, groups: Value[][]) => Iterable<Value>,
+): Node {
+  const sides = inputs.map((input, index) => sideOf(operation, input, index));
+  return nodeOver(operation, sides, HASHED, function* (partition, task) {
+    const table = new KeyTable<Value[][]>(operation.runtime);
+    sides.forEach((side, index) => {
+      for (const record of side.read(partition, task)) {
+        const [key, value] = asPair(record);
+        table.merge(key, (groups = sides.map(() => [])) => (groups[index]?.push(value), groups));
+      }
+    });
+    for (const { key, value } of inTableOrder(table, operation)) yield* emit(key, value);
+  });
+}
+
+function join(operation: Operation): Node {
+  const { name } = operation.call;
+  const [optionalLeft, optionalRight] = [/^(right|full)/.test(name), /^(left|full)/.test(name)];
+  const wrapped = (values: Value[], isOptional: boolean): Value[] =>
+    !isOptional ? values : values.length > 0 ? values.map(optionOf) : [optionOf(undefined)];
+  return cogroup(operation, operation.inputs, function* (key, [left = [], right = []]) {
+    for (const first of wrapped(left, optionalLeft)) {
+      for (const second of wrapped(right, optionalRight)) {
+        operation.runtime.spend(1);
+        yield pair(key, pair(first, second));
+      }
+    }
+  });
+}
+
+function grouped(operation: Operation, inputs: readonly Node[]): Node {
+  return cogroup(operation, inputs, (key, groups) => [
+    pair(key, groups.length === 1 ? compactBufferOf(groups[0] ?? []) : tuple(...groups.map(compactBufferOf))),
+  ]);
+}
+
+function asKeys({ inputs }: Operation): Node[] {
+  return inputs.map((input) => mapRecords(input, (record) => pair(record, null)));
+}
+
+function moved(
+  operation: Operation,
+  input: Node,
+  arrange = (records: Iterable<Value>): Iterable<Value> => records,
+): Node {
+  const side = sideOf(operation, input);
+  return nodeOver(operation, [side], FETCHED, (partition, task) => arrange(side.read(partition, task)));
+}
+
+function sorted(operation: Operation, input: Node, ascending: Value, ordering: Value | undefined): Node {
+  const compare = comparator(operation.call, ordering);
+  const sign = ascending === false ? -1 : 1;
+  return moved(operation, input, (records) =>
+    [...records].sort((first, second) => sign * compare(asPair(first)[0], asPair(second)[0])),
+  );
+}
+
+function sortedByRange(operation: Operation): Node {
+  const {
+    input,
+    args: [keyOf, ascending, ordering],
+    runtime,
+    rdd,
+  } = operation;
+  const keyed =
+    keyOf === undefined ? input : mapRecords(input, (record) => pair(runtime.apply(keyOf, [record]), record));
+  const node = sorted(operation, keyed, ascending, ordering);
+  const isSampled = rdd.placedBy?.kind === "known" && rdd.placedBy.value.isSampled;
+  const open = mostOpen(
+    node.open,
+    isSampled ? { aspect: "placement", why: "Spark draws another sample for the ranges" } : undefined,
+  );
+  return mapPartitions(
+    node,
+    (records) => (keyOf === undefined ? records : Array.from(records, (record) => asPair(record)[1])),
+    open?.aspect === "order"
+      ? { aspect: "order", why: "records with equal keys may come in any order" }
+      : open,
+  );
+}
+
+export const SHUFFLES: Operations = {
+  reduceByKey: (operation) => {
+    const f = closure(operation.args[0], operation.runtime);
+    return aggregate(operation, operation.input, { create: (value) => value, add: f, merge: f });
+  },
+  "foldByKey|aggregateByKey": (operation) => {
+    const {
+      args: [zero, seqOp, combOp],
+      runtime,
+    } = operation;
+    const add = closure(seqOp, runtime);
+    return aggregate(operation, operation.input, {
+      create: (value) => add(copier(runtime)(zero), value),
+      add,
+      merge: closure(combOp, runtime),
+    });
+  },
+  "combineByKey|combineByKeyWithClassTag": (operation) => {
+    const {
+      args: [create, add, merge, combinesEarly],
+      runtime,
+    } = operation;
+    const aggregator = {
+      create: closure(create, runtime),
+      add: closure(add, runtime),
+      merge: closure(merge, runtime),
+    };
+    return aggregate(operation, operation.input, aggregator, combinesEarly !== false);
+  },
+  "groupByKey|cogroup|groupWith": (operation) => grouped(operation, operation.inputs),
+  groupBy: (operation) =>
+    grouped(operation, [
+      mapRecords(operation.input, (record) =>
+        pair(operation.runtime.apply(operation.args[0], [record]), record),
+      ),
+    ]),
+  "join|leftOuterJoin|rightOuterJoin|fullOuterJoin": join,
+  distinct: (operation) => cogroup(operation, asKeys(operation), (key) => [key]),
+  intersection: (operation) =>
+    cogroup(operation, asKeys(operation), (key, groups) =>
+      groups.every((group) => group.length > 0) ? [key] : [],
+    ),
+  subtract: (operation) =>
+    cogroup(operation, asKeys(operation), (key, [own = [], others = []]) =>
+      others.length > 0 ? [] : own.map(() => key),
+    ),
+  subtractByKey: (operation) =>
+    cogroup(operation, operation.inputs, (key, [own = [], others = []]) =>
+      others.length > 0 ? [] : own.map((value) => pair(key, value)),
+    ),
+  partitionBy: (operation) => moved(operation, operation.input),
+  repartitionAndSortWithinPartitions: (operation) => sorted(operation, operation.input, true, undefined),
+  "sortByKey|sortBy": sortedByRange,
+};

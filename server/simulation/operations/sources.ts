@@ -1,0 +1,92 @@
+import { combineInOrder } from "../../../shared/files/combine";
+import { splitsOf, type FileSplit } from "../../../shared/files/splits";
+import { formatBytes, formatNumber } from "../../../shared/format";
+import { sliceStart } from "../../../shared/rdd/slices";
+import type { Openness } from "../../../shared/simulation/result";
+import { unsupported } from "../../scala/runtime/signals";
+import { tuple, type Value } from "../../scala/runtime/value";
+import { collections } from "../../spark/rdd/sources";
+import { copier } from "../engine/copying";
+import type { Node, Task } from "../engine/node";
+import { LIMITS } from "../limits";
+import { SplitReader } from "../split-reader";
+import type { Operation, Operations } from "./operation";
+
+const BY_NAME: Openness = {
+  aspect: "placement",
+  why: "a local disk may list the files in another order than by name",
+};
+
+function collection({ rdd, partitions, runtime, scheduler: { budget } }: Operation): Node {
+  const view = collections.get(rdd);
+  if (!view) throw unsupported("A collection whose elements are not known");
+  const copy = copier(runtime);
+  const quota = view.length > LIMITS.sourceRecords ? Math.ceil(LIMITS.previewRecords / partitions) : Infinity;
+  function* compute(partition: number, task: Task): Generator<Value> {
+    const [start = 0, end = 0] = [partition, partition + 1].map((index) =>
+      sliceStart(index, view?.length ?? 0, partitions),
+    );
+    for (let index = start; index < end; index++) {
+      runtime.spend(1);
+      if (index - start >= quota)
+        return task.cut(
+          `a collection of more than ${formatNumber(LIMITS.sourceRecords)} elements is only previewed`,
+        );
+      if (budget.exhausted) return task.cut(budget.exhausted);
+      yield copy(view?.at(index) ?? null);
+    }
+  }
+  return { partitions, dependencies: [], compute };
+}
+
+function files(
+  operation: Operation,
+  records: (reader: SplitReader, split: FileSplit, task: Task) => Iterable<Value>,
+): Node {
+  const { rdd, partitions, scheduler } = operation;
+  const { source } = rdd;
+  if (source?.kind !== "splits" && source?.kind !== "combined")
+    return { partitions, dependencies: [], compute: () => [] };
+  const { input } = source.kind === "splits" ? source.splits : source.request;
+  if (input.declared) throw unsupported("Reading an input that is only declared");
+  const groups =
+    source.kind === "splits"
+      ? Array.from(splitsOf(source.splits), (split) => [split])
+      : [...combineInOrder(source.request)];
+  const isLarge = input.totalBytes > LIMITS.sourceBytes;
+  const preview = {
+    bytes: Math.ceil(LIMITS.previewBytes / groups.flat().length),
+    why: `an input of more than ${formatBytes(LIMITS.sourceBytes)} is only previewed`,
+  };
+  const reader = new SplitReader(
+    rdd.context.environment,
+    source.kind === "splits" ? source.splits.hadoop : undefined,
+    scheduler,
+    isLarge ? preview : undefined,
+  );
+  function* compute(partition: number, task: Task): Generator<Value> {
+    for (const split of groups[partition] ?? []) yield* records(reader, split, task);
+  }
+  const sharesFolder =
+    input.groups.some((group) => group.files.length > 1) && input.groups[0]?.folder.includes("://") === false;
+  return { partitions, dependencies: [], compute, open: sharesFolder ? BY_NAME : undefined };
+}
+
+function keyAndValue(line: string): Value {
+  const tab = line.indexOf("\t");
+  return tab < 0 ? tuple(line, "") : tuple(line.slice(0, tab), line.slice(tab + 1));
+}
+
+export const SOURCES: Operations = {
+  parallelize: collection,
+  emptyRDD: ({ partitions }) => ({ partitions, dependencies: [], compute: () => [] }),
+  textFile: (operation) =>
+    files(operation, (reader, split, task) => reader.lines(split, task, (text) => text)),
+  "TextInputFormat|CombineTextInputFormat": (operation) =>
+    files(operation, (reader, split, task) =>
+      reader.lines(split, task, (text, offset) => tuple(BigInt(offset), text)),
+    ),
+  KeyValueTextInputFormat: (operation) =>
+    files(operation, (reader, split, task) => reader.lines(split, task, keyAndValue)),
+  wholeTextFiles: (operation) => files(operation, (reader, split, task) => reader.whole(split, task)),
+};

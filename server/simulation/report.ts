@@ -1,0 +1,42 @@
+import type { Step } from "../../shared/simulation/result";
+import type { FileAnalysis } from "../analysis/file-analysis";
+import { fileReport, type DatasetReport, type FileReport } from "../presentation/report";
+import { callKey, type Simulated } from "./simulate";
+
+/** The prediction's report, with the records of each dataset that the run has in full. */
+export function simulationReport(
+  shownPath: string,
+  analysis: FileAnalysis,
+  { simulation, stepsByCall }: Simulated,
+): FileReport {
+  const report = fileReport(shownPath, analysis);
+  const datasets = report.datasets.map((dataset, index) => {
+    const site = analysis.datasets[index]?.site;
+    return { ...dataset, ...recordsOf(site && stepsByCall.get(callKey(site))) };
+  });
+  const problems = simulation.problems.map(({ text, origin, task }) =>
+    [
+      origin && `line ${origin.line}`,
+      task && `partition ${task.partition}`,
+      task?.record && `record ${task.record}`,
+      text,
+    ]
+      .filter(Boolean)
+      .join(": "),
+  );
+  return {
+    ...report,
+    datasets,
+    console: simulation.console.flatMap((line) => (line.kind === "printed" ? line.text : [])),
+    problems: problems.length > 0 ? problems : undefined,
+  };
+}
+
+function recordsOf(step: Step | undefined): Partial<DatasetReport> {
+  if (step?.contents.kind !== "records") return {};
+  const { counts, samples, partial, open } = step.contents;
+  if (partial) return { partial };
+  const records = counts.map((_, partition) => samples[partition] ?? []);
+  const isWhole = records.every((each, partition) => each.length === counts[partition]);
+  return { recordCounts: counts, records: isWhole ? records : undefined, open: open?.aspect };
+}

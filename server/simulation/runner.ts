@@ -1,0 +1,203 @@
+import { formatNumber } from "../../shared/format";
+import type { Dataset } from "../../shared/plan";
+import type { RddAction } from "../../shared/rdd/actions";
+import type { Origin, Reason } from "../../shared/reason";
+import type { ActionRun, SavedFolder } from "../../shared/simulation/result";
+import { reasonOfFailure } from "../scala/evaluator/blocks";
+import { limitReached } from "../scala/evaluator/budget";
+import { describeValue, throwJvm } from "../scala/library";
+import type { Arguments } from "../scala/runtime/native";
+import type { Invocation } from "../scala/runtime/runtime";
+import { NotKnown, Thrown, unsupported } from "../scala/runtime/signals";
+import { UNIT, type Value } from "../scala/runtime/value";
+import type { Runner, SampledRanges } from "../spark/host";
+import type { RangeRequest } from "../spark/rdd/partitioners";
+import type { RddValue } from "../spark/rdd/rdd-value";
+import { stateOf } from "../spark/state";
+import { ACTIONS } from "./actions";
+import type { Node } from "./engine/node";
+import { allOf, TaskFailure, type JobRun, type Scheduler } from "./engine/scheduler";
+import type { Journal } from "./journal";
+import { LIMITS } from "./limits";
+import { NARROW } from "./operations/narrow";
+import { SAMPLING } from "./operations/sampling";
+import { SHUFFLES } from "./operations/shuffles";
+import { SOURCES } from "./operations/sources";
+import { sampleRanges } from "./ranges";
+
+function byName<T>(table: Readonly<Record<string, T>>): Map<string, T> {
+  return new Map(
+    Object.entries(table).flatMap(([names, entry]) => names.split("|").map((name) => [name, entry] as const)),
+  );
+}
+
+const OPERATIONS = byName({ ...SOURCES, ...NARROW, ...SAMPLING, ...SHUFFLES });
+const ACTIONS_BY_NAME = byName(ACTIONS);
+
+/** Computes the records of one program's RDDs, as its actions ask for them. */
+export class LocalRunner implements Runner {
+  readonly actions: (Omit<ActionRun, "step"> & { dataset: Dataset })[] = [];
+  readonly nodes = new Map<Dataset, Node>();
+  /** Why a dataset has no records. */
+  readonly failures = new Map<Dataset, string>();
+  doubt: Reason | undefined = undefined;
+  /** Set as soon as there is an evaluator, which in turn needs its runner. */
+  scheduler!: Scheduler;
+
+  constructor(private readonly journal: Journal) {}
+
+  partitionId(): number | undefined {
+    return this.scheduler.partition;
+  }
+
+  runAction(
+    value: RddValue,
+    { op, origin, dataset }: RddAction,
+    args: readonly (Value | undefined)[],
+    call: Invocation,
+  ): Value | undefined {
+    const job: JobRun = { stages: [] };
+    let saved: SavedFolder | undefined;
+    const result = this.inDriver(origin, () => {
+      const [node, act] = [this.nodeOf(value), ACTIONS_BY_NAME.get(call.name)];
+      if (!act) throw unsupported(`Running ${call.name} locally`);
+      const run = <T>(
+        task: (records: Iterable<Value>) => T,
+        partitions: Iterable<number> = allOf(node),
+      ): T[] => {
+        const results: T[] = [];
+        this.scheduler.runJob(node, partitions, job, (records) => results.push(task(records)));
+        return results;
+      };
+      return act({
+        rdd: value.dataset,
+        partitions: node.partitions,
+        args: args as Arguments,
+        call,
+        run,
+        saved: (folder) => (saved = folder),
+      });
+    });
+    const { slots } = dataset.context;
+    if (result !== undefined)
+      this.actions.push({
+        op,
+        origin,
+        dataset,
+        saved,
+        stages: job.stages,
+        slots: slots.kind === "exact" ? slots.value : undefined,
+      });
+    if (job.partial) {
+      this.journal.result(op, origin, `not shown, since ${job.partial}`);
+      this.doubt ??= { text: `The run is partial: ${job.partial}`, label: "partial" };
+      return undefined;
+    }
+    if (result !== undefined && result !== UNIT && call.name !== "toLocalIterator")
+      this.journal.result(op, origin, describeValue(result, call.runtime));
+    return result;
+  }
+
+  sampleRanges(request: RangeRequest, call: Invocation): SampledRanges | undefined {
+    const { rdd, wanted } = request;
+    if (wanted.kind !== "exact") return undefined;
+    return this.inDriver(call.origin(), () =>
+      sampleRanges(request, wanted.value, call, (consume) =>
+        this.scheduler.runJob(this.nodeOf(rdd), allOf(this.nodeOf(rdd)), { stages: [] }, consume),
+      ),
+    );
+  }
+
+  prepare(rdd: RddValue): void {
+    this.inDriver(rdd.dataset.origin, () => this.nodeOf(rdd));
+  }
+
+  skipAction(call: Invocation): void {
+    this.journal.result(call.name, call.origin(), "not run: a local run does not compute a DataFrame's rows");
+  }
+
+  /** Computes whatever no action has, without printing or counting anything. */
+  inspect(value: RddValue): void {
+    const { scheduler } = this;
+    scheduler.isInspecting = true;
+    try {
+      const node = this.nodeOf(value);
+      const missing = [...allOf(node)].filter(
+        (partition) => !scheduler.shown.get(node)?.tally.counts.has(partition),
+      );
+      const drain = (records: Iterable<Value>): void => {
+        for (const iterator = records[Symbol.iterator](); !iterator.next().done;);
+      };
+      if (missing.length > 0)
+        scheduler.evaluator.silently(() => scheduler.runJob(node, missing, { stages: [] }, drain));
+    } catch (signal) {
+      this.failures.set(value.dataset, this.report(signal, value.dataset.origin).text);
+    }
+  }
+
+  /** A task's exception reaches the driver as a SparkException. Anything else stops only this job. */
+  private inDriver<T>(origin: Origin, run: () => T): T | undefined {
+    try {
+      if (this.scheduler.partition !== undefined)
+        throwJvm(
+          "org.apache.spark.SparkException",
+          "RDD transformations and actions can only be invoked by the driver",
+        );
+      return run();
+    } catch (signal) {
+      if (signal instanceof Thrown) throw signal;
+      const reason = this.report(signal, origin);
+      this.doubt ??= reason;
+      return signal instanceof TaskFailure
+        ? throwJvm("org.apache.spark.SparkException", `${ABORTED}: ${reason.text}`)
+        : undefined;
+    }
+  }
+
+  private report(signal: unknown, origin: Origin): Reason {
+    const { evaluator } = this.scheduler;
+    if (signal instanceof TaskFailure) {
+      const { thrown, partition, record } = signal;
+      return {
+        text: this.journal.exception(thrown, evaluator, { partition, record }, origin),
+        label: "fails",
+      };
+    }
+    const reason = reasonOfFailure(evaluator, signal);
+    this.journal.problem({ kind: "stopped", text: reason.text, origin: reason.origin ?? origin });
+    return reason;
+  }
+
+  private nodeOf({ dataset: rdd, recipe }: RddValue): Node {
+    const remembered = this.nodes.get(rdd);
+    if (remembered) return remembered;
+    const { scheduler } = this;
+    const { partitions, op, origin } = rdd;
+    const inputs = recipe?.inputs.map((input) => this.nodeOf(input)) ?? [];
+    if (partitions.kind !== "exact") throw new NotKnown({ origin, ...partitions.reason });
+    if (partitions.value > LIMITS.partitions)
+      throw limitReached(`A local run takes at most ${formatNumber(LIMITS.partitions)} partitions`);
+    const build = recipe && OPERATIONS.get(recipe.op);
+    if (!build) throw new NotKnown({ ...unsupported(`Running ${op} locally`).reason, origin });
+    const { evaluator: runtime } = scheduler;
+    const built = build({
+      ...recipe,
+      rdd,
+      partitions: partitions.value,
+      inputs,
+      input: inputs[0] as Node,
+      args: recipe.args as Arguments,
+      runtime,
+      scheduler,
+    });
+    const isPersisted = (): boolean => {
+      const flag = stateOf(runtime).get(rdd, "persisted");
+      return flag.kind === "known" && flag.value;
+    };
+    scheduler.show(built, { op, origin, isPersisted });
+    this.nodes.set(rdd, built);
+    return built;
+  }
+}
+
+export const ABORTED = "Job aborted due to stage failure";

@@ -1,0 +1,115 @@
+import { constants, unzipSync } from "node:zlib";
+import { HADOOP_KEYS } from "../../shared/cluster/hadoop-settings";
+import { readOptional } from "../../shared/cluster/read-setting";
+import type { Settings } from "../../shared/cluster/settings";
+import type { Environment } from "../../shared/environment";
+import { codecOf } from "../../shared/files/codecs";
+import { linesOfSplit } from "../../shared/files/lines";
+import { childPath } from "../../shared/files/path";
+import type { FileSplit } from "../../shared/files/splits";
+import { formatBytes } from "../../shared/format";
+import { settled, throwJvm } from "../scala/library";
+import { unsupported } from "../scala/runtime/signals";
+import { tuple, type Value } from "../scala/runtime/value";
+import { settle } from "../spark/arguments";
+import type { Task } from "./engine/node";
+import type { Scheduler } from "./engine/scheduler";
+import { LIMITS } from "./limits";
+
+const CHUNK_BYTES = 256 * 1024;
+/** What is read past a split's end at first, to finish its last line. */
+const OVERHANG_BYTES = 4096;
+
+class Cut {
+  constructor(readonly why: string) {}
+}
+
+/** Reads the records of file splits, a chunk at a time. */
+export class SplitReader {
+  private readonly delimiter: Uint8Array | undefined;
+
+  constructor(
+    private readonly environment: Environment,
+    hadoop: Settings | undefined,
+    private readonly scheduler: Scheduler,
+    private readonly preview?: { readonly bytes: number; readonly why: string },
+  ) {
+    const delimiter = hadoop && settle(readOptional(hadoop, HADOOP_KEYS.recordDelimiter));
+    this.delimiter = delimiter && Buffer.from(delimiter.value);
+  }
+
+  *lines(split: FileSplit, task: Task, record: (text: string, offset: number) => Value): Generator<Value> {
+    const end = this.isCompressed(split) ? Infinity : split.start + split.length;
+    try {
+      for (const { offset, bytes } of linesOfSplit(this.chunks(split), split.start, end, this.delimiter)) {
+        this.scheduler.evaluator.spend(1);
+        yield record(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString(), offset);
+      }
+    } catch (signal) {
+      if (!(signal instanceof Cut)) throw signal;
+      task.cut(signal.why);
+    }
+  }
+
+  *whole(split: FileSplit, task: Task): Generator<Value> {
+    const path = childPath(split.folder, split.file.name);
+    try {
+      yield tuple(
+        path.includes("://") ? path : `file:${path}`,
+        Buffer.concat([...this.chunks(split)]).toString(),
+      );
+    } catch (signal) {
+      if (!(signal instanceof Cut)) throw signal;
+      task.cut(signal.why);
+    }
+  }
+
+  private isCompressed({ file }: FileSplit): boolean {
+    const codec = codecOf(file.name, this.environment.sparkVersion.value);
+    if (codec && codec.name !== "gzip" && codec.name !== "deflate")
+      throw unsupported(`Decompressing ${codec.name}`);
+    return codec !== undefined;
+  }
+
+  private *chunks(split: FileSplit): Generator<Uint8Array> {
+    const { file, start, length } = split;
+    const limit = Math.min(file.size, start + (this.preview?.bytes ?? Infinity));
+    if (this.isCompressed(split)) yield inflated(this.read(split, 0, limit), limit < file.size);
+    else {
+      for (let offset = start; offset < limit;) {
+        const { exhausted } = this.scheduler.budget;
+        if (exhausted) throw new Cut(exhausted);
+        const wanted = Math.min(
+          CHUNK_BYTES,
+          limit - offset,
+          offset === start ? length + OVERHANG_BYTES : Infinity,
+        );
+        yield this.read(split, offset, wanted);
+        offset += wanted;
+      }
+    }
+    if (this.preview && limit < file.size) throw new Cut(this.preview.why);
+  }
+
+  private read({ folder, file }: FileSplit, offset: number, length: number): Uint8Array {
+    const path = childPath(folder, file.name);
+    return (
+      settled(this.environment.files.read(path, offset, length)) ??
+      throwJvm("java.io.FileNotFoundException", path)
+    );
+  }
+}
+
+function inflated(bytes: Uint8Array, isCutShort: boolean): Uint8Array {
+  const maxOutputLength = 4 * LIMITS.sourceBytes;
+  try {
+    return unzipSync(bytes, {
+      maxOutputLength,
+      finishFlush: isCutShort ? constants.Z_SYNC_FLUSH : constants.Z_FINISH,
+    });
+  } catch (error) {
+    if (error instanceof RangeError)
+      throw new Cut(`a file inflates to more than ${formatBytes(maxOutputLength)}`);
+    return throwJvm("java.io.IOException", (error as Error).message);
+  }
+}
