@@ -32,6 +32,7 @@ const SINCE = {
   sortWithinPartitionsSkipsShuffle: "3.2",
   repartitionScramblesSeed: "2.3",
   repartitionUsesXorShift: "3.3.1",
+  xorShiftHashesSeedAlone: "3.0",
   takeInitialPartitionsSetting: "3.4",
 
   // DataFrame scans

@@ -26,27 +26,41 @@ export class Observations implements Observer {
   private readonly datasets = new Map<object, Entry<Dataset>>();
   private readonly actions = new Map<object, Entry<Action>>();
 
-  constructor(private readonly file: SourceFile) {}
+  constructor(
+    private readonly file: SourceFile,
+    private readonly onDataset?: (value: DatasetValue) => void,
+  ) {}
 
   called(site: CallSite, result: NativeObject): void {
     if (!(result instanceof DatasetValue)) return;
     this.values.set(result.dataset, result);
+    this.onDataset?.(result);
 
     this.add(this.datasets, site, result.dataset);
   }
 
   bound(name: string, value: NativeObject, expression: Expression, file: SourceFile): void {
     if (!(value instanceof DatasetValue) || file !== this.file || this.isMuted || name.includes("$")) return;
+    this.values.set(value.dataset, value);
+    this.onDataset?.(value);
     const tail = this.datasets.get(tailOf(expression));
     if (tail?.results.at(-1) === value.dataset && (tail.name ?? name) === name) {
       tail.name = name;
       return;
     }
     // The value of an `if`, of another name, or of one part of a pattern.
-    const op = expression.kind === "identifier" || expression.kind === "select" ? expression.name : expression.kind === "call" ? name : expression.kind;
+    const op =
+      expression.kind === "identifier" || expression.kind === "select"
+        ? expression.name
+        : expression.kind === "call"
+          ? name
+          : expression.kind;
     const node = { kind: "identifier", name: op, start: expression.start, end: expression.end } as const;
     const nameSpan = { start: expression.start, end: Math.min(expression.end, expression.start + op.length) };
-    const key = [...this.datasets].find(([, entry]) => entry.name === name && entry.site.node.start === node.start && entry.site.op === op)?.[0] ?? node;
+    const key =
+      [...this.datasets].find(
+        ([, entry]) => entry.name === name && entry.site.node.start === node.start && entry.site.op === op,
+      )?.[0] ?? node;
     this.add(this.datasets, { file, node, op, nameSpan }, value.dataset, key).name = name;
   }
 
@@ -63,7 +77,8 @@ export class Observations implements Observer {
   }
 
   declaredLocally(callable: Callable): void {
-    if (callable.definition && !this.reached.has(callable.definition)) this.localDefs.set(callable.definition, callable);
+    if (callable.definition && !this.reached.has(callable.definition))
+      this.localDefs.set(callable.definition, callable);
   }
 
   failed(reason: Reason): void {
@@ -78,10 +93,20 @@ export class Observations implements Observer {
   }
 
   lists(): Pick<FileAnalysis, "contexts" | "datasets" | "actions" | "problems"> {
-    return { contexts: inOrder(this.contexts), datasets: inOrder(this.datasets), actions: inOrder(this.actions), problems: this.problems };
+    return {
+      contexts: inOrder(this.contexts),
+      datasets: inOrder(this.datasets),
+      actions: inOrder(this.actions),
+      problems: this.problems,
+    };
   }
 
-  private add<T>(entries: Map<object, Entry<T>>, site: CallSite, result: T, key: object = site.node): Entry<T> {
+  private add<T>(
+    entries: Map<object, Entry<T>>,
+    site: CallSite,
+    result: T,
+    key: object = site.node,
+  ): Entry<T> {
     const entry = entries.get(key) ?? { site, results: [] };
     if (site.file !== this.file || this.isMuted) return entry;
     if (entry.results.at(-1) !== result) entry.results.push(result);
@@ -91,10 +116,13 @@ export class Observations implements Observer {
 }
 
 function tailOf(node: Statement): Statement {
-  const inner = node.kind === "block" ? node.statements.at(-1) : node.kind === "ascription" ? node.value : undefined;
+  const inner =
+    node.kind === "block" ? node.statements.at(-1) : node.kind === "ascription" ? node.value : undefined;
   return inner ? tailOf(inner) : node;
 }
 
 function inOrder<T>(entries: ReadonlyMap<object, Entry<T>>): Entry<T>[] {
-  return [...entries.values()].sort((first, second) => first.site.nameSpan.start - second.site.nameSpan.start);
+  return [...entries.values()].sort(
+    (first, second) => first.site.nameSpan.start - second.site.nameSpan.start,
+  );
 }

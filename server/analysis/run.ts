@@ -22,10 +22,25 @@ export interface RunOptions extends Pick<SparkHost, "runner"> {
 }
 
 /** A fresh JVM, as it were: an evaluator with Scala's and Spark's libraries, in which nothing has run. */
-export function startRun({ file, inputs, observations, budget, runner, retracted = new Map(), console }: RunOptions): Evaluator {
+export function startRun({
+  file,
+  inputs,
+  observations,
+  budget,
+  runner,
+  retracted = new Map(),
+  console,
+}: RunOptions): Evaluator {
   const libraries = [scalaLibrary, configLibrary, sparkLibrary];
-  const platform = { ...platformOf(inputs), ...console };
-  const evaluator = new Evaluator({ file, platform, libraries, sources: inputs.sources, budget, observer: observations });
+  const platform = { ...platformOf(inputs), ...console, isRunning: runner !== undefined };
+  const evaluator = new Evaluator({
+    file,
+    platform,
+    libraries,
+    sources: inputs.sources,
+    budget,
+    observer: observations,
+  });
   const { environment, sqlFiles, declaredInput } = inputs;
   const host: SparkHost = {
     environment,
@@ -49,6 +64,8 @@ function platformOf({ environment, launch, resourceFolders, withinTimeLimit }: A
     withinTimeLimit,
     scalaVersion: /^(3|2\.\d+)/.exec(scalaVersion.value)?.[0] ?? "2.12",
     cores: cores.value,
-    findResource: (name) => resourceFolders.map((folder) => childPath(folder, name)).find((path) => settled(files.status(path))) ?? null,
+    findResource: (name) =>
+      resourceFolders.map((folder) => childPath(folder, name)).find((path) => settled(files.status(path))) ??
+      null,
   };
 }

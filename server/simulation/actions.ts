@@ -14,7 +14,7 @@ import {
   JavaRandom,
   KeyTable,
 } from "../scala/library";
-import { mapOf, mutableMapOf, sequenceOf, show, throwJvm } from "../scala/library";
+import { javaHash, mapOf, mutableMapOf, sequenceOf, show, throwJvm } from "../scala/library";
 import { sliced } from "../scala/library/collections/collection";
 import { fold } from "../scala/library/collections/folding-methods";
 import { nativeObject, type Arguments } from "../scala/runtime/native";
@@ -22,6 +22,7 @@ import type { Invocation } from "../scala/runtime/runtime";
 import { unsupported } from "../scala/runtime/signals";
 import { double, tuple, UNIT, type Value } from "../scala/runtime/value";
 import { placementOf } from "../spark/rdd/partitioners";
+import { appendOnlyOrder } from "./engine/append-only-order";
 import { copier } from "./engine/copying";
 import { closure } from "./operations/narrow";
 
@@ -101,9 +102,18 @@ function byKey(
 
 function counts(action: ActionCall, keyOf: (record: Value) => Value): Value {
   const pairs = all(action).map((record) => [keyOf(record), 1n] as const);
-  return mapOf(
+  const { runtime } = action.call;
+  const hashOf = (entry: Value): number => javaHash(asPair(entry)[0], runtime);
+  const partitionOf = (entry: Value): number =>
+    ((hashOf(entry) % action.partitions) + action.partitions) % action.partitions;
+  // A small Map keeps the order in which the shuffle behind this action gives its entries.
+  const entries = appendOnlyOrder(
     byKey(action, pairs, (total) => (total as bigint) + 1n),
-    action.call.runtime,
+    hashOf,
+  );
+  return mapOf(
+    entries.sort((first, second) => partitionOf(first) - partitionOf(second)),
+    runtime,
   );
 }
 
@@ -247,7 +257,8 @@ export const ACTIONS: Readonly<Record<string, (action: ActionCall) => Value>> = 
       call: { runtime },
     } = action;
     const [pool, random] = [all(action), new JavaRandom(0n)];
-    runtime.platform.improvise?.("The sample of takeSample");
+    if (!runtime.platform.improvise) throw unsupported("Drawing the sample that takeSample would");
+    runtime.platform.improvise("The sample of takeSample");
     const draw = (): Value =>
       (replaces ? pool[random.nextInt(pool.length)] : pool.splice(random.nextInt(pool.length), 1)[0]) ?? null;
     return arrayOf(

@@ -36,7 +36,10 @@ function recordsOf(step: Step | undefined): Partial<DatasetReport> {
   if (step?.contents.kind !== "records") return {};
   const { counts, samples, partial, open } = step.contents;
   if (partial) return { partial };
+  // Records that Spark may well place otherwise are no answer.
+  if (open?.aspect === "placement" || open?.aspect === "content") return { open: open.aspect };
   const records = counts.map((_, partition) => samples[partition] ?? []);
-  const isWhole = records.every((each, partition) => each.length === counts[partition]);
+  const isWhole =
+    !step.contents.isClipped && records.every((each, partition) => each.length === counts[partition]);
   return { recordCounts: counts, records: isWhole ? records : undefined, open: open?.aspect };
 }

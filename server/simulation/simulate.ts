@@ -20,12 +20,15 @@ import type { SampleLimits } from "./engine/tally";
 import { Journal } from "./journal";
 import { layoutOf } from "./layout";
 import { LIMITS, type Limits } from "./limits";
+import { Moments } from "./moments";
 import { ABORTED, LocalRunner } from "./runner";
 
 export interface SimulationOptions {
   /** Without it, each entry point of the file is run in turn. */
   readonly entryPoint?: string;
   readonly samples: SampleLimits;
+  /** Makes up random numbers and times, with a warning, instead of stopping where they matter. */
+  readonly improvises?: boolean;
   readonly limits?: Limits;
   readonly onProgress?: (text: string) => void;
 }
@@ -70,7 +73,7 @@ export function simulate(file: SourceFile, inputs: AnalysisInputs, options: Simu
   const stepsByCall = new Map<string, Step>();
 
   for (let index = 0; ; index++) {
-    const { evaluator, runner, observations } = prepare(file, inputs, journal, budget, options);
+    const { evaluator, runner, observations, moments } = prepare(file, inputs, journal, budget, options);
     const entry = entryPointsOf(evaluator, file).filter(({ name }) => name === (options.entryPoint ?? name))[
       index
     ];
@@ -86,8 +89,7 @@ export function simulate(file: SourceFile, inputs: AnalysisInputs, options: Simu
     const values = [...observations.values.values()].slice(0, LIMITS.steps - steps.length);
     if (values.length < observations.values.size)
       journal.problem({ kind: "warning", text: `Only the first ${LIMITS.steps} datasets are shown` });
-    // The last dataset's job goes through most of those before it.
-    for (const value of values.toReversed()) if (value instanceof RddValue) runner.inspect(value);
+    moments.revisit(evaluator.heap, (value) => value instanceof RddValue && runner.inspect(value));
     const indices = new Map<Dataset, number>();
     const names = new Map(
       datasets
@@ -129,17 +131,19 @@ function prepare(
   journal: Journal,
   budget: Budget,
   options: SimulationOptions,
-): { evaluator: Evaluator; runner: LocalRunner; observations: Observations } {
-  const [observations, runner] = [new Observations(file), new LocalRunner(journal)];
+): { evaluator: Evaluator; runner: LocalRunner; observations: Observations; moments: Moments } {
+  const [runner, moments] = [new LocalRunner(journal), new Moments(LIMITS.steps)];
+  const observations = new Observations(file, (value) => moments.note(value, evaluator.heap));
+  const improvise = (what: string): void =>
+    journal.problem({
+      kind: "warning",
+      text: `${what} is made up here, and differs on Spark`,
+      origin: evaluator.site.origin(),
+    });
   const console = {
     // What only one side of an unknown branch prints may never be printed.
     print: (text: string): void => (evaluator.uncertainty === 0 ? journal.print(text) : undefined),
-    improvise: (what: string): void =>
-      journal.problem({
-        kind: "warning",
-        text: `${what} is made up here, and differs on Spark`,
-        origin: evaluator.site.origin(),
-      }),
+    improvise: options.improvises ? improvise : undefined,
   };
   const evaluator: Evaluator = startRun({
     file,
@@ -152,7 +156,7 @@ function prepare(
   runner.scheduler = new Scheduler(evaluator, budget, options.samples, (stage) =>
     options.onProgress?.(`Running ${stage}`),
   );
-  return { evaluator, runner, observations };
+  return { evaluator, runner, observations, moments };
 }
 
 function runDriver(run: () => void, evaluator: Evaluator, journal: Journal): void {
@@ -194,6 +198,7 @@ function stepOf(
           kind: "records",
           counts: Array.from({ length: tally.partitions }, (_, index) => tally.counts.get(index) ?? 0),
           samples: tally.samples,
+          isClipped: tally.isClipped,
           partial: tally.partial,
           open: node?.open,
         }

@@ -40,8 +40,23 @@ export class SplitReader {
 
   *lines(split: FileSplit, task: Task, record: (text: string, offset: number) => Value): Generator<Value> {
     const end = this.isCompressed(split) ? Infinity : split.start + split.length;
+    let pending = 0;
+    function* bounded(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
+      for (const chunk of chunks) {
+        if (pending > LIMITS.lineBytes)
+          throw new Cut(`a line is longer than ${formatBytes(LIMITS.lineBytes)}`);
+        pending += chunk.length;
+        yield chunk;
+      }
+    }
     try {
-      for (const { offset, bytes } of linesOfSplit(this.chunks(split), split.start, end, this.delimiter)) {
+      for (const { offset, bytes } of linesOfSplit(
+        bounded(this.chunks(split)),
+        split.start,
+        end,
+        this.delimiter,
+      )) {
+        pending = 0;
         this.scheduler.evaluator.spend(1);
         yield record(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString(), offset);
       }

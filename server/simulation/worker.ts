@@ -7,7 +7,7 @@ import { simulationReport } from "./report";
 import { simulate } from "./simulate";
 
 const FOR_THE_MAP = { perDataset: 3000, perPartition: 100, length: 200 };
-const FOR_JSON = { perDataset: 100_000, perPartition: Infinity, length: Infinity };
+const FOR_JSON = { perDataset: 100_000, perPartition: Infinity, length: 100_000 };
 
 function send(message: WorkerMessage): void {
   parentPort?.postMessage(message);
@@ -23,6 +23,7 @@ async function run({ state, path, entryPoint, reportAs }: WorkerRequest): Promis
   const simulated = simulate(file, inputs, {
     entryPoint,
     onProgress,
+    improvises: reportAs === undefined,
     samples: reportAs === undefined ? FOR_THE_MAP : FOR_JSON,
   });
   const predicted = reportAs === undefined ? undefined : workspace.predict(path);

@@ -38,6 +38,7 @@ export interface Records {
   readonly counts: readonly number[];
   /** The first records of a partition, by its index, cut to a readable length. */
   readonly samples: Readonly<Record<number, readonly string[]>>;
+  readonly isClipped?: boolean;
   /** Which limit ended the reading. The counts are then those of the part that was read. */
   readonly partial?: string;
   readonly open?: Openness;

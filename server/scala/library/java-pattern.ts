@@ -43,7 +43,7 @@ export function compilePattern(text: string): JavaPattern {
 
 /** Runs a match, under the platform's time limit where it might not end. */
 export function guarded<T>({ risk }: JavaPattern, { platform }: Runtime, match: () => T): T {
-  const isRisky = risk === "exponential" || (risk === "polynomial" && !platform.print);
+  const isRisky = risk === "exponential" || (risk === "polynomial" && !platform.isRunning);
   return isRisky ? platform.withinTimeLimit(match) : match();
 }
 

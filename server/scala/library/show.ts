@@ -48,7 +48,7 @@ export function describeValue(value: Value, runtime: Runtime): string {
 }
 
 export function address(className: string, runtime: Runtime): string {
-  if (!runtime.platform.print) throw unsupported("The text of an object's address");
+  if (!runtime.platform.isRunning) throw unsupported("The text of an object's address");
   return `${className}@…`;
 }
 

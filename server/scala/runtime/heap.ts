@@ -37,6 +37,8 @@ export interface Snapshot {
 
 /** All mutable state of an evaluation, so that both sides of an unknown branch can be run and joined. */
 export class Heap {
+  /** Grows with every change. */
+  writes = 0;
   private clock = 0;
   private snapshots: Snapshot[] = [];
   private newborn: StoredCell[] | undefined;
@@ -123,8 +125,11 @@ export class Heap {
 
   private preserve(cell: StoredCell): boolean {
     let preserved = false;
-    for (const snapshot of this.snapshots) {
-      if (cell.born >= snapshot.taken || snapshot.saved.has(cell)) continue;
+    this.writes++;
+    for (let index = this.snapshots.length - 1; index >= 0; index--) {
+      const snapshot = this.snapshots[index] as Snapshot;
+      if (cell.born >= snapshot.taken) break;
+      if (snapshot.saved.has(cell)) continue;
       snapshot.saved.set(cell, cell.content);
       preserved = true;
     }

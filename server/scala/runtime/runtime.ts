@@ -110,6 +110,8 @@ export interface Platform {
   findResource(name: string): string | null;
   /** Runs what the step budget cannot interrupt, such as a regular expression. Throws `LimitReached`. */
   withinTimeLimit<T>(run: () => T): T;
+  /** True in a local run, and absent while predicting. */
+  readonly isRunning?: boolean;
   /** Is told that a random number or a time is made up. Absent while predicting, where they are unknown. */
   readonly improvise?: (what: string) => void;
   /** Receives what the job prints. Absent while predicting, where printing is skipped. */

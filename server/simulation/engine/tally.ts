@@ -23,6 +23,7 @@ export class Tally {
   readonly counts = new Map<number, number>();
   readonly samples: Record<number, string[]> = {};
   partial: string | undefined = undefined;
+  isClipped = false;
   private kept = 0;
 
   constructor(
@@ -42,7 +43,11 @@ export class Tally {
     let count = 0;
     for (const record of records) {
       if (typeof record === "object") requireKnown(record);
-      if (count++ < quota) sample.push(clipped(show(record, this.runtime), length));
+      if (count++ < quota) {
+        const text = show(record, this.runtime);
+        this.isClipped ||= text.length > length;
+        sample.push(clipped(text, length));
+      }
       yield (progress.latest = record);
     }
     progress.load = Math.max(progress.load, count);

@@ -1,47 +1,90 @@
 import type { Openness } from "../../../shared/simulation/result";
 import { asDouble, asInt, asLong, asPair, itemsOf, JavaRandom } from "../../scala/library";
 import type { Value } from "../../scala/runtime/value";
-import { mapPartitions, type Node } from "../engine/node";
-import type { Operations } from "./operation";
+import { mapPartitions, widened, type Node } from "../engine/node";
+import { XorShiftRandom } from "../xor-shift-random";
+import type { Operation, Operations } from "./operation";
 
 const DRAWN: Openness = { aspect: "content", why: "Spark draws another sample" };
+/** Below this fraction Spark draws the gaps between the records that it keeps. */
+const GAP_SAMPLING_FRACTION = 0.4;
 
-/** Keeps each record as many times as `copies` says. */
+/** Says how many times to keep each record in turn. */
+type Sampler = (record: Value) => number;
+
+/** The sample is Spark's own where it has a seed and no replacement. */
 function sampled(
-  input: Node,
-  seed: Value | undefined,
-  copies: (record: Value, random: JavaRandom) => number,
+  { input, rdd }: Operation,
+  seedOf: (partition: number) => bigint,
+  isSparks: boolean,
+  start: (random: JavaRandom) => Sampler,
 ): Node {
   function* draw(records: Iterable<Value>, partition: number): Generator<Value> {
-    const random = new JavaRandom(new JavaRandom(asLong(seed ?? 0) + BigInt(partition) * 7919n).nextLong());
-    for (const record of records) for (let left = copies(record, random); left > 0; left--) yield record;
+    const copies = start(new XorShiftRandom(seedOf(partition), rdd.context.environment.sparkVersion.value));
+    for (const record of records) for (let left = copies(record); left > 0; left--) yield record;
   }
-  return mapPartitions(input, draw, DRAWN);
+  return mapPartitions(input, draw, isSparks ? widened(input.open, "order", "content") : DRAWN);
 }
 
-function timesDrawn(withReplacement: Value, fraction: number, random: JavaRandom): number {
-  if (withReplacement === false) return Number(random.nextDouble() < fraction);
-  // A Poisson count: how many exponential waits fit into the fraction.
+function bernoulli(fraction: number, random: JavaRandom): Sampler {
+  if (fraction > GAP_SAMPLING_FRACTION) return () => Number(random.nextDouble() <= fraction);
+  const nextGap = (): number =>
+    Math.trunc(Math.log(Math.max(random.nextDouble(), 5e-11)) / Math.log1p(-fraction));
+  let gap = nextGap();
+  return () => (gap-- > 0 ? 0 : ((gap = nextGap()), 1));
+}
+
+/** How many exponential waits fit into the fraction. */
+function poisson(fraction: number, random: JavaRandom): number {
   let count = 0;
   for (let time = -Math.log(random.nextDouble()); time < fraction; time -= Math.log(random.nextDouble()))
     count++;
   return count;
 }
 
+function plusIndex(seed: Value | undefined): (partition: number) => bigint {
+  return (partition) => asLong(seed ?? 0) + BigInt(partition);
+}
+
 export const SAMPLING: Operations = {
-  sample: ({ input, args: [replaces, fraction, seed] }) =>
-    sampled(input, seed, (_, random) => timesDrawn(replaces, asDouble(fraction), random)),
-  "sampleByKey|sampleByKeyExact": ({ input, args: [replaces, fractions, seed], runtime }) =>
-    sampled(input, seed, (record, random) =>
-      timesDrawn(replaces, asDouble(runtime.apply(fractions, [asPair(record)[0]])), random),
-    ),
-  randomSplit: ({ input, args: [weights, seed, index], runtime }) => {
-    const shares = itemsOf(weights, runtime).map(asDouble);
-    const [low = 0, high = 0, total = 1] = [asInt(index), asInt(index) + 1, shares.length].map((end) =>
-      shares.slice(0, end).reduce((sum, each) => sum + each, 0),
+  sample: (operation) => {
+    const [replaces, fraction, seed] = operation.args;
+    const seeds = new JavaRandom(asLong(seed ?? 0));
+    const ofPartitions = Array.from({ length: operation.partitions }, () => seeds.nextLong());
+    const start = (random: JavaRandom): Sampler =>
+      replaces ? () => poisson(asDouble(fraction), random) : bernoulli(asDouble(fraction), random);
+    return sampled(
+      operation,
+      (partition) => ofPartitions[partition] ?? 0n,
+      !replaces && seed !== undefined,
+      start,
     );
-    return sampled(input, seed, (_, random) => {
-      const draw = random.nextDouble() * total;
+  },
+  "sampleByKey|sampleByKeyExact": (operation) => {
+    const {
+      args: [replaces, fractions, seed],
+      runtime,
+      call,
+    } = operation;
+    return sampled(
+      operation,
+      plusIndex(seed),
+      !replaces && seed !== undefined && call.name === "sampleByKey",
+      (random) => (record) => {
+        const fraction = asDouble(runtime.apply(fractions, [asPair(record)[0]]));
+        return replaces ? poisson(fraction, random) : Number(random.nextDouble() < fraction);
+      },
+    );
+  },
+  randomSplit: (operation) => {
+    const [weights, seed, index] = operation.args;
+    const shares = itemsOf(weights, operation.runtime).map(asDouble);
+    const total = shares.reduce((sum, each) => sum + each, 0);
+    const [low = 0, high = 0] = [asInt(index), asInt(index) + 1].map((end) =>
+      shares.slice(0, end).reduce((sum, each) => sum + each / total, 0),
+    );
+    return sampled(operation, plusIndex(seed), seed !== undefined, (random) => () => {
+      const draw = random.nextDouble();
       return Number(low <= draw && draw < high);
     });
   },

@@ -39,7 +39,14 @@ interface Side {
   read(partition: number, task: Task): Iterable<Value>;
 }
 
-const HASHED: Openness = { aspect: "order", why: "the order inside a partition is that of a hash table" };
+const HASHED: Openness = {
+  aspect: "cluster-order",
+  why: "the order is that of a hash table that does not spill, filled as in local mode",
+};
+const UNORDERED: Openness = {
+  aspect: "order",
+  why: "Spark gives the records of a partition in another order",
+};
 const FETCHED: Openness = { aspect: "cluster-order", why: "a cluster fetches shuffle blocks in any order" };
 
 function sideOf(
@@ -128,10 +135,13 @@ export function aggregate(
   { create, add, merge }: Aggregator,
   combinesEarly = true,
 ): Node {
+  // A map task that combines writes its output in the order of the keys' hash codes.
   const early = (records: Iterable<Value>): Value[] =>
     combined(records, operation, create, add)
       .all()
-      .map(({ key, value }) => pair(key, value));
+      .map(({ key, value }) => ({ record: pair(key, value), hash: javaHash(key, operation.runtime) }))
+      .sort((first, second) => first.hash - second.hash)
+      .map(({ record }) => record);
   const side = sideOf(operation, input, 0, combinesEarly ? early : undefined);
   return nodeOver(operation, [side], HASHED, (partition, task) => {
     const records = side.read(partition, task);
@@ -147,9 +157,10 @@ function cogroup(
   operation: Operation,
   inputs: readonly Node[],
   emit: (key: Value, groups: Value[][]) => Iterable<Value>,
+  open = HASHED,
 ): Node {
   const sides = inputs.map((input, index) => sideOf(operation, input, index));
-  return nodeOver(operation, sides, HASHED, function* (partition, task) {
+  return nodeOver(operation, sides, open, function* (partition, task) {
     const table = new KeyTable<Value[][]>(operation.runtime);
     sides.forEach((side, index) => {
       for (const record of side.read(partition, task)) {
@@ -264,18 +275,32 @@ export const SHUFFLES: Operations = {
       ),
     ]),
   "join|leftOuterJoin|rightOuterJoin|fullOuterJoin": join,
-  distinct: (operation) => cogroup(operation, asKeys(operation), (key) => [key]),
+  distinct: (operation) => {
+    const nothing = (): Value => null;
+    const keys = aggregate(operation, asKeys(operation)[0] ?? operation.input, {
+      create: nothing,
+      add: nothing,
+      merge: nothing,
+    });
+    return mapRecords(keys, (record) => asPair(record)[0]);
+  },
   intersection: (operation) =>
     cogroup(operation, asKeys(operation), (key, groups) =>
       groups.every((group) => group.length > 0) ? [key] : [],
     ),
   subtract: (operation) =>
-    cogroup(operation, asKeys(operation), (key, [own = [], others = []]) =>
-      others.length > 0 ? [] : own.map(() => key),
+    cogroup(
+      operation,
+      asKeys(operation),
+      (key, [own = [], others = []]) => (others.length > 0 ? [] : own.map(() => key)),
+      UNORDERED,
     ),
   subtractByKey: (operation) =>
-    cogroup(operation, operation.inputs, (key, [own = [], others = []]) =>
-      others.length > 0 ? [] : own.map((value) => pair(key, value)),
+    cogroup(
+      operation,
+      operation.inputs,
+      (key, [own = [], others = []]) => (others.length > 0 ? [] : own.map((value) => pair(key, value))),
+      UNORDERED,
     ),
   partitionBy: (operation) => moved(operation, operation.input),
   repartitionAndSortWithinPartitions: (operation) => sorted(operation, operation.input, true, undefined),

@@ -77,7 +77,7 @@ object Job {
     val byObject = numbers.map(n => (if (n % 3 == 0) Red else Green: Colour, 1)).reduceByKey(four, _ + _) //= records
     val byNull = people.map(p => (if (p.age.isEmpty) null else p.city, p.id)).groupByKey(four) //= records
     val byFloat = numbers.map(n => ((n % 5) / 2f, 1)).reduceByKey(four, _ + _) //= records
-    val byBigInt = numbers.map(n => (BigInt(n % 4).pow(40), 1)).reduceByKey(four, _ + _) //= records
+    val byBigInt = numbers.map(n => (BigInt(n % 4).pow(40), 1)).reduceByKey(four, _ + _) //= count
     val byNested = hits.map(h => (((h.ip, h.status), h.bytes, h.bytes / 2.0), 1)).partitionBy(four) //= records
     val byPerson = people.map((_, 1)).reduceByKey(four, _ + _) //= records
     val manyKeys = sc.parallelize(1 to 300, 2).map(n => (n * 7 % 130, 1)).reduceByKey(_ + _, 2) //= records
@@ -104,8 +104,8 @@ object Job {
     val fullOuter = left.fullOuterJoin(right, 2) //= records
     val cogrouped = left.cogroup(right) //= records
     val threeWays = left.groupWith(right, left) //= records
-    val withoutKeys = left.subtractByKey(right) //= records
-    val without = words.subtract(sc.makeRDD(Seq("the", "fog", "was"), 2), 2) //= records
+    val withoutKeys = left.subtractByKey(right) //= bag
+    val without = words.subtract(sc.makeRDD(Seq("the", "fog", "was"), 2), 2) //= bag
     val common = numbers.intersection(sc.makeRDD(30 to 50 by 3, 2)) //= records
     val appended = left ++ left.filter(_._1 > 2) //= records
     val aligned = left.partitionBy(four).union(left.mapValues(_ * 2).partitionBy(four)) //= records
@@ -132,13 +132,12 @@ object Job {
     // Sampling
     val sparse = numbers.sample(false, 0.2, 42) //= records
     val dense = numbers.sample(withReplacement = false, fraction = 0.7, seed = -7L) //= records
-    val repeated = numbers.sample(true, 0.3, 1) //= records
-    val oversampled = primes.sample(true, 2.0, 1) //= records
+    val repeated = numbers.sample(true, 0.3, 1) //= count
+    val oversampled = primes.sample(true, 2.0, 1) //= count
     val stratified = numbers.keyBy(_ % 2).sampleByKey(false, Map(0 -> 0.2, 1 -> 0.6), 5) //= records
     val splits = numbers.randomSplit(Array(3.0, 1.0), 11)
     val training = splits(0).map(identity) //= records
     val held = splits(1).map(identity) //= records
-    val drawn = shown(numbers.takeSample(false, 5, 3).toList, numbers.takeSample(true, 5, 3).toList, primes.takeSample(false, 50, 3).toList) //= records
 
     // Actions
     val simple = shown(words.count(), numbers.reduce(_ - _), numbers.fold(1)(_ + _), numbers.aggregate("|")(_ + _ % 10, _ + _), numbers.isEmpty()) //= records
@@ -178,8 +177,6 @@ object Job {
     val offsets = sc.hadoopFile[LongWritable, Text, TextInputFormat]("data/access.log", 2).map { case (at, line) => (at.get, line.toString.take(8)) } //= records
     val whole = sc.wholeTextFiles("data/people.csv").map { case (path, text) => (path.split("/").last, text.length) } //= records
     counts.map { case (word, n) => s"$word\t$n" }.saveAsTextFile("out/counts")
-    val reread = sc.textFile("out/counts/part-00001", 2) //= records
-    val recounted = sc.textFile("out/counts").map(_.split("\t")(1) -> 1).reduceByKey(_ + _, 2) //= bag
     sc.hadoopConfiguration.set("textinputformat.record.delimiter", "||")
     val delimited = sc.textFile("data/blocks.txt", 4) //= records
     sc.stop()

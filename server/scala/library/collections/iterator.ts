@@ -73,7 +73,7 @@ export class IteratorValue extends Collection {
   override escape(reason: Reason, runtime: Runtime): void {
     const { lost } = this;
     // What is left to map or filter may be run by whoever has the iterator now.
-    if (!lost && runtime.uncertainty <= this.uncertainty && !runtime.platform.print)
+    if (!lost && runtime.uncertainty <= this.uncertainty && !runtime.platform.isRunning)
       super.escape(reason, runtime);
     this.lost ??= reason;
   }

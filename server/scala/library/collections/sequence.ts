@@ -140,7 +140,7 @@ export class Sequence extends Collection {
     if (this.flavour === "String") return showAll(this.items, runtime, "");
     if (this.flavour === "ArrayList") return `[${showAll(this.items, runtime, ", ")}]`;
     // The JVM prints an array's address, which would tell the user nothing.
-    if (this.flavour === "Array" && !runtime.platform.print) return address("Array", runtime);
+    if (this.flavour === "Array" && !runtime.platform.isRunning) return address("Array", runtime);
     const renamed: Partial<Record<Flavour, string>> = hasNewLibrary(runtime)
       ? { WrappedArray: "ArraySeq", CompactBuffer: "Seq" }
       : {};

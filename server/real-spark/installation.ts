@@ -1,0 +1,47 @@
+import { existsSync, realpathSync } from "node:fs";
+import path from "node:path";
+
+const OPENED = [
+  "java.lang",
+  "java.lang.invoke",
+  "java.io",
+  "java.net",
+  "java.nio",
+  "java.util",
+  "java.util.concurrent",
+  "sun.nio.ch",
+  "sun.util.calendar",
+];
+
+/** What Spark needs of Java 17 and later, and what Java 8 skips. */
+export const JVM_OPENS = [
+  "-XX:+IgnoreUnrecognizedVMOptions",
+  ...OPENED.map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
+];
+
+export interface Installation {
+  readonly home: string;
+  readonly java: string;
+}
+
+/** The user's Spark and Java, or a sentence that says what to install. */
+export function findInstallation(stated: string | undefined, env: NodeJS.ProcessEnv): Installation | string {
+  const submit = onPath("spark-submit", env);
+  const home = stated || env.SPARK_HOME || (submit && path.dirname(path.dirname(realpathSync(submit))));
+  if (!home) {
+    return "No Spark was found. Install it from spark.apache.org/downloads, then set partitionLens.sparkHome or SPARK_HOME, or put spark-submit on the PATH.";
+  }
+  if (!existsSync(path.join(home, "jars")))
+    return `${home} is no Spark installation: it has no jars folder. Correct partitionLens.sparkHome or SPARK_HOME.`;
+  const java = onPath("java", { PATH: env.JAVA_HOME ? path.join(env.JAVA_HOME, "bin") : env.PATH });
+  return java
+    ? { home, java }
+    : "No Java was found. Install a JDK (17 for Spark 3.3 and later, else 8), then set JAVA_HOME or put java on the PATH.";
+}
+
+function onPath(program: string, { PATH = "" }: NodeJS.ProcessEnv): string | undefined {
+  const candidates = PATH.split(path.delimiter).flatMap((folder) =>
+    [program, `${program}.exe`].map((name) => path.join(folder, name)),
+  );
+  return candidates.find((file) => path.isAbsolute(file) && existsSync(file));
+}

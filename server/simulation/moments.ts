@@ -1,0 +1,39 @@
+import type { Heap, Snapshot } from "../scala/runtime/heap";
+import type { DatasetValue } from "../spark/host";
+
+interface Moment {
+  readonly state: Snapshot;
+  readonly writes: number;
+  readonly values: DatasetValue[];
+}
+
+/** The driver's state when each dataset was made, so that one without an action shows what it would hold there. */
+export class Moments {
+  private readonly moments: Moment[] = [];
+  private readonly seen = new Set<DatasetValue>();
+
+  constructor(private readonly most: number) {}
+
+  note(value: DatasetValue, heap: Heap): void {
+    if (this.seen.has(value) || this.seen.size >= this.most) return;
+    this.seen.add(value);
+    const last = this.moments.at(-1);
+    const earlier = last?.writes === heap.writes ? this.moments.pop() : undefined;
+    if (earlier) heap.release(earlier.state);
+    this.moments.push({
+      state: heap.snapshot(),
+      writes: heap.writes,
+      values: [...(earlier?.values ?? []), value],
+    });
+  }
+
+  /** Of the datasets of one moment the last comes first, since its job goes through most of the others. */
+  revisit(heap: Heap, visit: (value: DatasetValue) => void): void {
+    const end = heap.snapshot();
+    for (const { state, values } of this.moments) {
+      heap.restore(end);
+      heap.restore(state);
+      values.toReversed().forEach(visit);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import fs from "node:fs";
+import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { fileReport } from "../../server/presentation/report";
+import { simulationReport } from "../../server/simulation/report";
+import { simulate } from "../../server/simulation/simulate";
+import { folderWith, workspaceAt, writeFiles } from "./jobs";
+
+/** A scratch copy of a case, with the files that its case.json describes. */
+export function unpack(caseFolder) {
+  const folder = folderWith();
+  fs.cpSync(caseFolder, folder, { recursive: true });
+  const { sparse = {}, texts = {} } = readJson(path.join(caseFolder, "case.json"));
+  writeFiles(folder, { ...sparse, ...texts });
+  return folder;
+}
+
+export function readJson(file) {
+  return fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : {};
+}
+
+/** Sets each of Spark's answers beside ours. A verdict is exact, range, unknown or wrong. */
+export async function judge(folder, sparkVersion, answers) {
+  const workspace = await workspaceAt(folder, { sparkVersion });
+  const job = path.join(folder, "Job.scala");
+  const { analysis } = workspace.predict(job).value;
+  const predicted = fileReport("", analysis);
+  const { file, inputs } = workspace.prepare(job).value;
+  const samples = { perDataset: 100_000, perPartition: Infinity, length: 100_000 };
+  const simulated =
+    answers.some(({ records }) => records) &&
+    simulationReport("", analysis, simulate(file, inputs, { samples }));
+
+  return answers.flatMap((answer) => {
+    const about = (aspect, real, ours, verdict) => ({ ...answer, aspect, real, ours, verdict });
+    if (answer.line) {
+      const tasks = predicted.actions.findLast(({ line }) => line === Number(answer.line))?.tasks;
+      return about("tasks", answer.tasks, tasks, judgeCount(tasks, answer.tasks));
+    }
+    const find = ({ datasets }) => datasets.findLast(({ name }) => name === answer.name) ?? {};
+    const { partitions, partitioner } = find(predicted);
+    const isOverclaimed = answer.mark === "dynamic" && partitions?.kind === "exact";
+    const verdicts = [
+      about(
+        "count",
+        answer.partitions,
+        partitions,
+        isOverclaimed ? "wrong" : judgeCount(partitions, answer.partitions),
+      ),
+    ];
+    if (answer.mark === "keyed")
+      verdicts.push(
+        about("partitioner", answer.partitioner, partitioner, judgeValue(partitioner, answer.partitioner)),
+      );
+    if (answer.records) {
+      const { records } = find(simulated);
+      const inAnyOrder = (parts) => (answer.mark === "bag" ? parts?.map((part) => part.toSorted()) : parts);
+      verdicts.push(
+        about(
+          "records",
+          answer.records,
+          records,
+          judgeValue(inAnyOrder(records), inAnyOrder(answer.records)),
+        ),
+      );
+    }
+    return verdicts;
+  });
+}
+
+function judgeCount(count, real) {
+  if (!count || count.kind === "unknown") return "unknown";
+  const { min = count.value, max = count.value } = count;
+  return min <= real && real <= max ? count.kind : "wrong";
+}
+
+function judgeValue(ours, real) {
+  return ours === undefined ? "unknown" : isDeepStrictEqual(ours, real) ? "exact" : "wrong";
+}
+
+export function describeVerdict({ name, line, aspect, real, ours, verdict }) {
+  return `${verdict} ${name ?? `line ${line}`} ${aspect}: Spark ${JSON.stringify(real)}, ours ${JSON.stringify(ours)}`;
+}
