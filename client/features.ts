@@ -1,8 +1,14 @@
 import type { ExtensionContext } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { registerHelp } from "./help";
+import { registerProfiles } from "./profiles";
+import { registerRunLocally } from "./run-locally";
+import { registerRunOnSpark } from "./run-on-spark";
 
 /** Each registers its commands and views, before the server starts. */
 export const FEATURES: readonly ((context: ExtensionContext, client: LanguageClient) => void)[] = [
   registerHelp,
+  registerRunLocally,
+  registerRunOnSpark,
+  registerProfiles,
 ];

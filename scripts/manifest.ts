@@ -1,6 +1,9 @@
-// Copies the table of settings into package.json.
+// Copies the table of settings into package.json, and writes the schema of partition-lens.json.
 import { readFileSync, writeFileSync } from "node:fs";
 import { manifestSettings } from "../server/lsp/settings";
+import { jsonSchema } from "../server/profiles/schema";
+
+writeFileSync("schemas/partition-lens.schema.json", `${JSON.stringify(jsonSchema(), undefined, 2)}\n`);
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 manifest.contributes.configuration.properties = manifestSettings();

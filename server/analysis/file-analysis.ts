@@ -7,7 +7,8 @@ import type { SourceFile, Span } from "../scala/syntax/ast";
 import type { SparkHost } from "../spark/host";
 
 /** All that an analysis may look at besides the file itself. */
-export interface AnalysisInputs extends Pick<SparkHost, "sqlFiles" | "declaredInput">, Pick<Platform, "withinTimeLimit"> {
+export interface AnalysisInputs
+  extends Pick<SparkHost, "sqlFiles" | "declaredInput">, Pick<Platform, "withinTimeLimit"> {
   readonly environment: Environment;
   readonly sources: SourceIndex;
   /** Classpath folders, such as src/main/resources, as `FileView` paths. */
@@ -21,6 +22,8 @@ export interface FileAnalysis {
   readonly contexts: readonly Observed<Context>[];
   readonly datasets: readonly ObservedDataset[];
   readonly actions: readonly Observed<Action>[];
+  /** The keys that each call sets. */
+  readonly settings: readonly Observed<string>[];
   readonly entryPoints: readonly EntryPoint[];
   /** Limits that cut the evaluation short, and faults of our own. */
   readonly problems: readonly Reason[];

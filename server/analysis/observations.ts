@@ -24,6 +24,7 @@ export class Observations implements Observer {
   isMuted = false;
   private readonly contexts = new Map<object, Entry<Context>>();
   private readonly datasets = new Map<object, Entry<Dataset>>();
+  private readonly settings = new Map<object, Entry<string>>();
   private readonly actions = new Map<object, Entry<Action>>();
 
   constructor(
@@ -68,6 +69,10 @@ export class Observations implements Observer {
     this.add(this.contexts, site, context);
   }
 
+  settingMade(key: string, site: CallSite): void {
+    this.add(this.settings, site, key);
+  }
+
   actionRun(action: Action, site: CallSite): void {
     this.add(this.actions, site, action);
   }
@@ -92,11 +97,12 @@ export class Observations implements Observer {
     }
   }
 
-  lists(): Pick<FileAnalysis, "contexts" | "datasets" | "actions" | "problems"> {
+  lists(): Pick<FileAnalysis, "contexts" | "datasets" | "actions" | "settings" | "problems"> {
     return {
       contexts: inOrder(this.contexts),
       datasets: inOrder(this.datasets),
       actions: inOrder(this.actions),
+      settings: inOrder(this.settings),
       problems: this.problems,
     };
   }

@@ -49,6 +49,7 @@ export function startRun({
     runner,
     retracted,
     contextCreated: (context, site) => observations.contextCreated(context, site),
+    settingMade: (key, site) => observations.settingMade(key, site),
     actionRun: (action, site) => observations.actionRun(action, site),
   };
   startSpark(host, evaluator);

@@ -1,6 +1,15 @@
 import type { Command } from "commander";
+import { registerCheck } from "./commands/check";
+import { registerCompare } from "./commands/compare";
 import { registerPredict } from "./commands/predict";
+import { registerRun } from "./commands/run";
 import { registerSimulate } from "./commands/simulate";
 
 /** The subcommands, in the order of `--help`. */
-export const COMMANDS: readonly ((program: Command) => void)[] = [registerPredict, registerSimulate];
+export const COMMANDS: readonly ((program: Command) => void)[] = [
+  registerPredict,
+  registerSimulate,
+  registerCheck,
+  registerRun,
+  registerCompare,
+];

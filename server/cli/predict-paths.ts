@@ -1,15 +1,54 @@
 import { statSync } from "node:fs";
-import { JOB_FILE } from "../workspace/languages";
+import type { Reason } from "../../shared/reason";
+import type { HiveScript } from "../analysis/hive-script";
+import { directivesOf, problemOf } from "../directives/directive";
+import { HIVE_FILE, JOB_FILE } from "../workspace/languages";
 import { relativePath, toViewPath } from "../workspace/paths";
 import { describeAbsence } from "../workspace/refusals";
 import { finish } from "../workspace/snapshot";
 import { findFiles } from "../workspace/source-tree";
 import type { Prediction, Workspace } from "../workspace/workspace";
+import { requireProfile } from "./profile-options";
 import { clearProgress, complain, EXIT, showProgress, UsageError } from "./terminal";
 
 export interface PredictedFile extends Prediction {
   /** Relative to the current folder, with forward slashes. */
   readonly shownPath: string;
+  /** For a .hql file, whose analysis as Scala is empty. */
+  readonly script?: HiveScript;
+}
+
+export function predictFile(workspace: Workspace, file: string): PredictedFile {
+  const path = toViewPath(file);
+  const shownPath = relativePath(toViewPath("."), path);
+  requireProfile(workspace, path);
+  const isHive = HIVE_FILE.test(path);
+  const prediction = isHive ? workspace.predictWith(path, { text: "" }) : workspace.predict(path);
+  if (prediction.kind !== "found") throw new UnreadableFile(describeAbsence(prediction, shownPath));
+  for (const problem of problemsOf(prediction.value)) {
+    const place = problem.origin
+      ? `${relativePath(toViewPath("."), problem.origin.path)}:${problem.origin.line}`
+      : shownPath;
+    complainOnce(`${place}: ${problem.text}`);
+  }
+  return { ...prediction.value, shownPath, script: isHive ? workspace.predictHiveScript(path) : undefined };
+}
+
+class UnreadableFile extends UsageError {}
+
+function problemsOf({ inputs, analysis: { file, problems } }: Prediction): Reason[] {
+  const ofDirectives = directivesOf(file).flatMap((directive) => {
+    const text = problemOf(directive);
+    return text ? { text, label: "directive", origin: { path: file.path, line: directive.line } } : [];
+  });
+  return [...inputs.problems, ...ofDirectives, ...problems];
+}
+
+const complaints = new Set<string>();
+
+/** Every file of a folder shares its configuration, and so that one's problems. */
+function complainOnce(message: string): void {
+  if (complaints.size < complaints.add(message).size) complain(message);
 }
 
 /**
@@ -19,13 +58,12 @@ export interface PredictedFile extends Prediction {
 export function* predictPaths(workspace: Workspace, paths: readonly string[]): Generator<PredictedFile> {
   const files = [...new Set(paths.flatMap(jobFilesAt))];
   for (const [index, path] of files.entries()) {
-    const shownPath = relativePath(toViewPath("."), path);
-    showProgress(`${index + 1}/${files.length} ${shownPath}`);
-    const prediction = workspace.predict(path);
-    if (prediction.kind === "found") {
-      yield { ...prediction.value, shownPath };
-    } else {
-      complain(describeAbsence(prediction, shownPath));
+    showProgress(`${index + 1}/${files.length} ${relativePath(toViewPath("."), path)}`);
+    try {
+      yield predictFile(workspace, path);
+    } catch (error) {
+      if (!(error instanceof UnreadableFile)) throw error;
+      complain(error.message);
       process.exitCode = EXIT.wrongCall;
     }
   }

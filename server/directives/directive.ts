@@ -1,3 +1,4 @@
+import { isRule } from "../../shared/advice/rules";
 import type { DeclaredInput } from "../../shared/files/declared-input";
 import type { SourceFile, Span } from "../scala/syntax/ast";
 import { parseInput } from "./input";
@@ -35,6 +36,12 @@ export function directivesAt(file: SourceFile, line: number): Directive[] {
 /** Whether `// partition-lens: ignore RULE…` turns a rule off for a 1-based line. */
 export function isIgnored(file: SourceFile, line: number, rule: string): boolean {
   return directivesAt(file, line).some((each) => each.kind === "ignore" && each.rules.includes(rule));
+}
+
+export function problemOf(directive: Directive): string | undefined {
+  if (directive.kind === "invalid") return directive.message;
+  const stranger = directive.kind === "ignore" ? directive.rules.find((rule) => !isRule(rule)) : undefined;
+  return stranger && `There is no rule "${stranger}"`;
 }
 
 function parseComment(file: SourceFile, comment: Span): Directive | undefined {

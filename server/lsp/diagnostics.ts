@@ -21,6 +21,7 @@ export function publishDiagnostics(session: Session, features: readonly Feature[
       .flatMap((feature) => session.attempt("Diagnostics", () => feature.diagnostics?.(view)) ?? [])
       .map((diagnostic) => ({ source: SOURCE, ...diagnostic }));
     send(uri, diagnostics, view.document.version);
+    session.events.emit("diagnosed", uri, view.prediction?.inputs.problems ?? []);
   }
 
   function schedule(uri: string): void {
@@ -34,5 +35,6 @@ export function publishDiagnostics(session: Session, features: readonly Feature[
     clearTimeout(timers.get(uri));
     timers.delete(uri);
     send(uri, []);
+    session.events.emit("diagnosed", uri, []);
   });
 }

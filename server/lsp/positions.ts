@@ -1,8 +1,11 @@
-import type { Range } from "vscode-languageserver";
+import type { Range, WorkspaceEdit } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
+import { insertion, type Edit } from "../advice/edits";
+import type { ObservedDataset } from "../analysis/file-analysis";
 import type { Span } from "../scala/syntax/ast";
 import { childOf, toViewPath } from "../workspace/paths";
+import type { DocumentView } from "./feature";
 
 export function rangeOf(document: TextDocument, span: Span): Range {
   return { start: document.positionAt(span.start), end: document.positionAt(span.end) };
@@ -39,3 +42,31 @@ export function pathOfDocument({ uri, languageId }: TextDocument, folder: string
   const name = encodeURIComponent(uri);
   return childOf(folder, languageId === "scala" && !name.endsWith(".scala") ? `${name}.sc` : name);
 }
+
+export function editOf(document: TextDocument, edits: readonly Edit[]): WorkspaceEdit {
+  return {
+    changes: {
+      [document.uri]: edits.map((edit) => ({ range: rangeOf(document, edit), newText: edit.text })),
+    },
+  };
+}
+
+/** Puts a directive above a 1-based line, indented like it. */
+export function commentAbove(document: TextDocument, line: number, directive: string): Edit {
+  const { start } = lineRange(document, line);
+  const indent = document.getText({ start: { line: start.line, character: 0 }, end: start });
+  return insertion(document.offsetAt(start), `// partition-lens: ${directive}\n${indent}`);
+}
+
+/** The calls that give a dataset and have their name on the lines of a range. */
+export function callsAt({ prediction }: DocumentView, { start, end }: Range): readonly ObservedDataset[] {
+  const lineOf = ({ site }: ObservedDataset): number => site.file.lineAt(site.nameSpan.start) - 1;
+  return (
+    prediction?.analysis.datasets
+      .filter((each) => start.line <= lineOf(each) && lineOf(each) <= end.line)
+      .slice(0, MOST_CALLS) ?? []
+  );
+}
+
+/** Each fix is checked by an analysis of its own, so a large selection gets only the first. */
+const MOST_CALLS = 10;

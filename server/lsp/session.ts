@@ -8,6 +8,7 @@ import {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { InitializationOptions } from "../../shared/protocol";
+import type { Reason } from "../../shared/reason";
 import type { ScalaParser } from "../scala/syntax/parser";
 import { SCALA_FILE } from "../workspace/languages";
 import type { WorkspaceOptions } from "../workspace/options";
@@ -26,7 +27,9 @@ interface Events {
   stale: [uris: readonly string[]];
   edited: [uri: string];
   closed: [uri: string];
-  /** After any of the above. */
+  /** A document's diagnostics are published, and these are the problems of its configuration. */
+  diagnosed: [uri: string, problems: readonly Reason[]];
+  /** After `stale`, `edited` and `closed`. */
   change: [];
 }
 

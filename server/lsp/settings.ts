@@ -1,3 +1,4 @@
+import { RULES, SEVERITIES, type RuleLevels } from "../../shared/advice/rules";
 import { SETTINGS_SECTION } from "../../shared/protocol";
 import type { HintLevel } from "../presentation/hints";
 import { SCALA_VERSION, SPARK_VERSION, type Choices } from "../workspace/options";
@@ -5,6 +6,7 @@ import { SCALA_VERSION, SPARK_VERSION, type Choices } from "../workspace/options
 /** The editor's settings, under `partitionLens`. */
 export interface Settings extends Choices {
   readonly hints: HintLevel;
+  readonly rules: RuleLevels;
 }
 
 /** The part of JSON Schema that the settings use. */
@@ -16,9 +18,12 @@ interface SettingSchema {
   readonly enumDescriptions?: readonly string[];
   readonly pattern?: string;
   readonly minimum?: number;
-  readonly additionalProperties?: object;
+  readonly additionalProperties?: object | false;
+  readonly properties?: object;
   readonly scope?: "machine-overridable";
 }
+
+const LEVELS: readonly unknown[] = [...SEVERITIES, "off"];
 
 /** `npm run manifest` copies this table into package.json. An empty or null default means "not set". */
 const SETTINGS_SCHEMA: Readonly<Record<string, SettingSchema>> = {
@@ -70,6 +75,28 @@ const SETTINGS_SCHEMA: Readonly<Record<string, SettingSchema>> = {
     markdownDescription:
       "Where a job's relative paths start, itself relative to the workspace folder. If empty, the build root.",
   },
+  profile: {
+    type: "string",
+    default: "",
+    markdownDescription:
+      "The profile of `partition-lens.json` to predict for. If empty, that file's default.",
+  },
+  rules: {
+    type: "object",
+    default: {},
+    markdownDescription: "For a rule's id, the severity of its findings, or `off`.",
+    properties: Object.fromEntries(
+      Object.entries(RULES).map(([id, { summary }]) => [id, { description: summary, enum: LEVELS }]),
+    ),
+    additionalProperties: false,
+  },
+  sparkHome: {
+    type: "string",
+    default: "",
+    markdownDescription:
+      "The Spark installation for Run on Spark. If empty, `SPARK_HOME`, or else that of `spark-submit` on the `PATH`.",
+    scope: "machine-overridable",
+  },
 };
 
 /** Reads what a client sent. A value that does not fit is reported and replaced by its default. */
@@ -84,7 +111,8 @@ export function readSettings(sent: unknown, report: (problem: string) => void): 
     if (value !== "" && value !== null) settings[key] = value;
   }
   const conf = Object.entries(settings.conf ?? {}).map(([key, value]) => [key, String(value)]);
-  return { ...settings, conf: Object.fromEntries(conf) } as Settings;
+  const rules = Object.entries(settings.rules ?? {}).filter(([, level]) => LEVELS.includes(level));
+  return { ...settings, conf: Object.fromEntries(conf), rules: Object.fromEntries(rules) } as Settings;
 }
 
 /** The settings as package.json declares them. */

@@ -12,6 +12,7 @@ export type HintLevel = "all" | "default" | "quiet" | "off";
 
 /** A place in a file with something to say. Its words are worked out only when asked for. */
 export interface Annotation extends Explained {
+  readonly about: "context" | "dataset" | "action";
   /** What to point at for the hover. */
   readonly nameSpan: Span;
   /** Where the hint goes. */
@@ -127,6 +128,7 @@ function annotation<T extends Explained>(
   noun: string,
 ): Annotation {
   return {
+    about: noun === "task" ? "action" : noun === "partition" ? "dataset" : "context",
     nameSpan: site.nameSpan,
     offset: site.node.end,
     shownFrom,

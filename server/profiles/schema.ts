@@ -64,6 +64,8 @@ export const profileSchema = z.strictObject(
       "For each remote prefix, the block size of the files under it.",
       byPrefix(byteSize),
     ),
+    jar: described("For Run on Spark: the project's own jar, which is then not compiled here.", path),
+    mainClass: described("For Run on Spark: the class to run, as for --class.", text),
     ddl: described("Files with CREATE TABLE statements, besides the workspace's .sql and .hql files.", paths),
   },
   "Expected an object",

@@ -1,7 +1,14 @@
 import { MASTER } from "../../shared/cluster/context";
 import type { Reason } from "../../shared/reason";
 import type { Doubt } from "../scala/runtime/heap";
-import { joinSettings, NO_SETTINGS, withoutSetting, withSetting, type Setting, type Settings } from "../../shared/cluster/settings";
+import {
+  joinSettings,
+  NO_SETTINGS,
+  withoutSetting,
+  withSetting,
+  type Setting,
+  type Settings,
+} from "../../shared/cluster/settings";
 import type { Context } from "../../shared/plan";
 import { asString, propertiesSet } from "../scala/library";
 import { methods, modules, type Method } from "../scala/runtime/native";
@@ -21,7 +28,8 @@ export class ConfValue extends SettingsValue {
   }
 
   protected withSetting(key: string, setting: Setting, call: Invocation): Settings {
-    this.usedBy?.lateSettings.push({ key, origin: call.origin() });
+    // A session that is built from this conf later still takes its SQL settings.
+    if (!key.startsWith("spark.sql.")) this.usedBy?.lateSettings.push({ key, origin: call.origin() });
     return withSetting(this.settings, key, setting);
   }
 
@@ -44,9 +52,14 @@ export class ConfValue extends SettingsValue {
 
 /** What `new SparkConf()` starts from: the launch settings and the spark.* system properties. */
 export function launchSettings(runtime: Runtime): Settings {
-  const properties = [...(runtime.platform.systemProperties ?? []), ...propertiesSet(runtime)].filter(([key]) => key.startsWith("spark."));
+  const properties = [...(runtime.platform.systemProperties ?? []), ...propertiesSet(runtime)].filter(
+    ([key]) => key.startsWith("spark."),
+  );
   const source = { kind: "configured", by: "a system property" } as const;
-  return properties.reduce((settings, [key, value]) => withSetting(settings, key, { value: textOf(value), source }), stateOf(runtime).host.environment.conf);
+  return properties.reduce(
+    (settings, [key, value]) => withSetting(settings, key, { value: textOf(value), source }),
+    stateOf(runtime).host.environment.conf,
+  );
 }
 
 const METHODS = methods<ConfValue>({
@@ -55,14 +68,17 @@ const METHODS = methods<ConfValue>({
   "setMaster(master)": (self, [master], call) => self.set(MASTER, master, call),
   "setAppName(name)": (self, [name], call) => self.set("spark.app.name", name, call),
   "setAll(settings)": (self, [pairs], call) => setAll(self, pairs, call),
-  "setIfMissing(key, value)": (self, [key, value], call) => (self.settings.entries.has(asString(key)) || self.settings.others ? self : self.set(key, value, call)),
-  "remove(key)": (self, [key], { runtime }) => self.replace(withoutSetting(self.settings, asString(key)), runtime),
+  "setIfMissing(key, value)": (self, [key, value], call) =>
+    self.settings.entries.has(asString(key)) || self.settings.others ? self : self.set(key, value, call),
+  "remove(key)": (self, [key], { runtime }) =>
+    self.replace(withoutSetting(self.settings, asString(key)), runtime),
   "setJars|setSparkHome|setExecutorEnv|registerKryoClasses|registerAvroSchemas(args*)": (self) => self,
   clone: (self, _, { runtime }) => new ConfValue(self.settings, runtime),
 });
 
 export const CONF_MODULES = modules({
   "org.apache.spark.SparkConf": {
-    "new|apply(loadDefaults?)": (_, [loadsDefaults], { runtime }) => new ConfValue(loadsDefaults === false ? NO_SETTINGS : launchSettings(runtime), runtime),
+    "new|apply(loadDefaults?)": (_, [loadsDefaults], { runtime }) =>
+      new ConfValue(loadsDefaults === false ? NO_SETTINGS : launchSettings(runtime), runtime),
   },
 });

@@ -22,6 +22,7 @@ export interface SparkHost {
   /** Present in a local run. */
   readonly runner?: Runner;
   contextCreated(context: Context, site: CallSite): void;
+  settingMade(key: string, site: CallSite): void;
   actionRun(action: Action, site: CallSite): void;
 }
 

@@ -7,6 +7,7 @@ import type { Invocation, Runtime } from "../scala/runtime/runtime";
 import { NotKnown } from "../scala/runtime/signals";
 import { unknownValue, type Value } from "../scala/runtime/value";
 import { maybe, textOf } from "./arguments";
+import { stateOf } from "./state";
 
 /** An object that holds settings: a SparkConf, a session's builder or conf, Hadoop's Configuration. */
 export abstract class SettingsValue extends NativeObject {
@@ -32,8 +33,13 @@ export abstract class SettingsValue extends NativeObject {
 
   set(key: Value, value: Value, call: Invocation): this {
     const name = textOf(key);
-    if (name.kind === "unknown") return this.replace(forgetSettings(this.settings, name.reason), call.runtime);
-    const setting: Setting = { value: maybe(() => show(value, call.runtime)), source: { kind: "code", origin: call.origin() } };
+    if (name.kind === "unknown")
+      return this.replace(forgetSettings(this.settings, name.reason), call.runtime);
+    stateOf(call.runtime).host.settingMade(name.value, call.site);
+    const setting: Setting = {
+      value: maybe(() => show(value, call.runtime)),
+      source: { kind: "code", origin: call.origin() },
+    };
     return this.replace(this.withSetting(name.value, setting, call), call.runtime);
   }
 
@@ -69,18 +75,25 @@ export function reading(read: () => Value): Value {
 }
 
 function unstated(key: Value): never {
-  throw new NotKnown({ text: `${asString(key)} is not set in the code or the launch settings, and its default is not modelled`, label: `set ${asString(key)}` });
+  throw new NotKnown({
+    text: `${asString(key)} is not set in the code or the launch settings, and its default is not modelled`,
+    label: `set ${asString(key)}`,
+  });
 }
 
 export const GETTERS: Declarations<SettingsValue> = {
-  "get(key, default?)": (self, [key, otherwise]) => reading(() => self.get(key) ?? otherwise ?? unstated(key)),
-  "getOption(key)": (self, [key]) => reading(() => optionOf(self.get(key) ?? (asString(key).startsWith("spark.sql.") ? unstated(key) : undefined))),
+  "get(key, default?)": (self, [key, otherwise]) =>
+    reading(() => self.get(key) ?? otherwise ?? unstated(key)),
+  "getOption(key)": (self, [key]) =>
+    reading(() =>
+      optionOf(self.get(key) ?? (asString(key).startsWith("spark.sql.") ? unstated(key) : undefined)),
+    ),
   "contains(key)": (self, [key]) => reading(() => self.get(key) !== undefined),
   "getInt|getLong|getDouble|getBoolean(key, default)": (self, [key, otherwise], { runtime, name }) =>
     reading(() => {
       const text = self.get(key);
       return text === undefined ? otherwise : runtime.invoke(text.trim(), `to${name.slice(3)}`);
     }),
-  "getAll|toDebugString": (_, __, { name }) => unknownValue({ text: `${name} lists Spark's own settings too`, label: "not supported" }),
+  "getAll|toDebugString": (_, __, { name }) =>
+    unknownValue({ text: `${name} lists Spark's own settings too`, label: "not supported" }),
 };
-

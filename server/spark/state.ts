@@ -73,8 +73,15 @@ export class SparkState implements History {
     this.written.push({ path, origin });
   }
 
-  get hasUnknownWrites(): boolean {
-    return this.written.some(({ path }) => path.kind === "unknown");
+  get unknownWrite(): Reason | undefined {
+    const origin = this.written.findLast(({ path }) => path.kind === "unknown")?.origin;
+    return (
+      origin && {
+        text: "The input does not exist yet, but the job writes to a path that is not known",
+        label: "perhaps written by the job",
+        origin,
+      }
+    );
   }
 
   /** What lies at a path now says nothing of what the job will have written there. */

@@ -1,6 +1,7 @@
 import type { Lookup } from "../../shared/files/file-view";
 import { analyse } from "../analysis/analyse";
 import type { FileAnalysis } from "../analysis/file-analysis";
+import { analyseHiveScript, type HiveScript } from "../analysis/hive-script";
 import type { SourceFile } from "../scala/syntax/ast";
 import type { ScalaParser } from "../scala/syntax/parser";
 import type { TextFile } from "../spark/host";
@@ -24,6 +25,7 @@ export interface Prediction {
 interface Inquiry {
   readonly scope: IndexScope;
   prediction?: Lookup<Prediction>;
+  script?: HiveScript;
 }
 
 /** Rebuilds a workspace from `state()`, as in a worker thread. It reads the disk as it goes. */
@@ -85,6 +87,14 @@ export class Workspace {
   predict(path: string): Lookup<Prediction> {
     const inquiry = this.inquiryInto(path);
     return (inquiry.prediction ??= this.predictIn(inquiry.scope, this.options));
+  }
+
+  predictHiveScript(path: string): HiveScript | undefined {
+    const inquiry = this.inquiryInto(path);
+    const text = this.store.text(path);
+    const inputs = assembleInputs(inquiry.scope, this.options);
+    if (text.kind !== "found" || inquiry.scope.dependencies.waits > 0) return undefined;
+    return (inquiry.script ??= { text: text.value.text, queries: analyseHiveScript(text.value, inputs) });
   }
 
   /** Whether something that was asked for on behalf of an open document has yet to arrive. */

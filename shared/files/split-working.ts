@@ -31,13 +31,19 @@ function sizeDetail(splits: Splits): string | undefined {
   if (!first) return "no data";
   if (bounds(count).max > input.fileCount) return `${formatBytes(first.splitSize)} each`;
   const codec = codecOf(first.file.name, splits.environment.sparkVersion.value);
-  if (codec && !canSplit(splits, first.file)) return input.fileCount === 1 ? `${codec.name} cannot be split` : `one per ${codec.name} file`;
+  if (codec && !canSplit(splits, first.file))
+    return input.fileCount === 1 ? `${codec.name} cannot be split` : `one per ${codec.name} file`;
   return input.fileCount === 1 ? formatBytes(input.totalBytes) : "one per file";
 }
 
 /** Only where the hover's table shows every split, so that no more is read than it shows. */
-function countEmpty(splits: Splits): number {
-  if (splits.count.kind !== "exact" || splits.count.value > MOST_ROWS || splits.input.totalBytes > MOST_ROWS * PREVIEW_BYTES) return 0;
+export function countEmpty(splits: Splits): number {
+  if (
+    splits.count.kind !== "exact" ||
+    splits.count.value > MOST_ROWS ||
+    splits.input.totalBytes > MOST_ROWS * PREVIEW_BYTES
+  )
+    return 0;
   return [...splitsOf(splits)].filter((split) => previewOf(splits, split)?.lines.length === 0).length;
 }
 
@@ -48,44 +54,67 @@ export function summariseInput({ totalBytes, fileCount }: InputFiles): string {
 export function explainSplits(splits: Splits, isText: boolean): Block[] {
   const { input, count } = splits;
   if (input.fileCount === 0) return [paragraph("The input holds no files.")];
-  const blocks: Block[] = [{ kind: "working", lines: [summariseInput(input), ...formulaOf(splits)] }, paragraph(rulesOf(splits))];
+  const blocks: Block[] = [
+    { kind: "working", lines: [summariseInput(input), ...formulaOf(splits)] },
+    paragraph(rulesOf(splits)),
+  ];
   if (count.kind !== "exact" || count.value === 0) return blocks;
   const row = (index: number): string[] => {
     const [split] = splitsOf(splits, index);
     if (!split) return [];
     const place = `[${formatNumber(split.start)}, ${formatNumber(split.start + split.length)})`;
-    return [formatNumber(index), split.file.name, place, isText ? linesText(splits, split, index) : formatBytes(split.length)];
+    return [
+      formatNumber(index),
+      split.file.name,
+      place,
+      isText ? linesText(splits, split, index) : formatBytes(split.length),
+    ];
   };
   blocks.push(shortTable(["#", "file", "bytes", isText ? "lines" : "size"], count.value, row));
   if (count.value > MOST_ROWS) blocks.push(paragraph(describeSpread(splitSpread(splits))));
-  if (input.fileCount > 1 && !input.declared) blocks.push(paragraph("Files are shown by name; a local disk may list them in another order."));
+  if (input.fileCount > 1 && !input.declared)
+    blocks.push(paragraph("Files are shown by name; a local disk may list them in another order."));
   return blocks;
 }
 
 function formulaOf(splits: Splits): string[] {
   const { api, input, ceiling, floor, blockSizes, minSize } = splits;
   const amount = (bytes: number): string => (bytes < 1024 ? formatNumber(bytes) : formatBytes(bytes));
-  const upper = api.kind === "old" ? `goalSize ${amount(ceiling.value)}` : `maxSize ${ceiling.value === Infinity ? "unlimited" : amount(ceiling.value)}`;
+  const upper =
+    api.kind === "old"
+      ? `goalSize ${amount(ceiling.value)}`
+      : `maxSize ${ceiling.value === Infinity ? "unlimited" : amount(ceiling.value)}`;
   const [blockSize] = blockSizes;
   const lines = [
     `splitSize = max(minSize ${amount(floor)}, min(${upper}, blockSize ${formatBytes(blockSize?.value ?? 0)})) = ${formatBytes(splitSizeOf(splits, 0))}`,
   ];
   if (api.kind === "old") {
-    lines.unshift(`goalSize  = ${formatNumber(input.totalBytes)} / ${formatNumber(bounds(api.minPartitions).max || 1)} = ${formatBytes(ceiling.value)}`);
+    lines.unshift(
+      `goalSize  = ${formatNumber(input.totalBytes)} / ${formatNumber(bounds(api.minPartitions).max || 1)} = ${formatBytes(ceiling.value)}`,
+    );
   }
   const sources = Object.entries({ minSize, maxSize: ceiling, blockSize });
-  return [...lines, ...sources.flatMap(([name, value]) => (value && value.source.kind !== "default" ? `${name}: ${describeSource(value.source)}` : []))];
+  return [
+    ...lines,
+    ...sources.flatMap(([name, value]) =>
+      value && value.source.kind !== "default" ? `${name}: ${describeSource(value.source)}` : [],
+    ),
+  ];
 }
 
 function rulesOf(splits: Splits): string {
-  const whole = splits.input.groups.flatMap(({ files }) => files.find((file) => !canSplit(splits, file)) ?? [])[0];
+  const whole = splits.input.groups.flatMap(
+    ({ files }) => files.find((file) => !canSplit(splits, file)) ?? [],
+  )[0];
   const codec = whole && codecOf(whole.name, splits.environment.sparkVersion.value);
   return [
     `A split is cut while more than ${SPLIT_SLOP} × splitSize remains.`,
     splits.input.fileCount > 1 && "Files are never merged.",
     codec && `A ${codec.name} file cannot be split.`,
     splits.recordLength && `splitSize is a multiple of the record's ${formatBytes(splits.recordLength)}.`,
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export interface Spread {
@@ -115,10 +144,14 @@ function describeSpread({ min, median, max }: Spread): string {
 }
 
 /** The first lines that a split owns. Undefined where they cannot be told from a few bytes. */
-function previewOf(splits: Splits, { folder, file, start, length }: FileSplit): { lines: string[]; hasMore: boolean } | undefined {
+function previewOf(
+  splits: Splits,
+  { folder, file, start, length }: FileSplit,
+): { lines: string[]; hasMore: boolean } | undefined {
   const { files, sparkVersion } = splits.environment;
   const delimiter = readOptional(splits.hadoop, HADOOP_KEYS.recordDelimiter);
-  if (splits.input.declared || codecOf(file.name, sparkVersion.value) || delimiter.kind === "unknown") return undefined;
+  if (splits.input.declared || codecOf(file.name, sparkVersion.value) || delimiter.kind === "unknown")
+    return undefined;
   const wanted = Math.min(PREVIEW_BYTES, file.size - start);
   const read = files.read(childPath(folder, file.name), start, wanted);
   if (read.kind !== "found" || read.value.length < wanted) return undefined;
@@ -136,8 +169,15 @@ function linesText(splits: Splits, split: FileSplit, index: number): string {
   if (preview.lines.length > 0) return preview.lines.map(quoted).join(", ") + (preview.hasMore ? ", …" : "");
   if (split.start === 0) return "empty file";
   let owner = index - 1;
-  while (owner > index - MOST_ROWS && owner > 0 && previewOf(splits, splitsOf(splits, owner).next().value as FileSplit)?.lines.length === 0) owner--;
-  return owner > index - MOST_ROWS ? `empty: its line belongs to split ${formatNumber(owner)}` : "empty: its line began earlier";
+  while (
+    owner > index - MOST_ROWS &&
+    owner > 0 &&
+    previewOf(splits, splitsOf(splits, owner).next().value as FileSplit)?.lines.length === 0
+  )
+    owner--;
+  return owner > index - MOST_ROWS
+    ? `empty: its line belongs to split ${formatNumber(owner)}`
+    : "empty: its line began earlier";
 }
 
 function quoted(line: string): string {

@@ -6,6 +6,8 @@ import type { Table } from "../hive/table";
 import type { Context } from "../plan";
 import type { Expression } from "./expression";
 import type { FilePacking } from "./file-packing";
+import type { ScanFolder } from "./file-scan";
+import type { Pruned } from "./pruning";
 
 /** Something that a query reads: files, a table, a database. */
 export interface Relation {
@@ -18,8 +20,7 @@ export interface Relation {
   readonly partitionColumns: readonly Field[];
   /** Only where Spark reads by bucket, which it does not for Hive's bucketing. */
   readonly buckets?: { readonly count: number; readonly columns: readonly string[] };
-  /** For a table of the catalog. */
-  readonly table?: Table;
+
   scan(request: ScanRequest): Scan;
 }
 
@@ -45,6 +46,8 @@ export interface Scan {
   readonly partitions: Count;
   /** Catalyst's estimate, which decides on broadcasts. Infinity stands for spark.sql.defaultSizeInBytes. */
   readonly sizeInBytes: Interval;
+  /** For a table of the catalog, with the partitions that the filters leave. */
+  readonly table?: { readonly table: Table; readonly pruned: Pruned<ScanFolder> };
   /** The bytes that it reads at most. */
   readonly bytes?: number;
   /** The partition columns, in lower case, and how many of their folders it reads at most. */

@@ -13,7 +13,7 @@ import { prunePartitions, type Pruned } from "../frames/pruning";
 import { ANY_AMOUNT, type Relation, type Scan, type ScanRequest, type SqlConf } from "../frames/relation";
 import { behaves } from "../frames/settings";
 import { dropsEmptySplits, subfoldersOf } from "../rdd/file-reads";
-import { attempt, giveUp, known, need, type Maybe } from "../reason";
+import { attempt, giveUp, known, need, type Maybe, type Reason } from "../reason";
 import { combinedMappers, hiveVersionOf, plainMappers, type HiveJob } from "./mappers";
 import { SPLIT_FORMATS, tableFolders, type Table } from "./table";
 
@@ -27,7 +27,6 @@ export function tableRelation(table: Table, conf: SqlConf, hadoop: Settings): Re
     dataColumns: table.dataColumns,
     partitionColumns: table.partitionColumns,
     buckets: table.storage.kind === "source" ? table.buckets : undefined,
-    table,
     scan(request) {
       const settings = sqlHadoopSettings(hadoop, request);
       const planned = attempt(() =>
@@ -39,11 +38,13 @@ export function tableRelation(table: Table, conf: SqlConf, hadoop: Settings): Re
           request,
         ),
       );
-      return planned.kind === "known"
-        ? planned.value
-        : { partitions: planned, sizeInBytes: ANY_AMOUNT, blocks: () => [] };
+      return planned.kind === "known" ? planned.value : unknownScan(planned.reason);
     },
   };
+}
+
+function unknownScan(reason: Reason): Scan {
+  return { partitions: { kind: "unknown", reason }, sizeInBytes: ANY_AMOUNT, blocks: () => [] };
 }
 
 /** SQL reads see the session's settings, keys verbatim, over the context's Hadoop configuration. */
@@ -81,9 +82,13 @@ function scanTable(
   const splitting =
     provider &&
     need(splittingOf(provider, (name) => known(properties.get(name)), environment.sparkVersion.value));
-  const scan = splitting
-    ? scanFiles({ folders, partitionColumns, splitting }, request)
-    : scanAsHadoopRdds(table, pruned, folders.length, hadoop, request);
+  const planned = attempt(() =>
+    splitting
+      ? scanFiles({ folders, partitionColumns, splitting }, request)
+      : scanAsHadoopRdds(table, pruned, folders.length, hadoop, request),
+  );
+  // Hive may well read what Spark would refuse.
+  const scan = planned.kind === "known" ? planned.value : unknownScan(planned.reason);
   const job: HiveJob = { inputs: [{ table, pruned }], hadoop, environment };
   const provenance = folders[0] && environment.files.provenance?.(folders[0].path);
   const converted = paragraph(
@@ -91,6 +96,7 @@ function scanTable(
   );
   return {
     ...scan,
+    table: { table, pruned },
     // The metastore's statistics stand in for the files' sizes, and pruning may change them.
     sizeInBytes: storage.kind === "source" && partitionColumns.length === 0 ? scan.sizeInBytes : ANY_AMOUNT,
     assumptions: [

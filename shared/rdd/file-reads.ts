@@ -25,6 +25,8 @@ export interface FileRead {
   readonly declared?: DeclaredInput;
   /** Why the files at a resolved path are not those that the read will find, if they are not. */
   readonly isStale?: (path: string) => Reason | undefined;
+  /** Why an input that is missing now may be there when the job reads it. */
+  readonly mayAppear?: Reason;
 }
 
 export interface SplitRead extends FileRead, Pick<SplitRequest, "api" | "format" | "recordLength"> {
@@ -131,7 +133,7 @@ export function subfoldersOf(
 }
 
 function inputOf(
-  { context: { environment }, hadoop, path, declared, isStale }: FileRead,
+  { context: { environment }, hadoop, path, declared, isStale, mayAppear }: FileRead,
   subfolders: Subfolders,
 ): InputFiles {
   const resolve = (written: string): string[] =>
@@ -143,7 +145,14 @@ function inputOf(
   if (stale) giveUp(stale);
   if (need(readOptional(hadoop, HADOOP_KEYS.pathFilter)))
     giveUp({ text: "A PathFilter class chooses among the files", label: "custom path filter" });
-  return need(listInput(patterns, subfolders, environment));
+  return need(unlessAppearing(listInput(patterns, subfolders, environment), mayAppear));
+}
+
+export function unlessAppearing<T>(listed: Maybe<T>, mayAppear: Reason | undefined): Maybe<T> {
+  const cause = listed.kind === "unknown" ? listed.reason.cause : undefined;
+  return mayAppear && cause?.kind === "failure" && cause.failure === "missing-input"
+    ? { kind: "unknown", reason: mayAppear }
+    : listed;
 }
 
 /** A declared input lies where its path points, or else on the default file system. */

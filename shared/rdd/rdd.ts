@@ -22,6 +22,8 @@ export interface Rdd extends Dataset {
   records(partition: number): Bounds;
   readonly totalRecords: Bounds;
   readonly source?: RddSource;
+  /** The number that a coalesce without a shuffle asks for. */
+  readonly coalescedTo?: number;
   /** The nearest step of its stage that dropped a partitioner. */
   readonly lostPartitioner?: PartitionerLoss;
 }
@@ -53,6 +55,7 @@ export interface RddParts extends Partial<
     Rdd,
     | "partitioner"
     | "edges"
+    | "coalescedTo"
     | "placedBy"
     | "upstream"
     | "isChoice"
@@ -93,6 +96,7 @@ export function createRdd({ op, origin }: Call, context: Context, parts: RddPart
     parents: parts.parents ?? edges.map(({ parent }) => parent),
     partitioner: parts.partitioner ?? NO_PARTITIONER,
     records: parts.records ?? (() => (isSingle ? totalRecords : { min: 0, max: totalRecords.max })),
+    coalescedTo: parts.coalescedTo,
     placedBy: parts.placedBy,
     upstream: parts.upstream,
     isChoice: parts.isChoice,

@@ -9,7 +9,7 @@ import type { LogicalPlan } from "../../../shared/frames/logical-plan";
 import type { Relation } from "../../../shared/frames/relation";
 import { behaves, SQL_KEYS, valueOf } from "../../../shared/frames/settings";
 import { sqlHadoopSettings } from "../../../shared/hive/table-scan";
-import { declaredFolder } from "../../../shared/rdd/file-reads";
+import { declaredFolder, unlessAppearing } from "../../../shared/rdd/file-reads";
 import { attempt, giveUp, known, need, type Maybe, type Reason } from "../../../shared/reason";
 import { itemsOf } from "../../scala/library";
 import { methods, type Method } from "../../scala/runtime/native";
@@ -100,7 +100,9 @@ export class ReaderValue extends OptionsValue {
       basePath: basePath && resolve(basePath),
       inferTypes: valueOf(setting, SQL_KEYS.inferPartitionTypes) !== false,
     };
-    const index = need(indexFiles(patterns, options, environment));
+    const index = need(
+      unlessAppearing(indexFiles(patterns, options, environment), stateOf(call.runtime).unknownWrite),
+    );
     // A schema that is given may type the partition columns otherwise.
     const isTyped = need(this.option(SCHEMA))?.toLowerCase();
     const partitionColumns = index.partitionColumns.map((field) =>

@@ -63,6 +63,7 @@ export function sqlSessionOf(session: SessionValue, call: Invocation): SqlSessio
     relationOf: (table) => tableRelation(table, session.setting, owner.hadoop.settings),
     readFiles: (format, path) => new ReaderValue(session, runtime).planOf(known(format), [path], call),
     set(key, value) {
+      stateOf(runtime).host.settingMade(key, call.site);
       const source = { kind: "code", origin: call.origin() } as const;
       conf.replace(
         value ? withSetting(conf.settings, key, { value, source }) : withoutSetting(conf.settings, key),

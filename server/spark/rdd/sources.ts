@@ -94,6 +94,7 @@ function fileRead(self: ContextValue, path: Maybe<string>, hadoop: Settings, cal
     hadoop,
     path: retracted ? unknown(retracted) : path,
     declared: state.host.declaredInput(call.site),
+    mayAppear: state.unknownWrite,
     isStale: (resolved) => state.staleness(resolved),
   };
 }

@@ -43,7 +43,7 @@ object Job {
     val sc = new SparkContext("local[1]", "case")
     def inTask(values: Int => Seq[Any]) = sc.parallelize(Seq(7), 1).flatMap(n => values(n).map("" + _))
 
-    val ints = inTask(n => Seq(n / 2, -n / 2, -n % 3, Int.MaxValue + n, n << 30, -n >>> 28, n & 5 | 8 ^ 1, ~n, n.toByte, (n * 40).toByte, n max 9, n.twice, n.toBinaryString, n.toChar + 1, math.floorMod(-n, 3))) //= records ints
+    val ints = inTask(n => Seq(n / 2, -n / 2, -n % 3, Int.MaxValue + n, n << 30, -n >>> 28, n & 5 | 8 ^ 1, ~n, n.toByte, (n * 40).toByte, n max 9, n.twice, n.toBinaryString, n.toChar + 1, Math.floorMod(-n, 3))) //= records ints
     val longs = inTask(n => Seq(Long.MaxValue + n, n * 1000000000L, (n * 1e10).toInt, (n * 1e10).toLong, 1L << 40, -1L >>> 60, fib(n * 2), (n.toLong * Int.MaxValue).toInt, BigInt(n).pow(30), BigDecimal("1.10") * n, BigDecimal(10) / 4)) //= records longs
     val doubles = inTask(n => Seq(n / 2.0, n * 1e7, n / 1e4, 0.1 + 0.2, n / 0.0, 1.5f * n, n / 3f, math.sqrt(n), math.round(n / 2.0), math.round(-2.5), (n / 2.0).floor, math.pow(2, n), -0.0, 100.0, if (n > 9) 0.5 else 1, List(1, 2.5), "1e3".toDouble, BigDecimal(2.345).setScale(2, BigDecimal.RoundingMode.HALF_UP))) //= records doubles
     val formats = inTask(n => Seq(f"$n%03d|${n / 3.0}%.2f|$n%-4d|${"a"}%3s|$n%x%%", "%,d %5.1f %b %e".format(n * 100000, 1.25, true, 12345.678), "%2$s %1$s".format("a", "b"), 1.005.formatted("%.2f"), raw"a\nb$n", s"${n}th ${n + 1}")) //= records formats

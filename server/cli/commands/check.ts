@@ -1,0 +1,81 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { isRule, SEVERITIES, type RuleLevels, type Severity } from "../../../shared/advice/rules";
+import { plural } from "../../../shared/format";
+import { findingsOf, type CheckOptions } from "../../advice/findings";
+import { sarifOf, type PlacedFinding } from "../../advice/sarif";
+import { printable } from "../../presentation/plain-text";
+import type { Choices } from "../../workspace/options";
+import { addPair, openWorkspace, positiveInteger, withJobOptions } from "../job-options";
+import { predictPaths, type PredictedFile } from "../predict-paths";
+import { EXIT, print, printJson } from "../terminal";
+
+interface Options extends Choices {
+  readonly format: "text" | "json" | "sarif";
+  readonly json?: true;
+  readonly failOn: Severity | "never";
+  readonly maxTasks?: number;
+  readonly rule?: RuleLevels;
+}
+
+export function registerCheck(program: Command): void {
+  const command = program
+    .command("check")
+    .description("report what will fail, does nothing or wastes the cluster")
+    .argument("<paths...>", "source files, or folders to search for them")
+    .addOption(
+      new Option("--format <format>", "how to print the findings")
+        .choices(["text", "json", "sarif"])
+        .default("text"),
+    )
+    .option("--json", "the same as --format json")
+    .addOption(
+      new Option("--fail-on <severity>", "exit with 1 on a finding at or above this")
+        .choices([...SEVERITIES, "never"])
+        .default("error"),
+    )
+    .option("--max-tasks <n>", "report an action that runs more tasks than this as an error", positiveInteger)
+    .option("--rule <id=level>", `set a rule to ${SEVERITIES.join(", ")} or off; may be repeated`, addLevel);
+  withJobOptions(command).action(check);
+}
+
+function addLevel(text: string, levels?: Record<string, string>): Record<string, string> {
+  const [id = "", level = ""] = text.split("=");
+  if (!isRule(id)) throw new InvalidArgumentError(`There is no rule "${id}".`);
+  if (![...SEVERITIES, "off"].includes(level))
+    throw new InvalidArgumentError(`Expected ${SEVERITIES.join(", ")} or off after "=".`);
+  return addPair(text, levels);
+}
+
+async function check(
+  paths: string[],
+  { rule: rules, maxTasks, format, json, failOn, ...flags }: Options,
+): Promise<void> {
+  const findings = Array.from(predictPaths(await openWorkspace(flags), paths), (file) =>
+    placed(file, { rules, maxTasks }),
+  ).flat();
+  if (json || format === "json") printJson({ findings });
+  else if (format === "sarif") printJson(sarifOf(findings));
+  else {
+    for (const { path, line, column, severity, message, rule } of findings)
+      print(printable(`${path}:${line}:${column}: ${severity}: ${message} [${rule}]`));
+    const tally = SEVERITIES.toReversed().map(
+      (level) => [findings.filter(({ severity }) => severity === level).length, level] as const,
+    );
+    print(
+      tally.flatMap(([count, level]) => (count > 0 ? plural(count, level) : [])).join(", ") || "No findings",
+    );
+  }
+  const fails =
+    failOn !== "never" &&
+    findings.some(({ severity }) => SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(failOn));
+  if (fails) process.exitCode ||= EXIT.findings;
+}
+
+function placed({ shownPath: path, analysis }: PredictedFile, options: CheckOptions): PlacedFinding[] {
+  const { text } = analysis.file;
+  return findingsOf(analysis, options).map(({ span, ...finding }) => {
+    const column =
+      span.start - Math.max(text.lastIndexOf("\n", span.start), text.lastIndexOf("\r", span.start));
+    return { path, ...finding, column, endColumn: column + span.end - span.start };
+  });
+}

@@ -1,0 +1,87 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import type { Command } from "commander";
+import { printable } from "../../presentation/plain-text";
+import { findProfile } from "../../profiles/find-profile";
+import { findInstallation } from "../../real-spark/installation";
+import { stepsOf, type Step } from "../../real-spark/launch-plan";
+import type { Choices } from "../../workspace/options";
+import { toViewPath } from "../../workspace/paths";
+import { openWorkspace, withJobOptions } from "../job-options";
+import { predictFile } from "../predict-paths";
+import { print, UsageError } from "../terminal";
+import { printComparison } from "./compare";
+
+interface RunOptions extends Choices {
+  readonly sparkHome?: string;
+  readonly entryPoint?: string;
+  readonly eventLogDir?: string;
+}
+
+export function registerRun(program: Command): void {
+  const command = program
+    .command("run")
+    .description(
+      "really run a job on your own Spark, its writes included, and compare it with the prediction",
+    )
+    .argument("<file>", "a Scala file with a main method or an App")
+    .option(
+      "--spark-home <folder>",
+      "Spark's installation (default: SPARK_HOME, else that of spark-submit on the PATH)",
+    )
+    .option("--entry-point <name>", "the object to run (default: the first)")
+    .option("--event-log-dir <folder>", "where to keep the run's event log (default: it is deleted)");
+  withJobOptions(command).action(run);
+}
+
+async function run(
+  file: string,
+  { sparkHome, entryPoint, eventLogDir, ...flags }: RunOptions,
+): Promise<void> {
+  const installation = findInstallation(sparkHome, process.env);
+  if (typeof installation === "string") throw new UsageError(installation);
+  const workspace = await openWorkspace(flags);
+  const predicted = predictFile(workspace, file);
+  const { analysis, inputs } = predicted;
+  const { settings: profile, folder } = findProfile(workspace.contextOf(analysis.file.path));
+  const mainClass =
+    profile.mainClass ?? analysis.entryPoints.find(({ name }) => name === (entryPoint ?? name))?.mainClass;
+  if (!mainClass) throw new UsageError(`${file} has no object ${entryPoint ?? "with a main method"} to run`);
+
+  const scratch = mkdtempSync(path.join(tmpdir(), "partition-lens-"));
+  const eventLogs = path.resolve(eventLogDir ?? path.join(scratch, "events"));
+  const variables = Object.entries(profile.env ?? {}).map(([name, value]) => [name, String(value)]);
+  const env = { ...process.env, ...Object.fromEntries(variables), SPARK_HOME: installation.home };
+  try {
+    mkdirSync(eventLogs, { recursive: true });
+    const jar = profile.jar && toViewPath(folder, profile.jar);
+    for (const step of stepsOf({
+      installation,
+      file: analysis.file,
+      inputs,
+      profile,
+      jar,
+      mainClass,
+      scratch,
+      eventLogs,
+    })) {
+      await runStep(step, inputs.environment.workingDirectory, env);
+    }
+    await printComparison(predicted, eventLogs, false);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function runStep({ title, program, args }: Step, cwd: string, env: NodeJS.ProcessEnv): Promise<void> {
+  print(printable(title));
+  const child = spawn(program, args, { cwd, env, stdio: "inherit" });
+  const stop = (): void => void child.kill();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, stop);
+  const [status] = await once(child, "exit").catch((error: Error) => [error.message]);
+  if (status !== 0)
+    throw new UsageError(`${title} ${status === null ? "was stopped" : `failed (${status})`}`);
+}

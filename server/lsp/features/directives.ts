@@ -1,0 +1,42 @@
+import {
+  CompletionItemKind,
+  DiagnosticSeverity,
+  InsertTextFormat,
+  type CompletionItem,
+  type Diagnostic,
+} from "vscode-languageserver";
+import { RULES } from "../../../shared/advice/rules";
+import { completeDirective } from "../../directives/completion";
+import { directivesOf, problemOf } from "../../directives/directive";
+import type { DocumentView, Feature } from "../feature";
+import { rangeOf } from "../positions";
+
+const RULE_SUMMARIES = new Map(Object.entries(RULES).map(([id, { summary }]) => [id, summary]));
+
+/** `// partition-lens: …` comments. */
+export const directives: Feature = { diagnostics, completions };
+
+function diagnostics({ document, prediction }: DocumentView): Diagnostic[] {
+  return (prediction ? directivesOf(prediction.analysis.file) : []).flatMap((directive) => {
+    const problem = problemOf(directive);
+    return problem
+      ? { range: rangeOf(document, directive), severity: DiagnosticSeverity.Warning, message: `${problem}.` }
+      : [];
+  });
+}
+
+function completions({ document, prediction }: DocumentView, offset: number): CompletionItem[] {
+  const comment = prediction?.analysis.file.comments.find(
+    ({ start, end }) => start < offset && offset <= end,
+  );
+  if (!comment) return [];
+  const { typed, items } = completeDirective(document.getText().slice(comment.start, offset), RULE_SUMMARIES);
+  const range = rangeOf(document, { start: offset - typed, end: offset });
+  return items.map(({ label, snippet, detail }) => ({
+    label,
+    detail,
+    kind: CompletionItemKind.Snippet,
+    insertTextFormat: InsertTextFormat.Snippet,
+    textEdit: { range, newText: snippet },
+  }));
+}

@@ -1,0 +1,152 @@
+import { bounds, sum, type Count } from "../../shared/count";
+import { baseName } from "../../shared/files/path";
+import { formatAmount, formatCount, formatNumber, plural } from "../../shared/format";
+import type { Action, Context } from "../../shared/plan";
+import type { FileAnalysis, Observed } from "../analysis/file-analysis";
+import { overall } from "../presentation/report";
+import type { CallSite } from "../scala/runtime/runtime";
+import type { ObservedRun } from "./event-log";
+
+export interface Comparison {
+  readonly site: CallSite;
+  readonly about: "dataset" | "action";
+  readonly predicted: Count;
+  readonly observed: number;
+  /** "observed" is for an unknown, and for jobs that cannot be told apart. */
+  readonly verdict: "agrees" | "differs" | "observed";
+  /** For one that differs. */
+  readonly cause?: string;
+}
+
+export function eventLogReader(): typeof import("./event-log") {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a bundle of its own, with the decompressors
+  return require("./event-log");
+}
+
+/** Sets each call that the log knows beside its prediction. */
+export function compareWithRun(analysis: FileAnalysis, run: ObservedRun): Comparison[] {
+  const rdds = bySite(analysis.datasets, run.rdds);
+  const jobs = bySite(analysis.actions, run.jobs);
+  const comparisons: Comparison[] = [];
+  function add(
+    site: CallSite,
+    about: Comparison["about"],
+    predicted: Count,
+    observed: number,
+    context: Context,
+    isLoose = false,
+  ): void {
+    const isInside = bounds(predicted).min <= observed && observed <= bounds(predicted).max;
+    const verdict =
+      predicted.kind === "unknown" || (isLoose && !isInside) ? "observed" : isInside ? "agrees" : "differs";
+    comparisons.push({
+      site,
+      about,
+      predicted,
+      observed,
+      verdict,
+      cause: verdict === "differs" ? likelyCause(context, run) : undefined,
+    });
+  }
+
+  for (const [{ site, results }, [rdd]] of rdds) {
+    const [first] = results;
+    if (rdd && first?.kind === "rdd")
+      add(
+        site,
+        "dataset",
+        overall(results.map(({ partitions }) => partitions)),
+        rdd.partitions,
+        first.context,
+      );
+  }
+  const tasksAt = new Map(
+    [...jobs].map(([{ results }, all]) => [
+      results[0],
+      all.flat().reduce((total, job) => total + job.tasks, 0),
+    ]),
+  );
+  for (const [{ site, results }, all] of jobs) {
+    const [first] = results as [Action];
+    const observed = [first, ...(first.includes ?? [])].reduce(
+      (total, action) => total + (tasksAt.get(action) ?? 0),
+      0,
+    );
+    const predicted = sum(results.map(({ tasks }) => tasks));
+    // A loop of unknown length runs an action more often than it is predicted.
+    const isRepeated =
+      predicted.kind === "exact" && all.flat().length > results.length && observed % predicted.value === 0;
+    add(
+      site,
+      "action",
+      predicted,
+      observed,
+      first.dataset.context,
+      isRepeated || (!run.isFinished && observed < bounds(predicted).min),
+    );
+    const frame =
+      first.dataset.kind === "frame" &&
+      first.dataset.partitions.kind !== "exact" &&
+      results.length === 1 &&
+      !/count|show|head|first|take/.test(site.op);
+    const made = frame
+      ? analysis.datasets.findLast((each) => each.results.includes(first.dataset))
+      : undefined;
+    if (made)
+      add(
+        made.site,
+        "dataset",
+        first.dataset.partitions,
+        all.flat().at(-1)?.finalTasks ?? 0,
+        first.dataset.context,
+        true,
+      );
+  }
+  return comparisons.sort((first, second) => first.site.nameSpan.start - second.site.nameSpan.start);
+}
+
+const JVM_NAMES: Readonly<Record<string, string>> = { $plus$plus: "++", RDD: "MapPartitionsRDD" };
+
+/** The JVM may report any line of a call that spans several. Of two calls alike on a line, the later made the later RDD. */
+function bySite<Call extends Observed<unknown>, T>(
+  calls: readonly Call[],
+  logged: ReadonlyMap<string, T>,
+): Map<Call, T[]> {
+  const matches = new Map<Call, T[]>();
+  for (const [callSite, entry] of logged) {
+    const [, op = "", fileName, line] = /^(\S+) at (.+):(\d+)$/.exec(callSite) ?? [];
+    const named = calls.filter(
+      ({ site }) => site.op === (JVM_NAMES[op] ?? op) && baseName(site.file.path) === fileName,
+    );
+    const covers = ({ site: { file, nameSpan, node } }: Call): boolean =>
+      file.lineAt(nameSpan.start) <= Number(line) && Number(line) <= file.lineAt(node.end);
+    const call = named.findLast(covers);
+    if (call) matches.set(call, [...(matches.get(call) ?? []), entry]);
+  }
+  return matches;
+}
+
+function likelyCause({ master, slots, environment }: Context, run: ObservedRun): string {
+  const release = (version: string): string => version.split(".").slice(0, 2).join(".");
+  if (slots.kind === "exact" && run.cores > 0 && run.cores !== slots.value)
+    return `it ran on ${plural(run.cores, "core")}, not ${formatNumber(slots.value)}`;
+  if (master.value.kind === "known" && run.master && run.master !== master.value.value)
+    return `it ran on ${run.master}, not ${master.value.value}`;
+  const predicted = environment.sparkVersion.value;
+  if (run.sparkVersion && release(run.sparkVersion) !== release(predicted))
+    return `it ran on Spark ${run.sparkVersion}, not ${predicted}`;
+  return "it probably read other input, or ran other code";
+}
+
+/** "4 partitions ✓", "predicted 4, ran 6". */
+export function describeComparison(
+  { about, predicted, observed, verdict, cause }: Comparison,
+  label?: string,
+): string {
+  const noun = about === "action" ? "task" : "partition";
+  if (verdict === "differs")
+    return `predicted ${formatAmount(predicted)}, ran ${plural(observed, noun)} · ${cause}`;
+  const own = label ?? formatCount(predicted, noun);
+  if (predicted.kind === "exact" && verdict === "agrees") return `${own} ✓`;
+  return `${own} · ran ${formatNumber(observed)}${verdict === "agrees" ? " ✓" : ""}`;
+}
