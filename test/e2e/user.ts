@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+
+/** Does in the workbench what a user would, and reads what they would see. */
+export function userOf(page) {
+  const plain = (text) => text.replace(/[\u00a0\u200a]/g, " ");
+  const editor = page.locator(".editor-instance .monaco-editor").first();
+
+  async function pick(keys, typed, expected) {
+    const input = page.locator(".quick-input-box input");
+    await until(async () => {
+      await page.keyboard.press("Escape");
+      await page.keyboard.press(keys);
+      await input.fill(typed, { timeout: 3000 });
+      await page
+        .locator(".quick-input-list .monaco-list-row.focused", { hasText: expected })
+        .waitFor({ timeout: 3000 });
+    });
+    await page.keyboard.press("Enter");
+  }
+
+  const user = {
+    page,
+    async open(name) {
+      await page.locator(".monaco-workbench").waitFor();
+      await pick("ControlOrMeta+P", name, name);
+      await page.locator(".tab.active", { hasText: name }).waitFor();
+    },
+    command: (title) => pick("F1", `>${title}`, title),
+    /** The visible lines of the editor, with their inlay hints. */
+    text: async () => plain((await editor.locator(".view-line").allInnerTexts()).join("\n")),
+    sees: (expected, seconds) => until(async () => assert.match(await user.text(), expected), seconds),
+    /** Where a word is on the line that holds `lineText`. */
+    async pointAt(lineText, word) {
+      const line = editor.locator(".view-line", { hasText: lineText }).first();
+      const { x, y } = await line.evaluate((element, wanted) => {
+        const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+        while (walker.nextNode() && !walker.currentNode.data.includes(wanted));
+        const range = document.createRange();
+        range.setStart(walker.currentNode, walker.currentNode.data.indexOf(wanted) + 2);
+        return range.getBoundingClientRect().toJSON();
+      }, word);
+      await page.mouse.move(x - 1, y + 5);
+      await page.mouse.move(x, y + 6);
+      return { x, y: y + 6 };
+    },
+    async hover(lineText, word) {
+      const shown = page.locator(".monaco-hover:visible", { hasText: "Spark" });
+      await until(async () => {
+        await page.mouse.move(0, 0);
+        await user.pointAt(lineText, word);
+        await shown.locator(".monaco-tokenized-source").first().waitFor({ timeout: 3000 });
+      });
+      return shown;
+    },
+    async clickLens(title) {
+      await editor.locator(".codelens-decoration a", { hasText: title }).first().click();
+    },
+    map: () => page.frameLocator("iframe.webview").frameLocator("#active-frame"),
+    plain,
+  };
+  return user;
+}
+
+/** Tries until the check passes, and fails with its last error. */
+export async function until(check, seconds = 40) {
+  for (
+    const deadline = Date.now() + seconds * 1000;
+    ;
+    await new Promise((resolve) => setTimeout(resolve, 200))
+  ) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
