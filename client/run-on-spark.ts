@@ -6,6 +6,8 @@ import type { LanguageClient } from "vscode-languageclient/node";
 import { plural } from "../shared/format";
 import {
   COMPARE_REQUEST,
+  LIST_PROFILES,
+  type ProfileList,
   RUN_ON_SPARK_COMMAND,
   SETTINGS_SECTION,
   type CompareSummary,
@@ -27,7 +29,11 @@ export function registerRunOnSpark(context: vscode.ExtensionContext, client: Lan
     if (!document || !(await hasConsent(context)) || !(await vscode.workspace.saveAll())) return;
     const eventLogs = await mkdtemp(path.join(tmpdir(), "partition-lens-events-"));
     try {
-      const status = await runTask(taskFor(document.uri, target?.entryPoint, eventLogs, context));
+      const { active } = await client.sendRequest<ProfileList>(LIST_PROFILES, {
+        uri: document.uri.toString(),
+      });
+      const choices = { "entry-point": target?.entryPoint, "event-log-dir": eventLogs, profile: active };
+      const status = await runTask(taskFor(document.uri, choices, context));
       if (status === NOT_RUN) throw new Error("The job did not run to its end. The terminal says why");
       if (status !== undefined) await compare(document.uri, eventLogs);
     } finally {
@@ -84,18 +90,15 @@ async function hasConsent({ workspaceState }: vscode.ExtensionContext): Promise<
 
 function taskFor(
   file: vscode.Uri,
-  entryPoint: string | undefined,
-  eventLogs: string,
+  choices: Readonly<Record<string, string | undefined>>,
   context: vscode.ExtensionContext,
 ): vscode.Task {
   const folder = vscode.workspace.getWorkspaceFolder(file);
   const settings = vscode.workspace.getConfiguration(SETTINGS_SECTION, file);
   const flags = {
-    "entry-point": entryPoint,
-    "event-log-dir": eventLogs,
+    ...choices,
     "spark-home": settings.get("sparkHome"),
-    profile: settings.get("profile"),
-    master: settings.get("master"),
+    master: choices.profile ? undefined : settings.get("master"),
     "working-directory": settings.get("workingDirectory"),
   };
   const args = [
@@ -114,7 +117,7 @@ function taskFor(
   return new vscode.Task(
     { type: TASK_TYPE },
     folder ?? vscode.TaskScope.Workspace,
-    `Run ${entryPoint ?? path.basename(file.fsPath)} on Spark`,
+    `Run ${path.basename(file.fsPath)} on Spark`,
     "Partition Lens",
     execution,
   );

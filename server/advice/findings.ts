@@ -32,13 +32,7 @@ export interface CheckOptions {
 /** What the rules find in a file, in the order of its text. */
 export function findingsOf(analysis: FileAnalysis, { rules = {}, maxTasks }: CheckOptions = {}): Finding[] {
   const { file, contexts, datasets, actions, settings } = analysis;
-  const late = new Set(
-    contexts.flatMap(({ results }) =>
-      results.flatMap(({ lateSettings }) =>
-        lateSettings.map(({ key, origin }) => `${origin.path} ${origin.line} ${key}`),
-      ),
-    ),
-  );
+  const late = new Set(analysis.lateSettings.map(({ key, origin }) => `${origin.line} ${key}`));
   const merged = new Set(
     datasets.flatMap(({ results }) =>
       results.flatMap((each) => (coalescedTo(each) === undefined ? [] : each.parents)),
@@ -50,7 +44,7 @@ export function findingsOf(analysis: FileAnalysis, { rules = {}, maxTasks }: Che
     ...actions.flatMap((each) => advised(each, (action) => adviseOnAction(action, maxTasks))),
     ...settings.flatMap((each) =>
       advised(each, (key) =>
-        adviseOnSetting(key, late.has(`${file.path} ${file.lineAt(each.site.nameSpan.start)} ${key}`)),
+        adviseOnSetting(key, late.has(`${file.lineAt(each.site.nameSpan.start)} ${key}`)),
       ),
     ),
   ];

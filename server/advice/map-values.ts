@@ -27,7 +27,10 @@ export function toMapValues({ node, nameSpan, file }: CallSite): Edit[] | undefi
     )
       return undefined;
     if (textOf(parts[0]) !== key.name || usesOf(key.name, parts[1]).length > 0) return undefined;
-    return [rename, { start: only.start, end: only.body.end, text: `${value.name} => ${textOf(parts[1])}` }];
+    return [
+      rename,
+      { start: only.start, end: only.body.end, text: `case ${value.name} => ${textOf(parts[1])}` },
+    ];
   }
   const [parameter] = f?.kind === "lambda" && f.parameters.length === 1 ? f.parameters : [];
   const parts = f?.kind === "lambda" && pairOf(f.body);

@@ -1,5 +1,5 @@
 import type { Environment } from "../../shared/environment";
-import type { Action, Context, Dataset } from "../../shared/plan";
+import type { Action, Context, Dataset, LateSetting } from "../../shared/plan";
 import type { Reason } from "../../shared/reason";
 import type { CallSite, Platform } from "../scala/runtime/runtime";
 import type { SourceIndex } from "../scala/runtime/source-index";
@@ -24,6 +24,7 @@ export interface FileAnalysis {
   readonly actions: readonly Observed<Action>[];
   /** The keys that each call sets. */
   readonly settings: readonly Observed<string>[];
+  readonly lateSettings: readonly LateSetting[];
   readonly entryPoints: readonly EntryPoint[];
   /** Limits that cut the evaluation short, and faults of our own. */
   readonly problems: readonly Reason[];

@@ -52,6 +52,7 @@ export function analyseHiveScript(
       environment,
       origin,
       sqlFiles,
+      describesTables: true,
       warehouse: () => warehouseOf(environment.conf, hadoop, environment),
       defaultStorage: () => ({ kind: "hive", inputFormat: "TextInputFormat" }),
       relationOf: (table) => tableRelation(table, conf, hadoop),

@@ -22,6 +22,7 @@ export class Observations implements Observer {
   /** Each dataset as a Scala value, in the order in which they were made. */
   readonly values = new Map<Dataset, DatasetValue>();
   isMuted = false;
+  private readonly everyContext = new Set<Context>();
   private readonly contexts = new Map<object, Entry<Context>>();
   private readonly datasets = new Map<object, Entry<Dataset>>();
   private readonly settings = new Map<object, Entry<string>>();
@@ -66,6 +67,7 @@ export class Observations implements Observer {
   }
 
   contextCreated(context: Context, site: CallSite): void {
+    this.everyContext.add(context);
     this.add(this.contexts, site, context);
   }
 
@@ -97,12 +99,18 @@ export class Observations implements Observer {
     }
   }
 
-  lists(): Pick<FileAnalysis, "contexts" | "datasets" | "actions" | "settings" | "problems"> {
+  lists(): Pick<
+    FileAnalysis,
+    "contexts" | "datasets" | "actions" | "settings" | "lateSettings" | "problems"
+  > {
     return {
       contexts: inOrder(this.contexts),
       datasets: inOrder(this.datasets),
       actions: inOrder(this.actions),
       settings: inOrder(this.settings),
+      lateSettings: [...this.everyContext]
+        .flatMap((context) => context.lateSettings)
+        .filter(({ origin }) => origin.path === this.file.path),
       problems: this.problems,
     };
   }

@@ -64,7 +64,13 @@ function inlayHints(
       const { uri, version } = document;
       const data: HintData = { uri, version, nameStart: annotation.nameSpan.start };
       return label
-        ? { position: document.positionAt(annotation.offset), label, paddingLeft: true, data }
+        ? {
+            position: document.positionAt(annotation.offset),
+            label,
+            paddingLeft: true,
+            paddingRight: /\S/.test(document.getText().charAt(annotation.offset)),
+            data,
+          }
         : [];
     });
 }

@@ -17,6 +17,8 @@ export interface SqlSession {
   catalog: Catalog;
   readonly environment: Environment;
   readonly origin: Origin;
+  /** True for a script, whose CREATE TABLE more often describes a table than makes one. */
+  readonly describesTables?: boolean;
   /** A resolved path. */
   warehouse(): Maybe<string>;
   /** The storage of a table that names none. */
@@ -228,7 +230,7 @@ function createTable(
     name: key,
     location: locationOf(key, session),
     provenance,
-    isRepaired: child(node, "ifNotExists") !== undefined,
+    isRepaired: session.describesTables ?? child(node, "ifNotExists") !== undefined,
   };
   const model = keywords(node).includes("like")
     ? entryOf(namesIn(child(node, "tableName")), session)

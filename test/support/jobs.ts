@@ -4,6 +4,8 @@ import os from "node:os";
 import path from "node:path";
 import { annotate, isShown } from "../../server/presentation/hints";
 import { explanationLines } from "../../server/presentation/plain-text";
+import { overall } from "../../server/presentation/report";
+import { formatAmount } from "../../shared/format";
 import { simulate } from "../../server/simulation/simulate";
 import { Workspace } from "../../server/workspace/workspace";
 import { testParser } from "../syntax/load-parser";
@@ -42,6 +44,7 @@ export async function predict(source, { files = {}, name = "job.sc", ...flags } 
   const folder = folderWith({ ...files, [name]: source });
   const workspace = await workspaceAt(folder, flags);
   const file = path.join(folder, name);
+  workspace.setDocument(file, source);
   return { ...workspace.predict(file).value, workspace, folder, path: file };
 }
 
@@ -58,6 +61,25 @@ export async function withHints(source, { hints = "default", ...options } = {}) 
 /** Fails on a missing, a different and an extra hint. */
 export async function checkHints(expected, options = {}) {
   assert.equal(await withHints(expected.replace(/«.*?»/g, ""), options), expected);
+}
+
+/** Checks each `val name = … // count` line: a number, "2–8", "?" or "none" for no dataset at all. */
+export async function checkCounts(source, options = {}) {
+  const { analysis } = await predict(source, options);
+  const marked = [...source.matchAll(/va[lr] ([^\s:]+).* \/\/ ([\d–,?]+|none)$/gm)];
+  const ours = marked.map(([, name]) => {
+    const found = analysis.datasets.findLast((each) => each.name === name);
+    return `${name} ${found ? formatAmount(overall(found.results.map((each) => each.partitions))) : "none"}`;
+  });
+  assert.notEqual(marked.length, 0);
+  assert.deepEqual(
+    ours,
+    marked.map(([, name, count]) => `${name} ${count}`),
+  );
+  assert.deepEqual(
+    analysis.problems.filter(({ label }) => label === "internal error"),
+    [],
+  );
 }
 
 /** The hover of the last call of that name, as text. */

@@ -1,8 +1,8 @@
-import { LOADING, type Lookup } from "../../../shared/files/file-view";
 import { resolvePath } from "../../../shared/files/path";
 import { NO_SETTINGS } from "../../../shared/cluster/settings";
 import { formatBytes } from "../../../shared/format";
 import { asString } from "../library";
+import { settled } from "../library/files";
 import type { Runtime } from "../runtime/runtime";
 import { NotKnown } from "../runtime/signals";
 import type { Value } from "../runtime/value";
@@ -37,10 +37,4 @@ export function notHere(name: string): NotKnown {
     label: "configuration not found",
     remedy: "Put it in the resources folder, or in the profile's working directory",
   });
-}
-
-function settled<T>(lookup: Lookup<T>): T | undefined {
-  if (lookup.kind === "loading") throw new NotKnown(LOADING);
-  if (lookup.kind === "unavailable") throw new NotKnown(lookup.reason);
-  return lookup.kind === "found" ? lookup.value : undefined;
 }

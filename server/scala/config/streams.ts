@@ -1,4 +1,5 @@
 import { asString, classNameOf } from "../library";
+import { classLoader } from "../library/reflection";
 import { type Method, methods, NativeModule, NativeObject } from "../runtime/native";
 import type { Runtime } from "../runtime/runtime";
 import { NotKnown, unsupported } from "../runtime/signals";
@@ -22,14 +23,6 @@ export class StreamValue extends NativeObject {
   }
 }
 
-class ClassLoaderValue extends NativeObject {
-  readonly types = ["java.lang.ClassLoader"];
-
-  method(name: string): Method<ClassLoaderValue> | undefined {
-    return LOADER_METHODS.get(name);
-  }
-}
-
 /** Bytes without a charset are Latin-1 to `Properties.load`. */
 export function contentOf(value: Value | undefined, runtime: Runtime): string {
   const { path, charset = "latin1" } = asStream(value);
@@ -38,15 +31,9 @@ export function contentOf(value: Value | undefined, runtime: Runtime): string {
   return text;
 }
 
-const CLASS_LOADER = new ClassLoaderValue();
 const STREAM_METHODS = methods<StreamValue>({ close: () => UNIT });
 
-const LOADER_METHODS = methods<unknown>({
-  "getResourceAsStream(name)": (_, [name = null], { runtime }) => openResource(asString(name), runtime),
-});
-
 const CLASS_METHODS = methods<Value>({
-  getClassLoader: () => CLASS_LOADER,
   "getResourceAsStream(name)": (self, [name = null], { runtime }) => {
     const written = asString(name);
     if (written.startsWith("/")) return openResource(written.slice(1), runtime);
@@ -54,12 +41,9 @@ const CLASS_METHODS = methods<Value>({
   },
 });
 
-const THREAD_METHODS = methods<Value>({ getContextClassLoader: () => CLASS_LOADER });
-
 export function classpathMethod(receiver: Value, name: string): Method<Value> | undefined {
-  if (!hasKind(receiver, "native")) return undefined;
-  if (receiver.types.includes("java.lang.Class")) return CLASS_METHODS.get(name);
-  return receiver.types.includes("java.lang.Thread") ? THREAD_METHODS.get(name) : undefined;
+  const isOwner = hasKind(receiver, "native") && /^java\.lang\.Class(Loader)?$/.test(receiver.types[0] ?? "");
+  return isOwner ? CLASS_METHODS.get(name) : undefined;
 }
 
 export function streamModules(): NativeModule[] {
@@ -68,7 +52,7 @@ export function streamModules(): NativeModule[] {
     new NativeModule(
       "java.lang.ClassLoader",
       methods({
-        getSystemClassLoader: () => CLASS_LOADER,
+        getSystemClassLoader: classLoader,
         "getSystemResourceAsStream(name)": (_, [name = null], { runtime }) =>
           openResource(asString(name), runtime),
       }),

@@ -229,6 +229,7 @@ function passArguments(evaluator: Evaluator, instance: UserInstance, subclass: U
       );
       if (hasKind(base, "native")) instance.base ??= base;
     } else if (
+      subclass.definition.form !== "trait" &&
       userClass.parameterNames.length > 0 &&
       inherited.own(userClass.parameterNames[0] ?? "") === undefined
     ) {

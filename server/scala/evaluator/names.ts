@@ -6,6 +6,7 @@ import { qualify } from "./reasons";
 import { isMember, type ImportBinding, type Member, type Path, type Scope } from "./scope";
 import { Site } from "./site";
 
+const OF_EVERY_OBJECT = new Set(["getClass", "toString", "hashCode", "synchronized"]);
 const ROOT_PACKAGE: Path = { kind: "path", qualified: "" };
 
 /** What an identifier stands for. One that nothing defines may be a package, so it gives a path. */
@@ -68,6 +69,7 @@ function inScope(scope: Scope, name: string): Member | undefined {
   const { instance, userClass } = owner;
   if (userClass.parameterNames.includes(name)) return scope.own(name);
   if (name === userClass.definition.template.self?.name) return instance;
+  if (OF_EVERY_OBJECT.has(name)) return memberOf(instance.evaluator, instance, name);
   return userClass.sees(name) || instance.base?.method(name) ? instance.member(name) : undefined;
 }
 

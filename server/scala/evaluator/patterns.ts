@@ -98,8 +98,7 @@ function extract(evaluator: Evaluator, pattern: Extractor, value: Value, scope: 
   if (member === undefined) throw new NotKnown(notSupported(scope, pattern.extractor, "This extractor"));
   if (isMember(member, "overloads")) {
     const [{ constructs, lists, scope: home }] = member.callables;
-    if (constructs)
-      return value instanceof UserInstance && value.isA(constructs) && value.patternParts(evaluator);
+    if (constructs) return value instanceof UserInstance && value.isA(constructs) && value.patternParts();
     const type = lists[0]?.parameters[0]?.type;
     if (type && hasType(evaluator, value, type, home) === false) return false;
   }

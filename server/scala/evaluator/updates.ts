@@ -46,10 +46,19 @@ function placeOf(target: Expression, site: Site): Place {
     };
   }
   const last = target.kind === "call" ? target.lists.at(-1) : undefined;
-  if (target.kind !== "call" || !last || !namesValue(target.callee, site)) {
+  if (
+    target.kind !== "call" ||
+    !last ||
+    target.typeArguments.length > 0 ||
+    !namesValue(target.callee, site)
+  ) {
     return { value: evaluate(runtime, target, scope) };
   }
-  const container = evaluate(runtime, { ...target, lists: target.lists.slice(0, -1) }, scope);
+  const container = evaluate(
+    runtime,
+    target.lists.length > 1 ? { ...target, lists: target.lists.slice(0, -1) } : target.callee,
+    scope,
+  );
   const indices = valuesOf(last.arguments, site);
   return {
     value: applyRest(container, [evaluated(indices)], 0, site),

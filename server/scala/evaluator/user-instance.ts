@@ -30,7 +30,7 @@ export class UserInstance implements Instance {
   private abstracts: Map<string, Member> | undefined = undefined;
 
   constructor(
-    private readonly evaluator: Evaluator,
+    readonly evaluator: Evaluator,
     readonly userClass: UserClass,
   ) {}
 
@@ -65,10 +65,12 @@ export class UserInstance implements Instance {
   }
 
   /** The fields as a pattern takes them, with a repeated one spread out. */
-  patternParts(evaluator: Evaluator): Value[] {
+  patternParts(): Value[] {
     const fields = [...this.product()];
     const isRepeated = this.userClass.definition.lists[0]?.parameters.at(-1)?.passing === "repeated";
-    return isRepeated ? [...fields.slice(0, -1), ...elementsOf(fields.at(-1) as Value, evaluator)] : fields;
+    return isRepeated
+      ? [...fields.slice(0, -1), ...elementsOf(fields.at(-1) as Value, this.evaluator)]
+      : fields;
   }
 
   withFields(fields: readonly Value[]): Value {

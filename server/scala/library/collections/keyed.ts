@@ -209,9 +209,10 @@ function withTable(sort: KeyedKind, table: KeyTable<Value>, runtime: Runtime): K
   return new Keyed(sort, sort.isMutable ? runtime.heap.cell<Content>(table, RULES) : { content: table });
 }
 
-/** What `groupBy` gives. Before 2.13 its entries come out of a mutable map. */
+/** What `groupBy` gives. In 2.11 its entries come out of a mutable map. */
 export function groupedMap(pairs: Iterable<Value>, runtime: Runtime): Keyed {
   if (hasNewLibrary(runtime)) return keyedOf({ ...MAP, order: "trie" }, pairs, runtime);
+  if (runtime.platform.scalaVersion === "2.12") return mapOf(pairs, runtime);
   const built = keyedOf({ ...MAP, order: "table" }, pairs, runtime);
   try {
     return mapOf(built.elements(runtime), runtime);

@@ -1,0 +1,168 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { bounds } from "../shared/count";
+import { checkCounts, checkHints, folderWith, hover, predict, workspaceAt } from "./support/jobs";
+
+const MIB = 1024 * 1024;
+const days = (folder) =>
+  Object.fromEntries([1, 2, 3].map((day) => [`${folder}/dt=${day}/000000_0`, day * 32 * MIB]));
+const VISITS = {
+  ...days("spark-warehouse/visits"),
+  "ddl.sql": "CREATE TABLE visits (url STRING) PARTITIONED BY (dt INT);",
+};
+
+describe("DataFrames", () => {
+  it("say what adaptive execution leaves open, and count files", () =>
+    checkHints(`val a = spark.range(100)«6 partitions»
+      a.groupBy($"id" % 2).count()«shuffle → up to 200 partitions · adaptive»
+      a.write.parquet("out")«6 tasks · 6 files»
+      a.write.partitionBy("id").parquet("by")«6 tasks · 1–100 files»`));
+
+  it("partition JDBC reads", () =>
+    checkCounts(`val properties = new java.util.Properties()
+      val a = spark.read.jdbc("jdbc:x", "t", properties) // 1
+      val b = spark.read.jdbc("jdbc:x", "t", "id", 0L, 1000L, 8, properties) // 8
+      val c = spark.read.jdbc("jdbc:x", "t", "id", 0L, 3L, 8, properties) // 3
+      val d = spark.read.format("jdbc").option("numPartitions", 8).load() // 1
+      val e = spark.read.jdbc("jdbc:x", "t", Array("a", "b"), properties) // 2`));
+
+  it("follow broadcasts and SET", () =>
+    checkCounts(`spark.sql("SET spark.sql.adaptive.enabled=false")
+      spark.sql("set spark.sql.shuffle.partitions = 7")
+      val big = spark.range(0, 100000000, 1, 5)
+      val a = big.join(broadcast(spark.range(0, 100000000, 1, 3)), "id") // 5
+      val b = big.join(spark.range(0, 100000000, 1, 3), "id") // 7
+      big.createOrReplaceTempView("big")
+      val c = spark.sql("SELECT /*+ REPARTITION(11) */ id FROM big") // 11
+      val d = spark.sql("SELECT id % 2, count(*) FROM big GROUP BY 1") // 7
+      val e = spark.sql("SELECT max(id) FROM big") // 1`));
+
+  it("read by bucket where an aggregate gains from it", () =>
+    checkCounts(
+      `val a = spark.table("b") // 1
+      val b = spark.table("b").groupBy("id").count() // 8`,
+      {
+        files: {
+          "spark-warehouse/b/part-0_00000.parquet": 100,
+          "b.sql": "CREATE TABLE b (id INT) USING parquet CLUSTERED BY (id) INTO 8 BUCKETS",
+        },
+      },
+    ));
+});
+
+describe("Hive tables", () => {
+  it("are pruned through aliases, subqueries and joins, with a range where a value is unknown", () =>
+    checkCounts(
+      `val a = spark.sql("SELECT * FROM (SELECT url, dt AS day FROM visits) v WHERE v.day = 3") // 3
+      val b = spark.sql(s"""SELECT url
+        |FROM visits WHERE dt > 1 AND dt <= '\${args(0)}'""".stripMargin)
+      val c = b.select("url") // 0–5
+      val d = spark.sql("SELECT url FROM visits WHERE dt = 1 UNION ALL SELECT url FROM visits WHERE dt = 2") // 3
+      val e = spark.table("visits").filter($"dt" === 2 || $"url" === "x") // 6
+      val f = spark.table("visits").cache().filter($"dt" === 2) // 6`,
+      { files: VISITS },
+    ));
+
+  it("set Spark beside Hive's two planners", async () => {
+    const files = Object.fromEntries(
+      [0, 1, 2, 3, 4, 5, 6].map((index) => [`spark-warehouse/small/00000${index}_0`, 1000]),
+    );
+    assert.match(
+      await hover('spark.table("small")', "table", { files }),
+      /Spark 7 tasks · Hive with CombineHiveInputFormat 1 mapper · with HiveInputFormat 7/,
+    );
+  });
+
+  it("show each scan of a query", async () => {
+    const text = await hover(
+      'spark.sql("SELECT * FROM visits a JOIN users b ON a.url = b.url WHERE a.dt = 2")',
+      "sql",
+      { files: { ...VISITS, "spark-warehouse/users/0": 5 } },
+    );
+    assert.match(text, /Scan of default.visits: 2 tasks[^]*Scan of default.users: 1 task/);
+  });
+
+  it("come from beeline's output, and from the job's own statements", () =>
+    checkCounts(
+      `val a = spark.table("web.visits").where("dt = '2'") // 2
+      spark.sql("CREATE EXTERNAL TABLE own (url STRING) PARTITIONED BY (dt STRING) LOCATION 'elsewhere'")
+      val b = spark.table("own") // 0
+      spark.sql("ALTER TABLE own ADD PARTITION (dt = '3')")
+      val c = spark.table("own") // 3`,
+      {
+        files: {
+          ...days("elsewhere"),
+          "pasted.hql": [
+            "+------+",
+            "|  createtab_stmt  |",
+            "+------+",
+            "| CREATE EXTERNAL TABLE `web.visits`( |",
+            "|   `url` string COMMENT 'a;b') |",
+            "| PARTITIONED BY (`dt` string) |",
+            "| STORED AS INPUTFORMAT  |",
+            "|   'org.apache.hadoop.mapred.TextInputFormat'  |",
+            "| OUTPUTFORMAT 'x' |",
+            "| LOCATION 'elsewhere' |",
+            "+------+",
+            "9 rows selected (0.1 seconds)",
+          ].join("\r\n"),
+        },
+      },
+    ));
+
+  it("lose only the table or query that cannot be parsed, and name the place", async () => {
+    const files = { ...VISITS, "more.sql": "-- first\nCREATE TABLE broken (\n  a STRING,, b INT);" };
+    const source =
+      'val a = spark.table("broken") // ?\nval b = spark.sql("SELECT FROM WHERE") // ?\nval c = spark.read.table("visits") // 6';
+    await checkCounts(source, { files });
+    assert.match(
+      await hover('spark.table("broken")', "table", { files }),
+      /cannot be parsed in more.sql at line 3, column 12/,
+    );
+    assert.match(
+      await hover(source, "sql", { files }),
+      /cannot be parsed at line 1, column \d+, near .*\(line 2\)/,
+    );
+    assert.match(await hover('spark.table("db.none")', "table"), /SHOW CREATE TABLE/);
+  });
+
+  it("get a cluster's split hint", async () => {
+    const { analysis } = await predict('spark.table("t")', {
+      master: "yarn",
+      files: { "spark-warehouse/t/0": 1000 },
+    });
+    assert.equal(analysis.datasets[0].results[0].partitions.value, 2);
+  });
+});
+
+describe("Hive's planners", () => {
+  const recorded = (name) => fs.readFileSync(`test/hive/planners/${name}`, "utf8");
+  for (const [hive, answers] of Object.entries(JSON.parse(recorded("mappers.json")))) {
+    it(`agree with real Hive ${hive}`, async () => {
+      const sizes = Object.entries(JSON.parse(recorded("files.json"))).map(([name, size]) => [
+        `spark-warehouse/${name}`,
+        size,
+      ]);
+      // The recorder only compiled its INSERT.
+      const script = recorded("queries.hql").replace("OVERWRITE TABLE single", "OVERWRITE DIRECTORY 'out'");
+      const folder = folderWith({ ...Object.fromEntries(sizes), "queries.hql": script });
+      const { queries } = (
+        await workspaceAt(folder, { sparkVersion: hive === "1.2" ? "2.4" : "3.5" })
+      ).predictHiveScript(path.join(folder, "queries.hql"));
+      const pairs = answers.flatMap((answer, index) =>
+        ["combined", "plain"].map((planner) => ({
+          ...bounds(queries[index][planner]),
+          real: answer[planner],
+          planner,
+          line: queries[index].line,
+        })),
+      );
+      assert.deepEqual(
+        pairs.filter(({ min, max, real }) => real < min || real > max || max === Infinity),
+        [],
+      );
+      assert.ok(pairs.filter(({ min, max }) => min === max).length > 0.93 * pairs.length);
+    });
+  }
+});
