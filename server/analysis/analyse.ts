@@ -32,7 +32,8 @@ function analyseOnce(file: SourceFile, inputs: AnalysisInputs, retracted: Map<ob
     try {
       if (!budget.exhausted) run();
     } catch (signal) {
-      if (!(signal instanceof Signal) || signal.kind === "limit") observations.failed(reasonOfFailure(evaluator, signal));
+      if (!(signal instanceof Signal) || signal.kind === "limit")
+        observations.failed(reasonOfFailure(evaluator, signal));
     }
   }
 
@@ -48,14 +49,24 @@ function analyseOnce(file: SourceFile, inputs: AnalysisInputs, retracted: Map<ob
 
   let entryPoints: RunnableEntry[] = [];
   survive(() => (entryPoints = runEntries(file)));
-  if (entryPoints.length === 0) for (const caller of callersOf(file, inputs)) survive(() => runEntries(caller));
+  if (entryPoints.length === 0)
+    for (const caller of callersOf(file, inputs)) survive(() => runEntries(caller));
   survive(() => runTheRest(evaluator, file, observations, survive));
   if (budget.exhausted) observations.dropRepeated();
   noteRefusal(file, observations);
-  return { file, ...observations.lists(), entryPoints: entryPoints.map(({ name, nameSpan, mainClass }) => ({ name, nameSpan, mainClass })) };
+  return {
+    file,
+    ...observations.lists(),
+    entryPoints: entryPoints.map(({ name, nameSpan, mainClass }) => ({ name, nameSpan, mainClass })),
+  };
 }
 
-function runTheRest(evaluator: Evaluator, file: SourceFile, observations: Observations, survive: (run: () => void) => void): void {
+function runTheRest(
+  evaluator: Evaluator,
+  file: SourceFile,
+  observations: Observations,
+  survive: (run: () => void) => void,
+): void {
   const { heap } = evaluator;
   const { context, session } = stateOf(evaluator);
   for (const live of [context, session]) heap.write(live, null);
@@ -83,10 +94,21 @@ function callersOf(file: SourceFile, { sources }: AnalysisInputs): SourceFile[] 
 }
 
 function topLevelNames(statements: readonly Statement[]): string[] {
-  return statements.flatMap((each) => (each.kind === "package" ? topLevelNames(each.body) : each.kind === "class" || each.kind === "def" ? [each.name] : []));
+  return statements.flatMap((each) =>
+    each.kind === "package"
+      ? topLevelNames(each.body)
+      : each.kind === "class" || each.kind === "def"
+        ? [each.name]
+        : [],
+  );
 }
 
 function noteRefusal({ body: [only], text, path }: SourceFile, observations: Observations): void {
-  if (only?.kind !== "not-understood" || only.start > 0 || only.end < text.length || only.mentions.length > 0) return;
-  observations.failed({ text: `The file is not read: it is ${only.what}`, label: "not read", origin: { path, line: 1 } });
+  if (only?.kind !== "not-understood" || only.start > 0 || only.end < text.length || only.mentions.length > 0)
+    return;
+  observations.failed({
+    text: `The file is not read: it is ${only.what}`,
+    label: "not read",
+    origin: { path, line: 1 },
+  });
 }

@@ -43,7 +43,9 @@ export function countOf(value: Value): Count {
   }
   const { bounds, reason } = value;
   // A count below 1 would make the job fail, so it gives no partitions to count.
-  const count = counts.get(value) ?? (bounds && bounds.max > 1 ? range(Math.max(1, bounds.min), bounds.max, reason) : unknown(reason));
+  const count =
+    counts.get(value) ??
+    (bounds && bounds.max > 1 ? range(Math.max(1, bounds.min), bounds.max, reason) : unknown(reason));
   counts.set(value, count);
   return count;
 }

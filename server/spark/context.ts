@@ -53,7 +53,9 @@ export class ContextValue extends NativeObject {
   }
 
   override fallback(reason: Reason, call: Invocation): Value | undefined {
-    return SOURCES.has(call.name) ? new RddValue(unknownRdd(callOf(call), this.context, reason), this, call.runtime) : undefined;
+    return SOURCES.has(call.name)
+      ? new RddValue(unknownRdd(callOf(call), this.context, reason), this, call.runtime)
+      : undefined;
   }
 }
 
@@ -79,7 +81,10 @@ export function startContext(settings: Settings, call: Invocation): ContextValue
 export function getOrCreateContext(settings: Settings, call: Invocation): ContextValue {
   const active = stateOf(call.runtime).context.content;
   if (active === null) return startContext(settings, call);
-  const value = active instanceof ContextValue ? active : unseen(isUnknown(active) ? active.reason : UNSEEN, call.runtime);
+  const value =
+    active instanceof ContextValue
+      ? active
+      : unseen(isUnknown(active) ? active.reason : UNSEEN, call.runtime);
   stateOf(call.runtime).host.contextCreated(value.context, call.site);
   return value;
 }
@@ -97,7 +102,10 @@ export function settingsOf(conf: Value | undefined, runtime: Runtime): Settings 
   return isUnknown(conf) ? { ...NO_SETTINGS, others: conf.reason } : launchSettings(runtime);
 }
 
-export function constructContext([first, second, third]: readonly (Value | undefined)[], call: Invocation): ContextValue {
+export function constructContext(
+  [first, second, third]: readonly (Value | undefined)[],
+  call: Invocation,
+): ContextValue {
   const hasMaster = second !== undefined;
   const conf = hasMaster ? (third instanceof ConfValue ? third : undefined) : first;
   const master = { value: textOf(first), source: { kind: "code", origin: call.origin() } } as const;
@@ -112,17 +120,19 @@ const METHODS = methods<ContextValue>({
   defaultParallelism: ({ context }) => intOf(context.defaultParallelism),
   defaultMinPartitions: ({ context }) => intOf(context.defaultMinPartitions),
   hadoopConfiguration: ({ hadoop }) => hadoop,
-  "getConf|conf": ({ context }, _, { runtime }) => Object.assign(new ConfValue(context.settings, runtime), { usedBy: context }),
+  "getConf|conf": ({ context }, _, { runtime }) =>
+    Object.assign(new ConfValue(context.settings, runtime), { usedBy: context }),
   master: ({ context }) => reading(() => need(context.master.value)),
   isLocal: ({ context }) => reading(() => need(context.isLocal)),
   "stop|close(exitCode?)": (_, __, call) => stopContext(call),
-  "setLogLevel|setCheckpointDir|setJobGroup|setJobDescription|setLocalProperty|clearJobGroup|addFile|addJar|addSparkListener(args*)": () => UNIT,
+  "setLogLevel|setCheckpointDir|setJobGroup|setJobDescription|setLocalProperty|clearJobGroup|addFile|addJar|addSparkListener(args*)":
+    () => UNIT,
 });
 
 export const CONTEXT_MODULES = modules({
   "org.apache.spark.SparkContext": {
-    "new|apply(config|master?, appName?, conf|sparkHome?, jars?, environment?)": (_, args, call) => constructContext(args, call),
+    "new|apply(config|master?, appName?, conf|sparkHome?, jars?, environment?)": (_, args, call) =>
+      constructContext(args, call),
     "getOrCreate(config?)": (_, [conf], call) => getOrCreateContext(settingsOf(conf, call.runtime), call),
   },
-
 });

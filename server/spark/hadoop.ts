@@ -1,4 +1,9 @@
-import { currentName, HADOOP_KEYS, overlayHadoop, withHadoopSetting } from "../../shared/cluster/hadoop-settings";
+import {
+  currentName,
+  HADOOP_KEYS,
+  overlayHadoop,
+  withHadoopSetting,
+} from "../../shared/cluster/hadoop-settings";
 import { NO_SETTINGS, withoutSetting, type Setting, type Settings } from "../../shared/cluster/settings";
 import { LOCAL_BLOCK_SIZE_KEY } from "../../shared/files/block-size";
 import { unknown, type Reason } from "../../shared/reason";
@@ -22,13 +27,23 @@ export class HadoopConfValue extends SettingsValue {
   readonly types = ["org.apache.hadoop.conf.Configuration", "org.apache.hadoop.mapred.JobConf"];
 
   method(name: string): Method<never> | undefined {
-    return METHODS.get(name) ?? (name.startsWith("setOutput") || name.startsWith("setMapOutput") ? METHODS.get("setJobName") : undefined);
+    return (
+      METHODS.get(name) ??
+      (name.startsWith("setOutput") || name.startsWith("setMapOutput")
+        ? METHODS.get("setJobName")
+        : undefined)
+    );
   }
 
   protected withSetting(key: string, setting: Setting, call: Invocation): Settings {
     const { environment } = stateOf(call.runtime).host;
-    const isTooLate = key === LOCAL_BLOCK_SIZE_KEY && has(environment.sparkVersion.value, "localBlockSizeIsCached");
-    return withHadoopSetting(this.settings, key, isTooLate ? { ...setting, value: unknown(CACHED_BLOCK_SIZE) } : setting);
+    const isTooLate =
+      key === LOCAL_BLOCK_SIZE_KEY && has(environment.sparkVersion.value, "localBlockSizeIsCached");
+    return withHadoopSetting(
+      this.settings,
+      key,
+      isTooLate ? { ...setting, value: unknown(CACHED_BLOCK_SIZE) } : setting,
+    );
   }
 
   override get(key: Value): string | undefined {
@@ -43,20 +58,41 @@ export class HadoopConfValue extends SettingsValue {
 /** The settings of a value that should be a Configuration. */
 export function hadoopSettingsOf(value: Value): Settings {
   if (value instanceof HadoopConfValue) return value.settings;
-  return { ...NO_SETTINGS, others: isUnknown(value) ? value.reason : { text: "This Configuration is not understood", label: "not understood" } };
+  return {
+    ...NO_SETTINGS,
+    others: isUnknown(value)
+      ? value.reason
+      : { text: "This Configuration is not understood", label: "not understood" },
+  };
 }
 
 function copyOf(source: Value | undefined, runtime: Runtime): Value {
   const isCopy = source instanceof HadoopConfValue || isUnknown(source);
-  return new HadoopConfValue(isCopy ? hadoopSettingsOf(source) : overlayHadoop(NO_SETTINGS, stateOf(runtime).host.environment.siteConf), runtime);
+  return new HadoopConfValue(
+    isCopy
+      ? hadoopSettingsOf(source)
+      : overlayHadoop(NO_SETTINGS, stateOf(runtime).host.environment.siteConf),
+    runtime,
+  );
 }
 
 const METHODS = methods<HadoopConfValue>({
   ...GETTERS,
-  "set|setInt|setLong|setBoolean|setFloat|setDouble|setStrings|setClass(name, value, more*)": (self, [key, value], call) => (self.set(key, value, call), UNIT),
-  "unset(name)": (self, [key], { runtime }) => (self.replace(withoutSetting(self.settings, currentName(asString(key))), runtime), UNIT),
+  "set|setInt|setLong|setBoolean|setFloat|setDouble|setStrings|setClass(name, value, more*)": (
+    self,
+    [key, value],
+    call,
+  ) => (self.set(key, value, call), UNIT),
+  "unset(name)": (self, [key], { runtime }) => (
+    self.replace(withoutSetting(self.settings, currentName(asString(key))), runtime),
+    UNIT
+  ),
   "addResource(resource)": () => {
-    throw new NotKnown({ text: "A Hadoop resource file may set any key", label: "addResource", remedy: "Name the site files in a profile instead" });
+    throw new NotKnown({
+      text: "A Hadoop resource file may set any key",
+      label: "addResource",
+      remedy: "Name the site files in a profile instead",
+    });
   },
   getConfiguration: (self) => self,
   "setJobName(args*)": () => UNIT,
@@ -68,11 +104,20 @@ function setOn(job: Value, key: string, value: Value, call: Invocation): Value {
 }
 
 function joined(paths: readonly Value[], runtime: Runtime): Value {
-  return concatenate(paths.flatMap((path, index) => (index === 0 ? [path] : [",", path])), runtime);
+  return concatenate(
+    paths.flatMap((path, index) => (index === 0 ? [path] : [",", path])),
+    runtime,
+  );
 }
 
 const FORMAT_PACKAGES = ["org.apache.hadoop.mapred", "org.apache.hadoop.mapreduce.lib.input"];
-const FILE_FORMATS = ["FileInputFormat", "TextInputFormat", "KeyValueTextInputFormat", "SequenceFileInputFormat", "CombineTextInputFormat"];
+const FILE_FORMATS = [
+  "FileInputFormat",
+  "TextInputFormat",
+  "KeyValueTextInputFormat",
+  "SequenceFileInputFormat",
+  "CombineTextInputFormat",
+];
 
 export const HADOOP_MODULES = modules({
   "org.apache.hadoop.conf.Configuration|org.apache.hadoop.mapred.JobConf|org.apache.hadoop.mapreduce.Job": {
@@ -80,14 +125,24 @@ export const HADOOP_MODULES = modules({
   },
   "org.apache.hadoop.fs.Path": { "new(parts*)": (_, parts, { runtime }) => pathOf(parts, runtime) },
   [FORMAT_PACKAGES.flatMap((prefix) => FILE_FORMATS.map((name) => `${prefix}.${name}`)).join("|")]: {
-    "setInputPaths(job, paths*)": (_, [job, ...paths], call) => setOn(job, HADOOP_KEYS.inputFolders.name, joined(paths, call.runtime), call),
+    "setInputPaths(job, paths*)": (_, [job, ...paths], call) =>
+      setOn(job, HADOOP_KEYS.inputFolders.name, joined(paths, call.runtime), call),
     "addInputPath|addInputPaths(job, path)": (_, [job, path], call) => {
-      const earlier = job instanceof HadoopConfValue ? reading(() => job.get(HADOOP_KEYS.inputFolders.name) ?? null) : null;
-      return setOn(job, HADOOP_KEYS.inputFolders.name, joined(earlier === null ? [path] : [earlier, path], call.runtime), call);
+      const earlier =
+        job instanceof HadoopConfValue ? reading(() => job.get(HADOOP_KEYS.inputFolders.name) ?? null) : null;
+      return setOn(
+        job,
+        HADOOP_KEYS.inputFolders.name,
+        joined(earlier === null ? [path] : [earlier, path], call.runtime),
+        call,
+      );
     },
-    "setMinInputSplitSize(job, size)": (_, [job, size], call) => setOn(job, HADOOP_KEYS.minSize.name, size, call),
-    "setMaxInputSplitSize(job, size)": (_, [job, size], call) => setOn(job, HADOOP_KEYS.maxSize.name, size, call),
-    "setInputDirRecursive(job, recursive)": (_, [job, isOn], call) => setOn(job, HADOOP_KEYS.recursive.name, isOn, call),
+    "setMinInputSplitSize(job, size)": (_, [job, size], call) =>
+      setOn(job, HADOOP_KEYS.minSize.name, size, call),
+    "setMaxInputSplitSize(job, size)": (_, [job, size], call) =>
+      setOn(job, HADOOP_KEYS.maxSize.name, size, call),
+    "setInputDirRecursive(job, recursive)": (_, [job, isOn], call) =>
+      setOn(job, HADOOP_KEYS.recursive.name, isOn, call),
     SPLIT_MAXSIZE: () => HADOOP_KEYS.maxSize.name,
     SPLIT_MINSIZE: () => HADOOP_KEYS.minSize.name,
     INPUT_DIR_RECURSIVE: () => HADOOP_KEYS.recursive.name,

@@ -26,18 +26,29 @@ export const sparkLibrary: Library = {
     ...RDD_MODULES,
     ...TASK_MODULES,
     ...FRAME_MODULES,
-
   ]),
   types: new Set(["org.apache.spark.rdd.RDD", "org.apache.spark.Partitioner", ACCUMULATOR, ...FRAME_TYPES]),
   preamble: [],
-  scriptImports: ["org.apache.spark.repl.Shell", "org.apache.spark.sql.functions", "org.apache.spark.sql.SQLImplicits"],
-  harmless: ["org.apache.spark.", "org.apache.hadoop.fs.", "org.apache.hadoop.io.", "org.apache.hadoop.security."],
+  scriptImports: [
+    "org.apache.spark.repl.Shell",
+    "org.apache.spark.sql.functions",
+    "org.apache.spark.sql.SQLImplicits",
+  ],
+  harmless: [
+    "org.apache.spark.",
+    "org.apache.hadoop.fs.",
+    "org.apache.hadoop.io.",
+    "org.apache.hadoop.security.",
+  ],
   sharedByTasks: [ACCUMULATOR],
   extension: (receiver, name) => frameExtension(receiver, name) ?? writableMethod(receiver, name),
   extend(qualified, _, args, call) {
     if (qualified === "org.apache.spark.HashPartitioner") return hashPartitionerValue(args[0] ?? null);
     if (qualified === "org.apache.spark.SparkContext") return constructContext(args, call);
-    const reason = { text: "A custom RDD makes its own partitions, which only running it shows", label: "custom RDD" };
+    const reason = {
+      text: "A custom RDD makes its own partitions, which only running it shows",
+      label: "custom RDD",
+    };
     return qualified === "org.apache.spark.rdd.RDD" ? unknownRddValue(reason, call) : undefined;
   },
   unknownOfType,

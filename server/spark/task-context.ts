@@ -4,12 +4,16 @@ import { unknownValue, type Value } from "../scala/runtime/value";
 import { stateOf } from "./state";
 
 function partitionId({ runtime }: Invocation): Value {
-  return stateOf(runtime).host.runner?.partitionId() ?? unknownValue({ text: "Each task has its own partition", label: "inside a task" });
+  return (
+    stateOf(runtime).host.runner?.partitionId() ??
+    unknownValue({ text: "Each task has its own partition", label: "inside a task" })
+  );
 }
 
 export const TASK_MODULES = modules({
   "org.apache.spark.TaskContext": {
-    get: () => nativeObject(["org.apache.spark.TaskContext"], { partitionId: (_, __, call) => partitionId(call) }),
+    get: () =>
+      nativeObject(["org.apache.spark.TaskContext"], { partitionId: (_, __, call) => partitionId(call) }),
     getPartitionId: (_, __, call) => partitionId(call),
   },
 });

@@ -30,10 +30,8 @@ export function parseSql(
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   remembered.set(key, parsed);
   if (parsed.kind === "tree") return known(parsed.root);
-  const rest = text
-    .split("\n")
-    [parsed.line - 1]?.slice(parsed.column - 1, parsed.column + 19)
-    .trim();
+  const faultyLine = text.split("\n")[parsed.line - 1];
+  const rest = faultyLine?.slice(parsed.column - 1, parsed.column + 19).trim();
   const line = isInFile ? origin.line + parsed.line - 1 : parsed.line;
   const place = `${isInFile ? `in ${origin.path.slice(origin.path.lastIndexOf("/") + 1)} ` : ""}at line ${line}, column ${parsed.column}`;
   return unknown({

@@ -213,13 +213,12 @@ function planFilter(
     parts.some((part) => part.kind === "call" && part.name === "isnull") &&
     child.scans.length === 0 &&
     !child.isLocal;
+  const isLocal = child.isLocal && behaves(planner, "localFiltersAreFolded");
   return {
     ...child,
+    isLocal,
     partitions: orNone(child.partitions, mayNeverHold),
-    rows:
-      child.isLocal && behaves(planner, "localFiltersAreFolded")
-        ? child.rows
-        : { min: 0, max: child.rows.max },
+    rows: isLocal ? child.rows : { min: 0, max: child.rows.max },
     before: subquery ? { kind: "unknown", reason: SUBQUERY } : child.before,
   };
 }

@@ -28,25 +28,41 @@ export function createAction({ op, origin }: Call, dataset: Rdd, parts: ActionPa
   const tasks = sum(jobs.map((job) => job.tasks));
   const rows = jobs.flatMap((job, index) => job.stages.map((stage) => ({ job: index + 1, stage })));
   const running = rows.filter(({ stage }) => bounds(stage.tasks).max > 0).length;
-  const isPlain = rows.every(({ stage }) => !stage.last.upstream || stage.feeds !== stage.last) && tasks.kind === "exact";
+  const isPlain =
+    rows.every(({ stage }) => !stage.last.upstream || stage.feeds !== stage.last) && tasks.kind === "exact";
   const summary = (): string[] => [
     formatCount(tasks, "task"),
-    ...(tasks.kind === "unknown" ? [tasks.reason.label] : isPlain && running > 1 ? [plural(running, "stage")] : []),
+    ...(tasks.kind === "unknown"
+      ? [tasks.reason.label]
+      : isPlain && running > 1
+        ? [plural(running, "stage")]
+        : []),
     ...(outputFiles && outputFiles.kind !== "unknown" ? [formatCount(outputFiles, "file")] : []),
   ];
   const row = (index: number): string[] => {
     const { job, stage } = rows[index] as (typeof rows)[number];
     const waves = wavesOf(stage.tasks, dataset.context);
-    return [String(job), describeStage(stage, op), formatAmount(stage.tasks), waves ? formatNumber(waves) : "", stage.note ?? ""];
+    return [
+      String(job),
+      describeStage(stage, op),
+      formatAmount(stage.tasks),
+      waves ? formatNumber(waves) : "",
+      stage.note ?? "",
+    ];
   };
   const blocks = (): Block[] => [
     ...reasonBlocks(tasks),
     shortTable(["job", "stage", "tasks", "waves", ""], rows.length, row),
-    ...includes.map((each) => paragraph(`The ${each.op} on this line runs a job of its own, which is counted here.`)),
+    ...includes.map((each) =>
+      paragraph(`The ${each.op} on this line runs a job of its own, which is counted here.`),
+    ),
     ...(outputFiles ? [paragraph("Each partition writes one part file, even an empty one.")] : []),
   ];
   const [only] = rows.filter(({ stage }) => stage.note !== SKIPPED);
-  const slots = dataset.context.slots.kind === "unknown" ? [] : [`${formatCount(dataset.context.slots, "task")} at a time`];
+  const slots =
+    dataset.context.slots.kind === "unknown"
+      ? []
+      : [`${formatCount(dataset.context.slots, "task")} at a time`];
   return {
     op,
     origin,
@@ -60,13 +76,18 @@ export function createAction({ op, origin }: Call, dataset: Rdd, parts: ActionPa
     explain: () => ({
       headline: `${summary().join(", ")}${purpose ? `: ${op} ${purpose} at once` : ""}`,
       blocks: blocks(),
-      footer: [...(running === 1 && only ? describeWaves(only.stage.tasks, dataset.context) : slots), ...dataset.context.assumptions],
+      footer: [
+        ...(running === 1 && only ? describeWaves(only.stage.tasks, dataset.context) : slots),
+        ...dataset.context.assumptions,
+      ],
     }),
   };
 }
 
 function describeStage({ last, feeds }: Stage, action: string): string {
-  return feeds === last ? `before ${last.op} (line ${last.origin.line})` : `${last.op} (line ${last.origin.line}) → ${feeds?.op ?? action}`;
+  return feeds === last
+    ? `before ${last.op} (line ${last.origin.line})`
+    : `${last.op} (line ${last.origin.line}) → ${feeds?.op ?? action}`;
 }
 
 const RECORDS_DECIDE: Reason = {
@@ -89,7 +110,8 @@ export function takeTasks(rdd: Rdd, wanted: Maybe<number>, sizeOf = rdd.records)
   let [scanned, least, most] = [0, 0, 0];
   while (scanned < all.max && least < wanted.value) {
     // Once the number found so far is open, so is the size of the next job.
-    if (least !== most || scanned > MOST_INSPECTED) return range(Math.min(scanned + Number(most < wanted.value), all.min), all.max, RECORDS_DECIDE);
+    if (least !== most || scanned > MOST_INSPECTED)
+      return range(Math.min(scanned + Number(most < wanted.value), all.min), all.max, RECORDS_DECIDE);
     const end = Math.min(all.max, scanned + growth(scanned, least, wanted.value));
     for (; scanned < end; scanned++) {
       const size = sizeOf(scanned);
@@ -100,13 +122,20 @@ export function takeTasks(rdd: Rdd, wanted: Maybe<number>, sizeOf = rdd.records)
 }
 
 /** How many partitions the next job of a `take` scans. */
-export function growthOf({ context }: Rdd): ((scanned: number, found: number, wanted: number) => number) | undefined {
+export function growthOf({
+  context,
+}: Rdd): ((scanned: number, found: number, wanted: number) => number) | undefined {
   const version = context.environment.sparkVersion.value;
   const factor = readSetting(context.settings, { name: "spark.rdd.limit.scaleUpFactor", type: INTEGER }, 4);
-  const initial = readSetting(context.settings, { name: "spark.rdd.limit.initialNumPartitions", type: INTEGER }, 1);
+  const initial = readSetting(
+    context.settings,
+    { name: "spark.rdd.limit.initialNumPartitions", type: INTEGER },
+    1,
+  );
   if (factor.kind === "unknown" || initial.kind === "unknown") return undefined;
   return (scanned, found, wanted) => {
-    if (scanned === 0) return has(version, "takeInitialPartitionsSetting") ? Math.max(1, initial.value.value) : 1;
+    if (scanned === 0)
+      return has(version, "takeInitialPartitionsSetting") ? Math.max(1, initial.value.value) : 1;
     const estimate = has(version, "takeEstimatesFromRemainder")
       ? Math.ceil((1.5 * (wanted - found) * scanned) / found)
       : Math.max(1, Math.floor((1.5 * wanted * scanned) / found) - scanned);
@@ -126,7 +155,11 @@ export function resampleTasks(rdd: Rdd, wanted: Count): Count {
   const { max } = bounds(partitions);
   const isSmall = totalRecords.max <= sampleSizeOf(bounds(wanted).min, max);
   const isEven = (): boolean =>
-    partitions.kind === "exact" && max <= MOST_INSPECTED && Array.from({ length: max }, (_, index) => rdd.records(index).max).every((size) => size * max <= 3 * totalRecords.min);
+    partitions.kind === "exact" &&
+    max <= MOST_INSPECTED &&
+    Array.from({ length: max }, (_, index) => rdd.records(index).max).every(
+      (size) => size * max <= 3 * totalRecords.min,
+    );
   return max <= 3 || isSmall || isEven() ? exact(0) : range(0, Math.ceil(max / 3) - 1, SKEW_DECIDES);
 }
 
@@ -134,6 +167,7 @@ export function resampleTasks(rdd: Rdd, wanted: Count): Count {
 export function treeLevels(partitions: number, depth: number): number[] {
   const scale = Math.max(Math.ceil(partitions ** (1 / depth)), 2);
   const levels: number[] = [];
-  for (let width = partitions; width > scale + Math.ceil(width / scale); levels.push(width)) width = Math.floor(width / scale);
+  for (let width = partitions; width > scale + Math.ceil(width / scale); levels.push(width))
+    width = Math.floor(width / scale);
   return levels;
 }

@@ -28,7 +28,10 @@ export interface Job {
 
 export const SKIPPED = "skipped: an earlier job left its output";
 
-const CHOSEN: Reason = { text: "Which RDD this is, is decided when the job runs", label: "depends on a branch" };
+const CHOSEN: Reason = {
+  text: "Which RDD this is, is decided when the job runs",
+  label: "depends on a branch",
+};
 
 /** Follows `DAGScheduler`: the stages whose output is missing, then the final one. It updates the history. */
 export function planJob(rdd: Rdd, finalTasks: Count, history: History, note?: string): Job {
@@ -52,10 +55,18 @@ export function planJob(rdd: Rdd, finalTasks: Count, history: History, note?: st
     const isDone = computed.kind === "known" && computed.value;
     const doubt = outerDoubt ?? (computed.kind === "unknown" ? computed.reason : undefined);
     if (!isDone) history.set(current, "computed", outerDoubt ? unknown(outerDoubt) : known(true));
-    if (current.upstream && !isDone) stages.push({ last: current, feeds: current, tasks: perhaps(current.upstream, doubt), note: "the stages before it" });
+    if (current.upstream && !isDone)
+      stages.push({
+        last: current,
+        feeds: current,
+        tasks: perhaps(current.upstream, doubt),
+        note: "the stages before it",
+      });
     for (const { parent, shuffled } of current.edges) {
       if (shuffled.kind === "unknown" || shuffled.value) {
-        const tasks = isDone ? exact(0) : perhaps(parent.partitions, doubt ?? (shuffled.kind === "unknown" ? shuffled.reason : undefined));
+        const tasks = isDone
+          ? exact(0)
+          : perhaps(parent.partitions, doubt ?? (shuffled.kind === "unknown" ? shuffled.reason : undefined));
         stages.push({ last: parent, feeds: current, tasks, note: isDone ? SKIPPED : undefined });
         if (isDone) continue;
       }

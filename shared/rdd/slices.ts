@@ -25,7 +25,8 @@ export function sliceCollection(call: Call, context: Context, request: SliceRequ
   if (length.kind === "unknown") return createRdd(call, context, { ...base, why: () => given });
   const total = length.value;
   const totalRecords = { min: total, max: total };
-  if (partitions.kind !== "exact") return createRdd(call, context, { ...base, totalRecords, why: () => given });
+  if (partitions.kind !== "exact")
+    return createRdd(call, context, { ...base, totalRecords, why: () => given });
 
   const slices = partitions.value;
   const empty = Math.max(0, slices - total);
@@ -41,7 +42,9 @@ export function sliceCollection(call: Call, context: Context, request: SliceRequ
 
 export function sliceStart(index: number, length: number, slices: number): number {
   const product = index * length;
-  return Number.isSafeInteger(product) ? Math.floor(product / slices) : Number((BigInt(index) * BigInt(length)) / BigInt(slices));
+  return Number.isSafeInteger(product)
+    ? Math.floor(product / slices)
+    : Number((BigInt(index) * BigInt(length)) / BigInt(slices));
 }
 
 export function sliceSize(index: number, length: number, slices: number): number {
@@ -50,7 +53,13 @@ export function sliceSize(index: number, length: number, slices: number): number
 
 export function requirePositive(count: Count, name: string): Count {
   if (count.kind !== "exact" || count.value >= 1) return count;
-  return unknown(failure("invalid-count", `${name} must be at least 1`, `Spark would fail: ${name} is ${count.value}, and it must be at least 1`));
+  return unknown(
+    failure(
+      "invalid-count",
+      `${name} must be at least 1`,
+      `Spark would fail: ${name} is ${count.value}, and it must be at least 1`,
+    ),
+  );
 }
 
 export function emptyRdd(call: Call, context: Context): Rdd {
@@ -72,7 +81,12 @@ function sliceBlocks(length: number, slices: number, show: SliceRequest["show"])
   const [size, count] = [formatNumber(length), formatNumber(slices)];
   const row = (index: number): string[] => {
     const [start, end] = [sliceStart(index, length, slices), sliceStart(index + 1, length, slices)];
-    return [formatNumber(index), `[${formatNumber(start)}, ${formatNumber(end)})`, formatNumber(end - start), elementsText(start, end, show)];
+    return [
+      formatNumber(index),
+      `[${formatNumber(start)}, ${formatNumber(end)})`,
+      formatNumber(end - start),
+      elementsText(start, end, show),
+    ];
   };
   return [
     { kind: "working", lines: [`slice i = [i × ${size} / ${count}, (i + 1) × ${size} / ${count})`] },

@@ -80,7 +80,11 @@ function runOneRound(evaluator: Evaluator, reason: Reason, body: () => void): Ce
   }
 }
 
-export function attempt(evaluator: Evaluator, body: () => Value, recover: (exception: Value) => Value): Value {
+export function attempt(
+  evaluator: Evaluator,
+  body: () => Value,
+  recover: (exception: Value) => Value,
+): Value {
   const outer = evaluator.possibleThrows;
   const throws = (evaluator.possibleThrows = new Outcomes(evaluator));
   let finish: () => Value;

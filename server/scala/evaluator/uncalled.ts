@@ -72,7 +72,10 @@ function openInstance(
 ): UserInstance | undefined {
   const [constructor] = constructorsOf(evaluator, userClass).callables;
   let instance: unknown;
-  coverage.isolate(() => (instance = runWithUnknowns(evaluator, constructor)), coverage.entered.has(userClass.definition));
+  coverage.isolate(
+    () => (instance = runWithUnknowns(evaluator, constructor)),
+    coverage.entered.has(userClass.definition),
+  );
   return instance instanceof UserInstance ? instance : undefined;
 }
 

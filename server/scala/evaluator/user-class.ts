@@ -76,7 +76,8 @@ export class UserClass {
   }
 
   get isSharedByTasks(): boolean {
-    const isShared = (name: string): boolean => this.evaluator.libraries.some(({ sharedByTasks }) => sharedByTasks?.includes(name));
+    const isShared = (name: string): boolean =>
+      this.evaluator.libraries.some(({ sharedByTasks }) => sharedByTasks?.includes(name));
     return this.supertypes.length > 0 && this.libraryTypes.some(isShared);
   }
 

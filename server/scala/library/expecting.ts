@@ -23,7 +23,9 @@ export function isFractional(value: Value | undefined): value is Boxed {
 
 export function asInt(value: Value | undefined): number {
   if (typeof value === "number") return value;
-  return isBoxed(value) && value.kind !== "double" && value.kind !== "float" ? value.value : refuse(value, "an Int");
+  return isBoxed(value) && value.kind !== "double" && value.kind !== "float"
+    ? value.value
+    : refuse(value, "an Int");
 }
 
 export function asLong(value: Value | undefined): bigint {

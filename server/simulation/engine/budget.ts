@@ -49,12 +49,14 @@ export class Budget {
     const now = performance.now();
     const { stage, limits } = this;
     if (!stage) return this.checkDriver(now);
-    if (now > stage.deadline + limits.closureMs) throw limitReached(`The closure was still running when ${stage.why}`);
+    if (now > stage.deadline + limits.closureMs)
+      throw limitReached(`The closure was still running when ${stage.why}`);
     if (now > stage.deadline) this.exhausted ??= stage.why;
     const used = this.memoryInUse(now);
     if (used === undefined) return;
     stage.mostMemory ??= Math.max(limits.memoryBytes, used + limits.memoryBytes * SPARE_SHARE);
-    if (used > stage.mostMemory) this.exhausted ??= `the run reached its limit of ${formatBytes(limits.memoryBytes)} of memory`;
+    if (used > stage.mostMemory)
+      this.exhausted ??= `the run reached its limit of ${formatBytes(limits.memoryBytes)} of memory`;
   }
 
   private checkDriver(now: number): void {

@@ -69,7 +69,11 @@ export function mostOpen(...doubts: readonly (Openness | undefined)[]): Openness
 }
 
 /** For an operation that turns doubt about one aspect of its input into doubt about a graver one. */
-export function widened(open: Openness | undefined, from: Openness["aspect"], to: Openness["aspect"]): Openness | undefined {
+export function widened(
+  open: Openness | undefined,
+  from: Openness["aspect"],
+  to: Openness["aspect"],
+): Openness | undefined {
   return open && isOpenIn(open, from) ? mostOpen(open, { aspect: to, why: open.why }) : open;
 }
 

@@ -8,7 +8,7 @@ import type { Rdd } from "../../../shared/rdd/rdd";
 import type { Reason } from "../../../shared/reason";
 import type { Doubt } from "../../scala/runtime/heap";
 import type { Method } from "../../scala/runtime/native";
-import type { Invocation, Runtime } from "../../scala/runtime/runtime";
+import type { Invocation } from "../../scala/runtime/runtime";
 import { isUnknown, type Value } from "../../scala/runtime/value";
 import { DatasetValue } from "../host";
 import { callOf, stateOf } from "../state";

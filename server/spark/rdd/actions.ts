@@ -15,29 +15,59 @@ import { callOf, stateOf } from "../state";
 import type { RddValue } from "./rdd-value";
 
 type Args = readonly (Value | undefined)[];
-type Planner = (rdd: Rdd, args: Args, job: (rdd: Rdd, tasks?: Count, note?: string) => Job, call: Invocation) => Job[];
+type Planner = (
+  rdd: Rdd,
+  args: Args,
+  job: (rdd: Rdd, tasks?: Count, note?: string) => Job,
+  call: Invocation,
+) => Job[];
 
 /** Reports the jobs of a call that gives an RDD. An action on the same line counts them as its own too. */
 export function runEagerly(self: RddValue, jobs: readonly Job[], purpose: string, call: Invocation): void {
   const state = stateOf(call.runtime);
-  const action = createAction(callOf(call), self.dataset, { jobs: [...jobs, ...checkpointJobs(self.dataset, state)], purpose });
+  const action = createAction(callOf(call), self.dataset, {
+    jobs: [...jobs, ...checkpointJobs(self.dataset, state)],
+    purpose,
+  });
   state.eagerActions.push(action);
   state.host.actionRun(action, call.site);
 }
 
-function report(self: RddValue, args: Args, call: Invocation, plan: Planner, more: Partial<ActionParts> = {}): Value | undefined {
+function report(
+  self: RddValue,
+  args: Args,
+  call: Invocation,
+  plan: Planner,
+  more: Partial<ActionParts> = {},
+): Value | undefined {
   const state = stateOf(call.runtime);
   const { origin } = callOf(call);
-  const jobs = plan(self.dataset, args, (rdd, tasks = rdd.partitions, note) => planJob(rdd, tasks, state, note), call);
-  const includes = state.eagerActions.filter((each) => each.origin.line === origin.line && each.origin.path === origin.path);
+  const jobs = plan(
+    self.dataset,
+    args,
+    (rdd, tasks = rdd.partitions, note) => planJob(rdd, tasks, state, note),
+    call,
+  );
+  const includes = state.eagerActions.filter(
+    (each) => each.origin.line === origin.line && each.origin.path === origin.path,
+  );
   state.eagerActions = [];
-  const action = createAction(callOf(call), self.dataset, { ...more, jobs: [...jobs, ...checkpointJobs(self.dataset, state)], includes });
+  const action = createAction(callOf(call), self.dataset, {
+    ...more,
+    jobs: [...jobs, ...checkpointJobs(self.dataset, state)],
+    includes,
+  });
   state.host.actionRun(action, call.site);
   return state.host.runner?.runAction(self, action, args, call);
 }
 
 function resultReason(call: Invocation): Reason {
-  return { text: `The result of ${call.name} is known only when the job runs`, label: `depends on ${call.name}`, origin: call.origin(), remedy: "Run the job locally" };
+  return {
+    text: `The result of ${call.name} is known only when the job runs`,
+    label: `depends on ${call.name}`,
+    origin: call.origin(),
+    remedy: "Run the job locally",
+  };
 }
 
 function action(plan: Planner): (self: RddValue, args: Args, call: Invocation) => Value {
@@ -54,7 +84,9 @@ export const collectAll = action(wholeJob);
 const MERGE = { skipsWhenPartitioned: true, keepsPartitioner: true, effect: "merges" } as const;
 
 function taking(wanted: (args: Args) => Maybe<number>): Planner {
-  return (rdd, args, job) => [job(rdd, takeTasks(rdd, wanted(args)), "reads only the partitions that it needs")];
+  return (rdd, args, job) => [
+    job(rdd, takeTasks(rdd, wanted(args)), "reads only the partitions that it needs"),
+  ];
 }
 
 function counting(keepsKeys: boolean): Planner {
@@ -68,8 +100,13 @@ function tree(depthAt: number): Planner {
   return (rdd, args, job, call) => {
     const depth = numberOf(args[depthAt] ?? 2);
     const open = [depth, rdd.partitions].find((each) => "reason" in each);
-    if (depth.kind !== "known" || rdd.partitions.kind !== "exact") return [job(rdd, unknown(open && "reason" in open ? open.reason : resultReason(call)))];
-    const merge = (below: Rdd, width: number): Rdd => shuffleTo(callOf(call), [below], hashTarget(exact(width), ""), { ...MERGE, skipsWhenPartitioned: false });
+    if (depth.kind !== "known" || rdd.partitions.kind !== "exact")
+      return [job(rdd, unknown(open && "reason" in open ? open.reason : resultReason(call)))];
+    const merge = (below: Rdd, width: number): Rdd =>
+      shuffleTo(callOf(call), [below], hashTarget(exact(width), ""), {
+        ...MERGE,
+        skipsWhenPartitioned: false,
+      });
     return [job(treeLevels(rdd.partitions.value, depth.value).reduce(merge, rdd))];
   };
 }
@@ -77,25 +114,42 @@ function tree(depthAt: number): Planner {
 const lookup: Planner = (rdd, _, job) => {
   const { partitioner, partitions } = rdd;
   if (partitioner.kind === "known") return [job(rdd, partitioner.value ? exact(1) : partitions)];
-  return [job(rdd, partitions.kind === "unknown" ? partitions : range(1, bounds(partitions).max, partitioner.reason))];
+  return [
+    job(
+      rdd,
+      partitions.kind === "unknown" ? partitions : range(1, bounds(partitions).max, partitioner.reason),
+    ),
+  ];
 };
 
 function save(self: RddValue, args: Args, call: Invocation): Value {
   const { workingDirectory } = self.dataset.context.environment;
-  const path = maybe(() => need(resolvePath(need(textOf(args[0])), workingDirectory, self.owner.hadoop.settings)));
+  const path = maybe(() =>
+    need(resolvePath(need(textOf(args[0])), workingDirectory, self.owner.hadoop.settings)),
+  );
   const writesFiles = !call.name.endsWith("Dataset");
-  report(self, args, call, wholeJob, { outputFiles: writesFiles && !call.name.includes("Hadoop") ? self.dataset.partitions : undefined });
+  report(self, args, call, wholeJob, {
+    outputFiles: writesFiles && !call.name.includes("Hadoop") ? self.dataset.partitions : undefined,
+  });
   stateOf(call.runtime).noteWrite(path, call.origin());
   return UNIT;
 }
 
-const READ_ON_DEMAND: Reason = { text: "A partition is computed only when the iterator gets to it", label: "on demand" };
-const RESAMPLED: Reason = { text: "takeSample draws again until it has enough records", label: "the sample decides" };
+const READ_ON_DEMAND: Reason = {
+  text: "A partition is computed only when the iterator gets to it",
+  label: "on demand",
+};
+const RESAMPLED: Reason = {
+  text: "takeSample draws again until it has enough records",
+  label: "the sample decides",
+};
 
 const DECLARATIONS: Declarations<RddValue> = {
   count: (self, args, call) => {
     const { min, max } = self.dataset.totalRecords;
-    return report(self, args, call, wholeJob) ?? (min === max ? BigInt(min) : unknownValue(resultReason(call)));
+    return (
+      report(self, args, call, wholeJob) ?? (min === max ? BigInt(min) : unknownValue(resultReason(call)))
+    );
   },
   "foreach|foreachPartition(f)": (self, args, call) => {
     // In local mode a task can change the vars of a top-level object.
@@ -106,10 +160,14 @@ const DECLARATIONS: Declarations<RddValue> = {
   "fold(zeroValue)(op)": action(wholeJob),
   "aggregate(zeroValue)(seqOp, combOp)": action(wholeJob),
   "min|max()(implicit ord)": action(wholeJob),
-  "collectAsMap|sum|mean|stats|variance|stdev|sampleStdev|sampleVariance|popStdev|popVariance": action(wholeJob),
-  "countApprox|countApproxDistinct|countByValueApprox|countByKeyApprox|sumApprox|meanApprox(args*)": action(wholeJob),
+  "collectAsMap|sum|mean|stats|variance|stdev|sampleStdev|sampleVariance|popStdev|popVariance":
+    action(wholeJob),
+  "countApprox|countApproxDistinct|countByValueApprox|countByKeyApprox|sumApprox|meanApprox(args*)":
+    action(wholeJob),
   "countAsync|collectAsync|foreachAsync|foreachPartitionAsync(f?)": action(wholeJob),
-  "top|takeOrdered(num)(implicit ord)": action((rdd, [wanted], job) => [job(rdd, wanted === 0 ? exact(0) : rdd.partitions)]),
+  "top|takeOrdered(num)(implicit ord)": action((rdd, [wanted], job) => [
+    job(rdd, wanted === 0 ? exact(0) : rdd.partitions),
+  ]),
   "take(num)": action(taking(([wanted]) => numberOf(wanted))),
   "first|isEmpty": action(taking(() => known(1))),
   countByKey: action(counting(true)),
@@ -117,11 +175,14 @@ const DECLARATIONS: Declarations<RddValue> = {
   "lookup(key)": action(lookup),
   "treeReduce(f, depth?)": action(tree(1)),
   "treeAggregate(zeroValue)(seqOp, combOp, depth?)": action(tree(3)),
-  "histogram(buckets, evenBuckets?)": action((rdd, [buckets], job) => (typeof buckets === "number" ? [job(rdd, undefined, "finds the range"), job(rdd)] : [job(rdd)])),
+  "histogram(buckets, evenBuckets?)": action((rdd, [buckets], job) =>
+    typeof buckets === "number" ? [job(rdd, undefined, "finds the range"), job(rdd)] : [job(rdd)],
+  ),
   toLocalIterator: action((rdd, _, job) => [job(rdd, perhaps(rdd.partitions, READ_ON_DEMAND))]),
   "takeSample(withReplacement, num, seed?)": action((rdd, _, job) => [job(rdd, unknown(RESAMPLED))]),
   "saveAsTextFile|saveAsObjectFile|saveAsSequenceFile(path, codec?)": save,
-  "saveAsHadoopFile|saveAsNewAPIHadoopFile|saveAsHadoopDataset|saveAsNewAPIHadoopDataset(path|conf, more*)": save,
+  "saveAsHadoopFile|saveAsNewAPIHadoopFile|saveAsHadoopDataset|saveAsNewAPIHadoopDataset(path|conf, more*)":
+    save,
 };
 
 export const ACTIONS = methods(DECLARATIONS);

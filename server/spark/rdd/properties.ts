@@ -19,7 +19,10 @@ export const PROPERTIES = methods<RddValue>({
   getNumPartitions: ({ dataset }) => intOf(dataset.partitions),
   partitions: ({ dataset: { partitions } }, _, { runtime }) =>
     partitions.kind === "exact" && partitions.value <= MOST_LISTED_PARTITIONS
-      ? arrayOf(Array.from({ length: partitions.value }, (__, index) => partition(index)), runtime)
+      ? arrayOf(
+          Array.from({ length: partitions.value }, (__, index) => partition(index)),
+          runtime,
+        )
       : nativeObject(["scala.Array"], { "length|size": () => intOf(partitions) }),
   partitioner: ({ dataset }) =>
     reading(() => {
@@ -31,9 +34,16 @@ export const PROPERTIES = methods<RddValue>({
     stateOf(runtime).set(self.dataset, "persisted", known(name !== "unpersist"));
     return self;
   },
-  checkpoint: ({ dataset }, _, { runtime }) => (stateOf(runtime).set(dataset, "wantsCheckpoint", known(true)), UNIT),
+  checkpoint: ({ dataset }, _, { runtime }) => (
+    stateOf(runtime).set(dataset, "wantsCheckpoint", known(true)),
+    UNIT
+  ),
   "setName|withResources(name)": (self) => self,
   "toJavaRDD|rdd": (self) => self,
   "toDebugString|id|name|dependencies|getStorageLevel|isCheckpointed|getCheckpointFile": (_, __, { name }) =>
-    unknownValue({ text: `${name} is known only to a running Spark`, label: "not supported", cause: { kind: "unsupported" } }),
+    unknownValue({
+      text: `${name} is known only to a running Spark`,
+      label: "not supported",
+      cause: { kind: "unsupported" },
+    }),
 });

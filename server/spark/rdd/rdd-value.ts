@@ -36,12 +36,19 @@ export class RddValue extends DatasetValue {
   }
 
   method(name: string): Method<never> | undefined {
-    return TRANSFORMATIONS.get(name) ?? PAIR_TRANSFORMATIONS.get(name) ?? ACTIONS.get(name) ?? PROPERTIES.get(name);
+    return (
+      TRANSFORMATIONS.get(name) ?? PAIR_TRANSFORMATIONS.get(name) ?? ACTIONS.get(name) ?? PROPERTIES.get(name)
+    );
   }
 
   /** The result of a call on this RDD. */
   derive(rdd: Rdd, call: Invocation, args: Recipe["args"], others: readonly RddValue[] = []): RddValue {
-    return new RddValue(rdd, this.owner, call.runtime, { op: call.name, inputs: [this, ...others], args, call });
+    return new RddValue(rdd, this.owner, call.runtime, {
+      op: call.name,
+      inputs: [this, ...others],
+      args,
+      call,
+    });
   }
 
   /** An argument that should be an RDD. */
@@ -57,7 +64,10 @@ export class RddValue extends DatasetValue {
 
   override blank(reason: Reason, runtime: Runtime): Value {
     const { dataset } = this;
-    const isBlank = dataset.partitions.kind === "unknown" && dataset.partitioner.kind === "unknown" && dataset.upstream?.kind === "unknown";
+    const isBlank =
+      dataset.partitions.kind === "unknown" &&
+      dataset.partitioner.kind === "unknown" &&
+      dataset.upstream?.kind === "unknown";
     return isBlank ? this : new RddValue(unknownRdd(dataset, dataset.context, reason), this.owner, runtime);
   }
 
@@ -66,13 +76,22 @@ export class RddValue extends DatasetValue {
   }
 
   override fallback(reason: Reason, call: Invocation): Value | undefined {
-    const givesRdd = (TRANSFORMATIONS.has(call.name) && call.name !== "collect") || PAIR_TRANSFORMATIONS.has(call.name);
-    return givesRdd ? new RddValue(unknownRdd(callOf(call), this.dataset.context, reason, [this.dataset]), this.owner, call.runtime) : undefined;
+    const givesRdd =
+      (TRANSFORMATIONS.has(call.name) && call.name !== "collect") || PAIR_TRANSFORMATIONS.has(call.name);
+    return givesRdd
+      ? new RddValue(
+          unknownRdd(callOf(call), this.dataset.context, reason, [this.dataset]),
+          this.owner,
+          call.runtime,
+        )
+      : undefined;
   }
 }
 
 export function asRdd(value: Value | undefined, owner: ContextValue, call: Invocation): RddValue {
   if (value instanceof RddValue) return value;
-  const reason = isUnknown(value) ? value.reason : { text: "This argument is not understood as an RDD", label: "not understood", origin: call.origin() };
+  const reason = isUnknown(value)
+    ? value.reason
+    : { text: "This argument is not understood as an RDD", label: "not understood", origin: call.origin() };
   return new RddValue(unknownRdd(callOf(call), owner.context, reason), owner, call.runtime);
 }

@@ -6,7 +6,12 @@ import { versionsIn, type Versions } from "./versions";
 
 const BUILD_FILES = ["build.sbt", "pom.xml", "build.gradle", "build.gradle.kts"];
 /** Where builds keep their version numbers. */
-const SIDE_FILES = ["gradle.properties", "project/Dependencies.scala", "project/Versions.scala", "gradle/libs.versions.toml"];
+const SIDE_FILES = [
+  "gradle.properties",
+  "project/Dependencies.scala",
+  "project/Versions.scala",
+  "gradle/libs.versions.toml",
+];
 
 /** What the build files say, from the file's own module up to the workspace folder. */
 export function buildLayer(context: LayerContext): Layer {
@@ -26,16 +31,24 @@ export function buildLayer(context: LayerContext): Layer {
     return undefined;
   }
   const sourceSet = /^(.*\/src\/[^/]+)\/(scala|java)[^/]*\//.exec(path)?.[1];
-  const resources = [sourceSet, sourceSet && childOf(parentOf(sourceSet), "main"), childOf(modules[0]?.folder ?? root, "src/main")];
+  const resources = [
+    sourceSet,
+    sourceSet && childOf(parentOf(sourceSet), "main"),
+    childOf(modules[0]?.folder ?? root, "src/main"),
+  ];
   return {
     sparkVersion: stated("spark"),
     scalaVersion: stated("scala"),
     // sbt and IDEs start a job in the outermost build's folder.
     workingDirectory: context.options.settings.workingDirectory ? undefined : modules.at(-1)?.folder,
-    resourceFolders: [...new Set(resources.flatMap((folder) => (folder ? childOf(folder, "resources") : [])))],
+    resourceFolders: [
+      ...new Set(resources.flatMap((folder) => (folder ? childOf(folder, "resources") : []))),
+    ],
   };
 }
 
 function filesIn(folder: string, names: readonly string[], context: LayerContext): TextFile[] {
-  return names.map((name) => context.text(childOf(folder, name))).flatMap((file) => (file.kind === "found" ? file.value : []));
+  return names
+    .map((name) => context.text(childOf(folder, name)))
+    .flatMap((file) => (file.kind === "found" ? file.value : []));
 }

@@ -35,7 +35,9 @@ const remembered = new WeakMap<TextFile, string>();
 export function versionsIn(file: TextFile, all: readonly TextFile[]): Versions {
   function first(patterns: readonly RegExp[], valid: RegExp): string | undefined {
     const written = patterns.flatMap((pattern) => pattern.exec(codeOf(file))?.[1] ?? []);
-    return written.map((each) => resolve(each, all)).find((version) => version !== undefined && valid.test(version));
+    return written
+      .map((each) => resolve(each, all))
+      .find((version) => version !== undefined && valid.test(version));
   }
   return { spark: first(SPARK, SPARK_VERSION), scala: first(SCALA, SCALA_VERSION) };
 }
@@ -47,14 +49,23 @@ function resolve(written: string, all: readonly TextFile[], hops = 0): string | 
   if (version || hops > MOST_HOPS) return version;
   const name = /^\$?\{?([\w.-]+)\}?$/.exec(text)?.[1]?.replace(/\.value$/, "");
   if (!name) return undefined;
-  const [whole, last] = [name, name.slice(name.lastIndexOf(".") + 1)].map((each) => each.replaceAll(".", "\\."));
-  const definitions = [new RegExp(String.raw`<${whole}>\s*([^<\s]+)`), new RegExp(String.raw`(?<![\w.-])(?:ext\.)?(?:${whole}|${last})\s*(?::\s*String\s*)?:?=\s*${VALUE}`)];
-  const value = all.flatMap((file) => definitions.flatMap((definition) => definition.exec(codeOf(file))?.[1] ?? []))[0];
+  const [whole, last] = [name, name.slice(name.lastIndexOf(".") + 1)].map((each) =>
+    each.replaceAll(".", "\\."),
+  );
+  const definitions = [
+    new RegExp(String.raw`<${whole}>\s*([^<\s]+)`),
+    new RegExp(String.raw`(?<![\w.-])(?:ext\.)?(?:${whole}|${last})\s*(?::\s*String\s*)?:?=\s*${VALUE}`),
+  ];
+  const value = all.flatMap((file) =>
+    definitions.flatMap((definition) => definition.exec(codeOf(file))?.[1] ?? []),
+  )[0];
   return value && resolve(value, all, hops + 1);
 }
 
 function codeOf(file: TextFile): string {
-  const comments = file.path.endsWith(".xml") ? /<!--[^]*?-->/g : /^\s*(?:\/\/|#).*|(?<=\s)\/\/.*|(?<=^|\s)\/\*[^]*?\*\//gm;
+  const comments = file.path.endsWith(".xml")
+    ? /<!--[^]*?-->/g
+    : /^\s*(?:\/\/|#).*|(?<=\s)\/\/.*|(?<=^|\s)\/\*[^]*?\*\//gm;
   const code = remembered.get(file) ?? file.text.replace(comments, "");
   remembered.set(file, code);
   return code;
