@@ -25,7 +25,7 @@ interface SettingSchema {
 
 const LEVELS: readonly unknown[] = [...SEVERITIES, "off"];
 
-/** `npm run manifest` copies this table into package.json. An empty or null default means "not set". */
+/** `npm run generate` copies this table into package.json. An empty or null default means "not set". */
 const SETTINGS_SCHEMA: Readonly<Record<string, SettingSchema>> = {
   hints: {
     type: "string",

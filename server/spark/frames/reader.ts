@@ -38,7 +38,7 @@ export class ReaderValue extends OptionsValue {
   }
 
   method(name: string): Method<never> | undefined {
-    return METHODS.get(name);
+    return READER_METHODS.get(name);
   }
 
   override fallback(reason: Reason, call: Invocation): Value {
@@ -201,7 +201,7 @@ function readJdbc(self: ReaderValue, [, table = null, ...rest]: readonly Value[]
   return frameOf(self.session, { kind: "relation", relation }, [], call);
 }
 
-const METHODS = methods<ReaderValue>({
+export const READER_METHODS = methods<ReaderValue>({
   ...OPTION_METHODS,
   "schema(schema)": (self, [schema], call) =>
     self.set(SCHEMA, typeof schema === "string" ? schema : "?", call),

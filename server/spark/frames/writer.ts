@@ -27,7 +27,7 @@ export class WriterValue extends OptionsValue {
   }
 
   method(name: string): Method<never> | undefined {
-    return METHODS.get(name);
+    return WRITER_METHODS.get(name);
   }
 
   override fallback(): Value {
@@ -77,7 +77,7 @@ function save(self: WriterValue, format: Maybe<string>, path: Value | undefined,
   return UNIT;
 }
 
-const METHODS = methods<WriterValue>({
+export const WRITER_METHODS = methods<WriterValue>({
   ...OPTION_METHODS,
   "mode|sortBy(args*)": (self) => self,
   "partitionBy(colNames*)": (self, names, call) =>

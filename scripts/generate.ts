@@ -1,7 +1,10 @@
-// Copies the table of settings into package.json, and writes the schema of partition-lens.json.
+// Writes what follows from tables in the source: the settings, the schema of partition-lens.json, the calls.
 import { readFileSync, writeFileSync } from "node:fs";
 import { manifestSettings } from "../server/lsp/settings";
 import { jsonSchema } from "../server/profiles/schema";
+import { callsPage } from "./calls-page";
+
+writeFileSync("docs/calls.md", callsPage());
 
 writeFileSync("schemas/partition-lens.schema.json", `${JSON.stringify(jsonSchema(), undefined, 2)}\n`);
 
