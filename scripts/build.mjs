@@ -17,6 +17,7 @@ const ENTRIES = [
   { name: "sql-parser", source: "server/sql/parser.ts", lazy: true },
   { name: "profile-format", source: "server/profiles/profile-format.ts", lazy: true },
   { name: "event-log", source: "server/real-spark/event-log.ts", lazy: true },
+  { name: "joda", source: "server/scala/library/time/joda.ts", lazy: true },
   { name: "site-xml", source: "server/profiles/site-xml.ts", lazy: true },
   { name: "extension", source: "client/extension.ts" },
   { name: "map", source: "client/map/page/main.ts", browser: true },

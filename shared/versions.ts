@@ -23,7 +23,7 @@ const SINCE = {
   localBlockSizeIsCached: "3.2",
 
   // RDD transformations and actions
-  takeEstimatesFromRemainder: "2.2",
+  takeEstimatesFromRemainder: "2.3",
   rangePartitionsCappedBySample: "2.3",
   smallPartitionerIsPassedOver: "2.3",
   partitionerWinsTieWithDefault: "3.0",
@@ -31,7 +31,7 @@ const SINCE = {
   distinctReusesPartitioner: "3.0",
   sortWithinPartitionsSkipsShuffle: "3.2",
   repartitionScramblesSeed: "2.3",
-  repartitionUsesXorShift: "3.3.1",
+  repartitionUsesXorShift: "3.4",
   xorShiftHashesSeedAlone: "3.0",
   takeInitialPartitionsSetting: "3.4",
 
@@ -50,6 +50,7 @@ const SINCE = {
   // DataFrame plans
   adaptiveExecution: "3.0",
   adaptiveByDefault: "3.2",
+  localLimitsAreFolded: "2.3",
   localFiltersAreFolded: "2.4",
   emptyLocalTableHasNoPartitions: "3.0",
   emptyRangeHasNoPartitions: "2.2",

@@ -14,14 +14,15 @@ import {
   JavaRandom,
   KeyTable,
 } from "../scala/library";
-import { javaHash, mapOf, mutableMapOf, sequenceOf, show, throwJvm } from "../scala/library";
+import { javaHash, mapOf, mutableMapOf, sequenceOf, throwJvm } from "../scala/library";
 import { sliced } from "../scala/library/collections/collection";
 import { fold } from "../scala/library/collections/folding-methods";
-import { nativeObject, type Arguments } from "../scala/runtime/native";
+import type { Arguments } from "../scala/runtime/native";
 import type { Invocation } from "../scala/runtime/runtime";
 import { unsupported } from "../scala/runtime/signals";
 import { double, tuple, UNIT, type Value } from "../scala/runtime/value";
 import { placementOf } from "../spark/rdd/partitioners";
+import { mergeMoments, momentsOf, NO_MOMENTS, StatCounter } from "../spark/stat-counter";
 import { appendOnlyOrder } from "./engine/append-only-order";
 import { copier } from "./engine/copying";
 import { closure } from "./operations/narrow";
@@ -117,60 +118,8 @@ function counts(action: ActionCall, keyOf: (record: Value) => Value): Value {
   );
 }
 
-/** `StatCounter`, with its running mean, so that the last digits agree. */
 function statistics({ run, call: { runtime } }: ActionCall): Value {
-  const empty = { n: 0, mu: 0, m2: 0, min: Infinity, max: -Infinity };
-  const parts = run((records) =>
-    Array.from(records, asDouble).reduce(({ n, mu, m2, min, max }, x) => {
-      const mean = mu + (x - mu) / (n + 1);
-      return {
-        n: n + 1,
-        mu: mean,
-        m2: m2 + (x - mu) * (x - mean),
-        min: Math.min(min, x),
-        max: Math.max(max, x),
-      };
-    }, empty),
-  );
-  const { n, mu, m2, min, max } = parts.reduce((one, other) => {
-    if (one.n === 0 || other.n === 0) return one.n === 0 ? other : one;
-    const [delta, both] = [other.mu - one.mu, one.n + other.n];
-    const mean =
-      other.n * 10 < one.n
-        ? one.mu + (delta * other.n) / both
-        : one.n * 10 < other.n
-          ? other.mu - (delta * one.n) / both
-          : (one.mu * one.n + other.mu * other.n) / both;
-    return {
-      n: both,
-      mu: mean,
-      m2: one.m2 + (other.m2 + (delta * delta * one.n * other.n) / both),
-      min: Math.min(one.min, other.min),
-      max: Math.max(one.max, other.max),
-    };
-  }, empty);
-  const figures: Record<string, number> = {
-    mean: mu,
-    sum: n * mu,
-    min,
-    max,
-    variance: m2 / n,
-    stdev: Math.sqrt(m2 / n),
-    sampleVariance: m2 / (n - 1),
-    sampleStdev: Math.sqrt(m2 / (n - 1)),
-  };
-  const text = runtime.invoke("(count: %d, mean: %f, stdev: %f, max: %f, min: %f)", "format", [
-    n,
-    ...[mu, Math.sqrt(m2 / n), max, min].map(double),
-  ]);
-  const figure = (name: string): Value =>
-    double(figures[name.replace(/^pop(.)/, (_, first: string) => first.toLowerCase())] ?? NaN);
-  const getters = `${Object.keys(figures).join("|")}|popVariance|popStdev`;
-  return nativeObject(
-    ["org.apache.spark.util.StatCounter"],
-    { count: () => BigInt(n), [getters]: (_, __, { name }) => figure(name) },
-    show(text, runtime),
-  );
+  return new StatCounter(run((records) => momentsOf(records)).reduce(mergeMoments, NO_MOMENTS), runtime);
 }
 
 function histogram(action: ActionCall): Value {

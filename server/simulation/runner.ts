@@ -5,7 +5,7 @@ import type { Origin, Reason } from "../../shared/reason";
 import type { ActionRun, SavedFolder } from "../../shared/simulation/result";
 import { reasonOfFailure } from "../scala/evaluator/blocks";
 import { limitReached } from "../scala/evaluator/budget";
-import { describeValue, throwJvm } from "../scala/library";
+import { convertTo, describeValue, throwJvm } from "../scala/library";
 import type { Arguments } from "../scala/runtime/native";
 import type { Invocation } from "../scala/runtime/runtime";
 import { NotKnown, Thrown, unsupported } from "../scala/runtime/signals";
@@ -15,7 +15,7 @@ import type { RangeRequest } from "../spark/rdd/partitioners";
 import type { RddValue } from "../spark/rdd/rdd-value";
 import { stateOf } from "../spark/state";
 import { ACTIONS } from "./actions";
-import type { Node } from "./engine/node";
+import { mapRecords, type Node } from "./engine/node";
 import { allOf, TaskFailure, type JobRun, type Scheduler } from "./engine/scheduler";
 import type { Journal } from "./journal";
 import { LIMITS } from "./limits";
@@ -32,6 +32,8 @@ function byName<T>(table: Readonly<Record<string, T>>): Map<string, T> {
 }
 
 const OPERATIONS = byName({ ...SOURCES, ...NARROW, ...SAMPLING, ...SHUFFLES });
+/** Calls whose first type argument is that of the records, which the job's own code makes. */
+const TAKES_ELEMENT_TYPE = new Set(["parallelize", "map", "flatMap", "mapPartitions"]);
 const ACTIONS_BY_NAME = byName(ACTIONS);
 
 /** Computes the records of one program's RDDs, as its actions ask for them. */
@@ -168,7 +170,7 @@ export class LocalRunner implements Runner {
     return reason;
   }
 
-  private nodeOf({ dataset: rdd, recipe }: RddValue): Node {
+  private nodeOf({ dataset: rdd, recipe, elementType }: RddValue): Node {
     const remembered = this.nodes.get(rdd);
     if (remembered) return remembered;
     const { scheduler } = this;
@@ -180,7 +182,7 @@ export class LocalRunner implements Runner {
     const build = recipe && OPERATIONS.get(recipe.op);
     if (!build) throw new NotKnown({ ...unsupported(`Running ${op} locally`).reason, origin });
     const { evaluator: runtime } = scheduler;
-    const built = build({
+    const computed = build({
       ...recipe,
       rdd,
       partitions: partitions.value,
@@ -190,6 +192,8 @@ export class LocalRunner implements Runner {
       runtime,
       scheduler,
     });
+    const type = TAKES_ELEMENT_TYPE.has(recipe.op) && (elementType ?? recipe.call.typeArguments()[0]);
+    const built = type ? mapRecords(computed, (record) => convertTo(record, type, runtime)) : computed;
     const isPersisted = (): boolean => {
       const flag = stateOf(runtime).get(rdd, "persisted");
       return flag.kind === "known" && flag.value;

@@ -6,11 +6,13 @@ import type { Invocation, Library, TypeName } from "../scala/runtime/runtime";
 import type { Value } from "../scala/runtime/value";
 import { CONF_MODULES, ConfValue } from "./conf";
 import { constructContext, CONTEXT_MODULES, someContext } from "./context";
+import { FILE_SYSTEM_MODULES, pathMethod } from "./file-system";
 import { FRAME_MODULES, FRAME_TYPES, frameExtension, unknownOfFrameType } from "./frames/library";
 import { HADOOP_MODULES } from "./hadoop";
+import { RDD_MODULES } from "./rdd/constructors";
 import { hashPartitionerValue, PARTITIONER_MODULES } from "./rdd/partitioners";
 import { RddValue } from "./rdd/rdd-value";
-import { RDD_MODULES } from "./rdd/transformations";
+import { STAT_COUNTER_MODULES } from "./stat-counter";
 import { callOf } from "./state";
 import { TASK_MODULES, writableMethod } from "./task-context";
 
@@ -22,6 +24,8 @@ export const sparkLibrary: Library = {
     ...CONF_MODULES,
     ...CONTEXT_MODULES,
     ...HADOOP_MODULES,
+    ...FILE_SYSTEM_MODULES,
+    ...STAT_COUNTER_MODULES,
     ...PARTITIONER_MODULES,
     ...RDD_MODULES,
     ...TASK_MODULES,
@@ -41,7 +45,7 @@ export const sparkLibrary: Library = {
     "org.apache.hadoop.security.",
   ],
   sharedByTasks: [ACCUMULATOR],
-  extension: (receiver, name) => frameExtension(receiver, name) ?? writableMethod(receiver, name),
+  extension: (receiver, name) => frameExtension(receiver, name) ?? writableMethod(receiver, name) ?? pathMethod(receiver, name),
   extend(qualified, _, args, call) {
     if (qualified === "org.apache.spark.HashPartitioner") return hashPartitionerValue(args[0] ?? null);
     if (qualified === "org.apache.spark.SparkContext") return constructContext(args, call);

@@ -5,9 +5,8 @@ import type { TextFile } from "../spark/host";
 /** A syntax tree takes some twenty times the memory of its text. */
 const MOST_CACHED_TEXT = 2_000_000;
 
-/** Syntax trees by path. An open document is parsed incrementally, and only when it is asked for. */
+/** Syntax trees by path. */
 export class ParseCache {
-  private readonly documents = new Map<string, ReturnType<ScalaParser["open"]> | undefined>();
   /** Least recently used first. */
   private readonly recent = new Map<string, SourceFile>();
   private cachedText = 0;
@@ -16,7 +15,7 @@ export class ParseCache {
 
   parse({ path, text }: TextFile): SourceFile {
     const known = this.recent.get(path);
-    const file = known?.text === text ? known : this.parseAfresh(path, text);
+    const file = known?.text === text ? known : this.parser.parse(path, text);
     this.forget(path);
     this.recent.set(path, file);
     this.cachedText += text.length;
@@ -25,24 +24,6 @@ export class ParseCache {
       this.forget(oldest);
     }
     return file;
-  }
-
-  open(path: string): void {
-    if (!this.documents.has(path)) this.documents.set(path, undefined);
-  }
-
-  close(path: string): void {
-    this.documents.get(path)?.close();
-    this.documents.delete(path);
-  }
-
-  private parseAfresh(path: string, text: string): SourceFile {
-    if (!this.documents.has(path)) return this.parser.parse(path, text);
-    const document = this.documents.get(path);
-    if (document) return document.update(text);
-    const opened = this.parser.open(path, text);
-    this.documents.set(path, opened);
-    return opened.file;
   }
 
   private forget(path: string): void {

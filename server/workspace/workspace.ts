@@ -71,14 +71,12 @@ export class Workspace {
   setDocument(path: string, text: string): void {
     const fits = text.length <= MOST_TEXT_BYTES;
     this.documents.set(path, fits ? { kind: "found", value: { path, text } } : tooLarge(path));
-    this.trees.open(path);
     this.inquiries.delete(path);
     this.review();
   }
 
   closeDocument(path: string): void {
     this.documents.delete(path);
-    this.trees.close(path);
     this.inquiries.delete(path);
     this.review();
   }
@@ -129,7 +127,6 @@ export class Workspace {
 
   dispose(): void {
     this.snapshot.dispose();
-    for (const path of this.documents.keys()) this.trees.close(path);
   }
 
   private predictIn(scope: IndexScope, options: WorkspaceOptions, otherText?: string): Lookup<Prediction> {

@@ -193,7 +193,7 @@ export function planLimit(plan: Step<"limit" | "offset">, demand: Demand, planne
     min: Math.min(limit ?? 0, child.rows.min),
     max: Math.min(limit ?? Infinity, child.rows.max),
   };
-  if (child.isLocal && plan.kind === "limit") {
+  if (child.isLocal && plan.kind === "limit" && behaves(planner, "localLimitsAreFolded")) {
     return {
       ...localTable(plan, demand.filters.length > 0 ? { ...rows, min: 0 } : rows, OPTIMISER_DECIDES, planner),
       size: scaled(child.size, 0, 1),

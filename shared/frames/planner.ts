@@ -1,13 +1,13 @@
-import { anyOf, bounds, exact, sum, type Count } from "../count";
-import { formatAmount, formatNumber } from "../format";
+import { anyOf, bounds, exact, type Count } from "../count";
+import { formatNumber } from "../format";
 import { attempt, giveUp, unknown, type Reason } from "../reason";
-import { calls, columnNames, columnsIn, mentions } from "./columns";
+import { calls, mentions } from "./columns";
 import { holds } from "./evaluate";
-import { column, conjuncts, partsOf } from "./expression";
+import { conjuncts, partsOf } from "./expression";
 import { planAggregate, planCoalesce, planDistinct, planLimit, planRepartition, planSort } from "./exchanges";
 import { planJoin, planSetOperation } from "./joins";
 import { localTable, planLeaf } from "./leaves";
-import type { LogicalPlan, UnaryPlan, UnionPlan } from "./logical-plan";
+import type { LogicalPlan, UnaryPlan } from "./logical-plan";
 import {
   EVERYTHING,
   NO_LAYOUT,
@@ -20,10 +20,10 @@ import {
   type Planner,
 } from "./physical";
 import { planProjection } from "./projections";
-import { anyCondition, below, belowAlias, doubtful, NOT_DETERMINISTIC } from "./pushdown";
-
+import { belowAlias, doubtful, NOT_DETERMINISTIC } from "./pushdown";
 import { ANY_AMOUNT, type SqlConf } from "./relation";
-import { behaves, SQL_KEYS, valueOf } from "./settings";
+import { behaves } from "./settings";
+import { planUnion } from "./union";
 
 export interface CachedPlan {
   readonly plan: LogicalPlan;
@@ -224,50 +224,3 @@ function planFilter(
 }
 
 const SUBQUERY: Reason = { text: "A subquery runs jobs of its own", label: "subquery" };
-
-function planUnion(plan: UnionPlan, demand: Demand, planner: Planner): Physical {
-  const [first] = plan.children;
-  const names = first && columnNames(first);
-  const children = plan.children.map((child, index) => {
-    if (index === 0 || plan.byName) return planner.plan(child, demand);
-    const own = columnNames(child);
-    const byPosition = (name: string): ReturnType<typeof column> | undefined =>
-      names?.includes(name) ? column(own?.[names.indexOf(name)] ?? "") : undefined;
-    const guessed = demand.filters.flatMap((filter) =>
-      names || own ? anyCondition(columnsIn(filter), OPTIMISER_DECIDES) : [filter],
-    );
-    return planner.plan(child, {
-      ...EVERYTHING,
-      filters: names && own ? below(demand.filters, byPosition) : guessed,
-    });
-  });
-  const add = (pick: (child: Physical) => { min: number; max: number }): { min: number; max: number } =>
-    children.map(pick).reduce((total, each) => ({ min: total.min + each.min, max: total.max + each.max }));
-  const total = sum(
-    children.map(({ partitions, rows, isLocal }) => orNone(partitions, !!isLocal && rows.min === 0)),
-  );
-  const filled = children.filter(({ rows }) => rows.max > 0);
-  const mayPairUp =
-    behaves(planner, "unionKeepsPartitioning") &&
-    valueOf(planner, SQL_KEYS.unionKeepsPartitioning) !== false &&
-    filled.every(({ layout }) => layout.kind !== "none" && layout.kind !== "range");
-  return {
-    partitions: mayPairUp
-      ? anyOf([total, ...filled.map(({ partitions }) => partitions)], OPTIMISER_DECIDES)
-      : total,
-    layout: mayPairUp || filled.length < 2 ? { kind: "vague" } : NO_LAYOUT,
-    rows: add(({ rows }) => rows),
-    size: add(({ size }) => size),
-    before: sum(children.map(({ before }) => before)),
-    scans: children.flatMap(({ scans }) => scans),
-    decided: {
-      by: plan,
-      shuffles: false,
-      why:
-        children
-          .slice(0, 8)
-          .map(({ partitions }) => formatAmount(partitions))
-          .join(" + ") + (children.length > 8 ? " + …" : ""),
-    },
-  };
-}

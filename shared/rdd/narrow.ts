@@ -110,10 +110,11 @@ export function coalesce(call: Call, parent: Rdd, wanted: Count): Rdd {
   });
 }
 
-export function union(call: Call, inputs: readonly [Rdd, ...Rdd[]]): Rdd {
+/** A "plain" union never pairs up the partitions of inputs that share a partitioner. */
+export function union(call: Call, inputs: readonly [Rdd, ...Rdd[]], form?: "plain"): Rdd {
   const { context } = inputs[0];
   const dropsEmpty = has(context.environment.sparkVersion.value, "unionDropsEmptyRdds");
-  const counted = inputs.filter(({ partitions }) => !dropsEmpty || bounds(partitions).max > 0);
+  const counted = form ? [] : inputs.filter(({ partitions }) => !dropsEmpty || bounds(partitions).max > 0);
   const [first] = counted;
   const total = sum(inputs.map(({ partitions }) => partitions));
   const mayVanish = (rdd: Rdd): boolean =>

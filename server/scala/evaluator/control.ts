@@ -1,5 +1,6 @@
 import type { Reason } from "../../../shared/reason";
 import { describeValue, throwJvm, widenLike } from "../library";
+import { evidentNumber } from "../library/evident-types";
 import { NotKnown, Thrown } from "../runtime/signals";
 import { isUnknown, UNIT, type Value } from "../runtime/value";
 import type { Case, Expression, If, Match, Try, While } from "../syntax/ast";
@@ -7,9 +8,10 @@ import { either, repeatedly } from "./branching";
 import type { Evaluator } from "./evaluator";
 import { evaluate } from "./expressions";
 import { isBlamed } from "./functions";
+import { findInScopes } from "./names";
 import { both, matchPattern, type Verdict } from "./patterns";
 import { notSupported } from "./reasons";
-import type { Scope } from "./scope";
+import { isMember, type Scope } from "./scope";
 
 export function evaluateIf(evaluator: Evaluator, node: If, scope: Scope): Value {
   const verdict = decide(evaluator, node.condition, scope);
@@ -22,8 +24,19 @@ function runSide(evaluator: Evaluator, { whenTrue, whenFalse }: If, side: boolea
   const [taken, other] = side ? [whenTrue, whenFalse] : [whenFalse, whenTrue];
   const value = taken ? evaluate(evaluator, taken, scope) : UNIT;
   if (!other) return UNIT;
-  // `if (c) 0 else 0.5` is a Double on both sides.
-  return other.kind === "literal" ? widenLike(value, evaluate(evaluator, other, scope)) : value;
+  return widenedBeside(value, [other], scope);
+}
+
+/** `if (c) 0 else 0.5` is a Double on both sides. */
+function widenedBeside(value: Value, others: readonly Expression[], scope: Scope | undefined): Value {
+  if (typeof value !== "number" && typeof value !== "bigint") return value;
+  const peek = (name: string): Value | undefined => {
+    const member = scope && findInScopes(name, scope);
+    if (isMember(member, "variable")) return member.cell.content;
+    const isValue = typeof member !== "object" || ["double", "float", "tuple", "instance"].includes(member?.kind ?? "");
+    return isValue ? (member as Value) : undefined;
+  };
+  return others.reduce((wide: Value, other) => widenLike(wide, evidentNumber(other, peek) ?? 0), value);
 }
 
 function decide(evaluator: Evaluator, condition: Expression, scope: Scope): Verdict {
@@ -55,7 +68,11 @@ export function firstMatch<T extends Value | undefined>(
     let verdict = matchPattern(evaluator, pattern, subject, inner);
     if (guard && verdict !== false) verdict = both(verdict, decide(evaluator, guard, inner));
     if (verdict === false) continue;
-    if (verdict === true) return evaluate(evaluator, body, inner);
+    if (verdict === true) {
+      const value = evaluate(evaluator, body, inner);
+      // The other cases bind names of their own, so no name is looked at.
+      return cases.length === 1 ? value : widenedBeside(value, cases.map((each) => each.body), undefined);
+    }
     const reason = verdict;
     const rest = (): Value => {
       const result = firstMatch(evaluator, subject, cases.slice(index + 1), scope, otherwise);

@@ -2,9 +2,9 @@ import { isUnknown, UNIT, type Value } from "../runtime/value";
 import type { Expression, Select } from "../syntax/ast";
 import { evaluated, valuesOf, type ActualList } from "./arguments";
 import { applyMember, applyRest, read } from "./calls";
-import { evaluate, lookUp } from "./expressions";
+import { evaluate, lookUp, targetOf } from "./expressions";
 import { memberOf, selectMember } from "./members";
-import { isMember } from "./scope";
+import { isMember, type Member } from "./scope";
 import type { Site } from "./site";
 
 const COMPOUND = /^(?![=<>!]=$|=)[^\p{L}\p{N}_]+=$/u;
@@ -38,7 +38,18 @@ interface Place {
 function placeOf(target: Expression, site: Site): Place {
   const { runtime, scope } = site;
   if (target.kind === "identifier" || target.kind === "select") {
-    const member = lookUp(runtime, target, scope);
+    const isOnValue = target.kind === "select" && target.target.kind !== "super";
+    const owner = isOnValue ? targetOf(runtime, target.target, scope) : undefined;
+    const named = (name: string): Member =>
+      owner === undefined || target.kind !== "select"
+        ? lookUp(runtime, { ...target, name }, scope)
+        : selectMember(runtime, owner, { ...target, name }, scope);
+    const member = named(target.name);
+    if (isMember(member, "overloads")) {
+      const setter = `${target.name}_=`;
+      const write = (value: Value): void => void applyMember(named(setter), [evaluated([value])], site.calling(setter));
+      return { value: read(member, site), write };
+    }
     if (!isMember(member, "variable")) return { value: read(member, site) };
     return {
       value: member.cell.content,

@@ -4,8 +4,9 @@ import { NotKnown } from "../runtime/signals";
 import { hasKind, isUnknown, tuple, unknownValue } from "../runtime/value";
 import type { FunctionValue, Instance, TupleValue, Unknown, Value } from "../runtime/value";
 import { iteratorOf } from "./collections/iterator";
+import { zipped } from "./collections/zipped";
 import { equal } from "./equality";
-import { asInt, asString, asText, isNumeric, known } from "./expecting";
+import { asInt, asPair, asString, asText, isNumeric, known } from "./expecting";
 import { format } from "./format";
 import { javaHash, scalaHash } from "./hashing";
 import { concatenate, orUnknown } from "./interpolation";
@@ -59,12 +60,13 @@ const PRODUCT_METHODS = methods<TupleValue | Instance>({
 const TUPLE_METHODS = methods<TupleValue>({
   "copy(_1?, _2?, _3?, _4?, _5?)": ({ items }, given) =>
     tuple(...items.map((item, index) => (given[index] === undefined ? item : given[index]))),
+  zipped: (self, _, { runtime }) => zipped(...asPair(self), runtime),
   "getKey|getValue": ({ items }, _, { name }) => items[name === "getKey" ? 0 : 1] ?? null,
 });
 
 export function productMethod(receiver: TupleValue | Instance, name: string): Method<never> | undefined {
   if (receiver.kind === "tuple") return TUPLE_METHODS.get(name) ?? PRODUCT_METHODS.get(name);
-  if (name === "tupled") return FUNCTION_METHODS.get(name);
+  if (["tupled", "andThen", "compose"].includes(name)) return FUNCTION_METHODS.get(name);
   return receiver.form.startsWith("case") ? PRODUCT_METHODS.get(name) : undefined;
 }
 
@@ -87,8 +89,8 @@ export function applyIfDefined(callee: Value, argument: Value, runtime: Runtime)
 
 export const FUNCTION_METHODS = methods<FunctionValue>({
   "apply|call(args*)": (self, args) => self.call(args),
-  "andThen(g)": (self, [g], { runtime }) => unary((x) => runtime.apply(g, [self.call([x])])),
-  "compose(g)": (self, [g], { runtime }) => unary((x) => self.call([runtime.apply(g, [x])])),
+  "andThen(g)": (self, [g], { runtime }) => unary((x) => runtime.apply(g, [runtime.apply(self, [x])])),
+  "compose(g)": (self, [g], { runtime }) => unary((x) => runtime.apply(self, [runtime.apply(g, [x])])),
   tupled: (self, _, { runtime }) => unary((x) => runtime.apply(self, hasKind(x, "tuple") ? x.items : [x])),
   curried: (self) => unary((x) => unary((y) => self.call([x, y]))),
   "isDefinedAt(x)": (self, [x], { runtime }) =>

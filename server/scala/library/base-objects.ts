@@ -1,4 +1,4 @@
-import { nativeObject } from "../runtime/native";
+import { nativeObject, type Declarations } from "../runtime/native";
 import type { CallSite, Invocation, Runtime } from "../runtime/runtime";
 import type { Instance, Value } from "../runtime/value";
 import { visit } from "../syntax/walk";
@@ -39,22 +39,20 @@ export function baseObject(
     return new OrderingValue((x, y) => asInt(runtime.invoke(instance, "compare", [x, y])));
   if (type === "scala.Iterator") return iteratorOf(elementsOfUserIterator(instance, runtime), runtime);
   if (type === "scala.Enumeration") return enumeration(runtime);
-  return ORDERED.includes(type)
-    ? ordered((that) =>
-        asInt(runtime.invoke(instance, instance.defines("compare") ? "compare" : "compareTo", [that])),
-      )
-    : undefined;
+  const compare = (that: Value): number =>
+    asInt(runtime.invoke(instance, instance.defines("compare") ? "compare" : "compareTo", [that]));
+  return ORDERED.includes(type) ? nativeObject(ORDERED, comparisons(compare)) : undefined;
 }
 
 function* elementsOfUserIterator(instance: Instance, runtime: Runtime): Generator<Value> {
   while (asBoolean(runtime.invoke(instance, "hasNext"))) yield runtime.invoke(instance, "next", []);
 }
 
-function ordered(compare: (that: Value) => number): Value {
-  return nativeObject(ORDERED, {
+function comparisons(compare: (that: Value) => number): Declarations<unknown> {
+  return {
     "compare|compareTo(that)": (_, [that]) => compare(that),
     "<|>|<=|>=(that)": (_, [that], { name }) => intOperation(name, compare(that), 0) ?? false,
-  });
+  };
 }
 
 function enumeration(runtime: Runtime): Value {
@@ -72,7 +70,7 @@ function enumeration(runtime: Runtime): Value {
       sites.push(site.node);
       const value = nativeObject(
         ["scala.Enumeration.Value"],
-        { id: () => id, "compareTo|compare(that)": (__, [that]) => Math.sign(id - idOf(that)) },
+        { id: () => id, ...comparisons((that) => Math.sign(id - idOf(that))) },
         name,
       );
       values.push(Object.assign(value, { hash: () => id }));

@@ -53,6 +53,7 @@ export function convertTo(value: Value, type: TypeName, runtime: Runtime): Value
     const inner = type.arguments[index];
     return inner ? convertTo(item, inner, runtime) : item;
   };
+  if (hasKind(value, "native") && type.arguments[0]) value.declareElements?.(type.arguments[0]);
   if (hasKind(value, "tuple")) return { kind: "tuple", items: value.items.map(convert) };
   if (value instanceof OptionValue)
     return value.content === undefined ? value : optionOf(convert(value.content));

@@ -55,7 +55,7 @@ export function fileUrl(path: string, form: "encoded" | "decoded"): Value {
 export function pathOf(parts: readonly Value[], runtime: Runtime): PathValue {
   const text = (part: Value): string =>
     runtime.isInstance(part, "java.net.URI")
-      ? decodeURI(show(part, runtime)).slice("file:".length)
+      ? decodeURI(show(part, runtime)).replace(/^file:/, "")
       : show(part, runtime);
   return new PathValue(parts.map(text).join("/"));
 }
@@ -146,6 +146,13 @@ function sourceOf(file: PathValue, runtime: Runtime): Value {
 }
 
 export const FILE_MODULES = modules({
+  "java.net.URI": {
+    "new|create(text)": (_, [text], { runtime }) => {
+      const written = show(text, runtime);
+      if (!/^[\w+.-]+:\/\/[\w.:/-]*$/.test(written)) throw unsupported("Such a URI");
+      return nativeObject(["java.net.URI"], {}, written);
+    },
+  },
   "java.io.File": { "new(parts*)": (_, parts, { runtime }) => pathOf(parts, runtime), separator: () => "/" },
   "java.nio.file.Paths|java.nio.file.Path": {
     "get|of(parts*)": (_, parts, { runtime }) => pathOf(parts, runtime),

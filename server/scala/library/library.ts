@@ -6,9 +6,11 @@ import { baseObject, BASE_TYPES } from "./base-objects";
 import { BIG_NUMBER_MODULES } from "./big-numbers";
 import { CHAR_METHODS, CHARACTER_MODULES } from "./characters";
 import { COLLECTION_MODULES, COLLECTION_TYPES } from "./collections/factories";
-import { DATE_MODULES } from "./dates";
+import { PRIORITY_QUEUE_MODULES } from "./collections/priority-queue";
 import { EXCEPTION_MODULES } from "./exceptions";
 import { FILE_MODULES } from "./files";
+import { HOLDER_MODULES } from "./holders";
+import { JAVA_TEXT_MODULES } from "./java-text";
 import { MATH_MODULES } from "./math";
 import { BOOLEAN_METHODS, NUMBER_METHODS, OPERATOR_METHODS } from "./numbers";
 import { OPTION_MODULES } from "./option";
@@ -20,6 +22,7 @@ import { RESULT_MODULES } from "./results";
 import { STRING_BUILDER_MODULES } from "./string-builder";
 import { STRING_MODULES, stringMethod } from "./strings";
 import { SYSTEM_MODULES } from "./system";
+import { TIME_MODULES } from "./time/modules";
 
 const PLAIN_TYPES = [
   "Any",
@@ -51,7 +54,10 @@ export const scalaLibrary: Library = {
     ...EXCEPTION_MODULES,
     ...RANDOM_MODULES,
     ...FILE_MODULES,
-    ...DATE_MODULES,
+    ...TIME_MODULES,
+    ...JAVA_TEXT_MODULES,
+    ...HOLDER_MODULES,
+    ...PRIORITY_QUEUE_MODULES,
   ]),
   types: new Set([
     ...PLAIN_TYPES.map((name) => `scala.${name}`),

@@ -1,6 +1,8 @@
 import { modules, type Declarations, type NativeModule } from "../runtime/native";
 import type { Invocation } from "../runtime/runtime";
 import { hasKind, isUnknown, tuple, UNIT, type Value } from "../runtime/value";
+import { unary } from "./any";
+import { itemsOf } from "./collections/collection";
 import { throwJvm } from "./exceptions";
 import { asString } from "./expecting";
 import { format } from "./format";
@@ -47,6 +49,12 @@ export const PREDEF_MODULES = modules({
     "require|assert|assume(condition, =>message?)": (_, [condition, message], call) =>
       check(condition, message, call),
     "???": () => throwJvm("scala.NotImplementedError", "an implementation is missing"),
+  },
+  "scala.Function": {
+    "chain(fs)": (_, [steps], { runtime }) =>
+      unary((x) => itemsOf(steps, runtime).reduce((value, step) => runtime.apply(step, [value]), x)),
+    "tupled(f)": (_, [f], { runtime }) => runtime.invoke(f, "tupled"),
+    "const(x)(y)": (_, [x]) => x,
   },
   "scala.Console": { ...PRINTING, "out|err": (self) => self },
   "scala.Tuple2|scala.Tuple3|scala.Tuple4": TUPLE,

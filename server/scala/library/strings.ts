@@ -81,7 +81,7 @@ function searchText(value: Value): string {
   return typeof value === "number" ? String.fromCodePoint(value) : asText(value);
 }
 
-function requireUtf8(charset: Value | undefined): void {
+export function requireUtf8(charset: Value | undefined): void {
   if (charset !== undefined && !/^utf-?8$/i.test(asString(charset)))
     throw unsupported(`The charset ${asString(charset)}`);
 }

@@ -1,6 +1,6 @@
 import type { Reason } from "../../../shared/reason";
 import type { Doubt } from "./heap";
-import type { Invocation, Runtime } from "./runtime";
+import type { Invocation, Runtime, TypeName } from "./runtime";
 import { parseSignature, type Signature } from "./signature";
 import type { Value } from "./value";
 
@@ -36,6 +36,9 @@ export abstract class NativeObject {
 
   /** What a call gives that met an unknown value, where that is more than a plain unknown. */
   fallback?(reason: Reason, call: Invocation): Value | undefined;
+
+  /** Is told the type that the code declares for its elements, which may be wider than their literals. */
+  declareElements?(type: TypeName): void;
 
   /** What serialising gives: a value that shares no mutable state with this one. */
   copied?(copy: (value: Value) => Value, runtime: Runtime): Value;

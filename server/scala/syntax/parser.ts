@@ -13,14 +13,6 @@ import { codeOfTranscript } from "./tokens/transcript";
 export interface ScalaParser {
   /** Always gives a tree: what cannot be read is a NotUnderstood in it. */
   parse(path: string, text: string): SourceFile;
-  open(path: string, text: string): OpenSource;
-}
-
-/** A file being edited. */
-export interface OpenSource {
-  readonly file: SourceFile;
-  update(text: string): SourceFile;
-  close(): void;
 }
 
 /**
@@ -29,25 +21,7 @@ export interface OpenSource {
  */
 export async function loadParser(files: GrammarFiles): Promise<ScalaParser> {
   const grammar = await loadGrammar(files);
-  const parse = (path: string, text: string): SourceFile => {
-    return { path, text, ...read(grammar, text), lineAt: lineFinder(text) };
-  };
-  return {
-    parse,
-    open(path, text) {
-      const source = {
-        file: parse(path, text),
-        update(edited: string): SourceFile {
-          if (edited !== source.file.text) source.file = parse(path, edited);
-          return source.file;
-        },
-        close(): void {
-          // Each WASM tree is freed as soon as it has been read, so an open file holds none.
-        },
-      };
-      return source;
-    },
-  };
+  return { parse: (path, text) => ({ path, text, ...read(grammar, text), lineAt: lineFinder(text) }) };
 }
 
 function read(grammar: Grammar, text: string): { body: Statement[]; comments: Span[] } {

@@ -4,7 +4,7 @@ import { unknownRdd, type Rdd } from "../../../shared/rdd/rdd";
 import type { Reason } from "../../../shared/reason";
 import type { Doubt } from "../../scala/runtime/heap";
 import type { Method } from "../../scala/runtime/native";
-import type { Invocation, Runtime } from "../../scala/runtime/runtime";
+import type { Invocation, Runtime, TypeName } from "../../scala/runtime/runtime";
 import { isUnknown, type Value } from "../../scala/runtime/value";
 import type { ContextValue } from "../context";
 import { DatasetValue } from "../host";
@@ -24,6 +24,8 @@ export interface Recipe {
 
 export class RddValue extends DatasetValue {
   readonly types = ["org.apache.spark.rdd.RDD"];
+  /** Under `RDD[Double]` the compiler makes a closure's `1` a `1.0`. */
+  elementType: TypeName | undefined = undefined;
 
   constructor(
     readonly dataset: Rdd,
@@ -39,6 +41,10 @@ export class RddValue extends DatasetValue {
     return (
       TRANSFORMATIONS.get(name) ?? PAIR_TRANSFORMATIONS.get(name) ?? ACTIONS.get(name) ?? PROPERTIES.get(name)
     );
+  }
+
+  override declareElements(type: TypeName): void {
+    this.elementType ??= type;
   }
 
   /** The result of a call on this RDD. */

@@ -5,16 +5,15 @@ import { defaultTarget, hashTarget } from "../../../shared/rdd/partitioner";
 import { distinct, repartition, shuffleTo } from "../../../shared/rdd/shuffles";
 import { known } from "../../../shared/reason";
 import { arrayOf, asBoolean, itemsOf } from "../../scala/library";
-import { methods, modules, type Declarations } from "../../scala/runtime/native";
+import { methods, type Declarations } from "../../scala/runtime/native";
 import type { Invocation } from "../../scala/runtime/runtime";
 import { unsupported } from "../../scala/runtime/signals";
 import { hasKind, type Value } from "../../scala/runtime/value";
 import { countOf, flagOf, optionalCount } from "../arguments";
-import { someContext } from "../context";
 import { callOf, stateOf } from "../state";
 import { collectAll, runEagerly } from "./actions";
 import { sampleRanges, targetOf } from "./partitioners";
-import { asRdd, RddValue } from "./rdd-value";
+import type { RddValue } from "./rdd-value";
 
 export type RddMethod = Declarations<RddValue>[string];
 
@@ -162,27 +161,4 @@ export const TRANSFORMATIONS = methods<RddValue>({
   },
   "sortBy(f, ascending?, numPartitions?)(implicit ord, ctag)": (self, [f, ...rest], call) =>
     sorted(self, f, rest, call),
-});
-
-export const RDD_MODULES = modules({
-  "org.apache.spark.rdd.MapPartitionsRDD": {
-    "new(prev, f, preservesPartitioning?, isFromBarrier?, isOrderSensitive?)": (
-      _,
-      [previous, f, preserves],
-      call,
-    ) => {
-      const parent =
-        previous instanceof RddValue
-          ? previous
-          : asRdd(
-              previous,
-              someContext({ text: "The RDD is not known", label: "unknown RDD" }, call.runtime),
-              call,
-            );
-      return parent.derive(mapPartitions(callOf(call), parent.dataset, "any", flagOf(preserves)), call, [f]);
-    },
-  },
-  "org.apache.spark.rdd.PairRDDFunctions|org.apache.spark.rdd.OrderedRDDFunctions": {
-    "new(self)": (_, [rdd]) => rdd,
-  },
 });

@@ -71,8 +71,12 @@ object Job {
     val limited = spark.range(0, 10, 1, 3).limit(50) //= bounded
     val limitedLocal = (1 to 10).toDF("id").limit(3) //= bounded
     val oneRow = spark.range(0, 1, 1, 3).toDF("id").selectExpr("id + 1 as v").distinct() //= bounded
-    val spread = spark.range(100).repartition(3, $"id")
-    val paired = spread.union(spread) //= bounded
+    val byKey = spark.range(100).repartition(3, $"id")
+    val paired = byKey.union(spark.range(500).repartition(3, $"id")) //= bounded
+    val reused = byKey.union(byKey) //= bounded
+    val dealt = spark.range(100).repartition(3)
+    val reusedDealt = dealt.union(dealt) //= bounded
+    dealt.union(dealt).collect() //= tasks
     spark.conf.set("spark.sql.files.openCostInBytes", "1")
     spark.conf.set("spark.sql.files.minPartitionNum", "8")
     val atLeast = spark.read.text("big/40mb.txt") //= count

@@ -3,6 +3,7 @@ import type { Invocation, Runtime } from "../../runtime/runtime";
 import type { Value } from "../../runtime/value";
 import { widenLike } from "../conversions";
 import { equal } from "../equality";
+import { evidentElement } from "../evident-types";
 import { throwJvm } from "../exceptions";
 import { asBoolean } from "../expecting";
 import { operate } from "../numbers";
@@ -10,6 +11,7 @@ import { optionOf } from "../option";
 import { comparator } from "../ordering";
 import { itemsOf, type Collection } from "./collection";
 import type { Sequence } from "./sequence";
+import { zipped } from "./zipped";
 
 export function fold(
   items: Iterable<Value>,
@@ -74,10 +76,11 @@ export const FOLDING_METHODS = methods<Collection>({
   "reduceOption|reduceLeftOption(op)": (self, [op], call) => optionOf(directed(self, undefined, op, call)),
   "scanLeft|scan(z)(op)": (self, [zero, op], { runtime }) =>
     self.like(running(self.elements(runtime), zero, op, runtime), runtime),
-  "sum|product": (self, _, { runtime, name }) =>
+  "lazyZip(that)": (self, [that], { runtime }) => zipped(self, that, runtime),
+  "sum|product": (self, _, { runtime, name, site: { node } }) =>
     fold(self.elements(runtime), undefined, (total, item) =>
       operate(name === "sum" ? "+" : "*", total, item, runtime),
-    ) ?? widenLike(name === "sum" ? 0 : 1, (self as Sequence).zero ?? 0),
+    ) ?? widenLike(name === "sum" ? 0 : 1, (self as Sequence).zero ?? (node.kind === "select" ? evidentElement(node.target) : undefined) ?? 0),
   "min|max|minOption|maxOption(implicit ord)": (self, [ordering], call) =>
     extreme(self, undefined, ordering, call),
   "minBy|maxBy|minByOption|maxByOption(f)(implicit ord)": (self, [key, ordering], call) =>
