@@ -52,6 +52,14 @@ describe("DataFrames", () => {
 });
 
 describe("Hive tables", () => {
+  it("are read by a query that starts with FROM, and files by their format", () =>
+    checkCounts(
+      `val a = spark.sql("FROM visits SELECT url, dt WHERE dt = 3") // 3
+      val b = spark.sql("FROM visits SELECT url WHERE dt = 3 SELECT url WHERE dt = 2") // 5
+      val c = spark.sql("SELECT * FROM text.\`notes\`") // 1`,
+      { files: { ...VISITS, "notes/a.txt": 10 } },
+    ));
+
   it("are pruned through aliases, subqueries and joins, with a range where a value is unknown", () =>
     checkCounts(
       `val a = spark.sql("SELECT * FROM (SELECT url, dt AS day FROM visits) v WHERE v.day = 3") // 3

@@ -5,6 +5,19 @@ const IMPORTS = "import org.apache.spark._\nimport org.apache.spark.rdd.RDD\n";
 const asFile = { name: "Job.scala" };
 
 describe("Scala as people write it", () => {
+  it("takes sc and spark from a suite's base trait, with unknown settings", () =>
+    checkCounts(
+      `import com.holdenkarau.spark.testing._
+      class Words extends AnyFunSuite with DataFrameSuiteBase {
+        test("counts") {
+          val a = sc.parallelize(1 to 9, 3) // 3
+          val b = sc.parallelize(1 to 9) // ?
+          val c = spark.range(0, 9, 1, 4) // 4
+        }
+      }`,
+      { name: "Words.scala" },
+    ));
+
   it("follows values through patterns, options, collections and strings", () =>
     checkCounts(`val (low, high) = (2, 9)
       val Array(first, _*) = "4,5".split(",")

@@ -14,6 +14,7 @@ import { hashPartitionerValue, PARTITIONER_MODULES } from "./rdd/partitioners";
 import { RddValue } from "./rdd/rdd-value";
 import { STAT_COUNTER_MODULES } from "./stat-counter";
 import { callOf } from "./state";
+import { SUITE_BASES, suiteBase } from "./suite-bases";
 import { TASK_MODULES, writableMethod } from "./task-context";
 
 const ACCUMULATOR = "org.apache.spark.util.AccumulatorV2";
@@ -31,7 +32,13 @@ export const sparkLibrary: Library = {
     ...TASK_MODULES,
     ...FRAME_MODULES,
   ]),
-  types: new Set(["org.apache.spark.rdd.RDD", "org.apache.spark.Partitioner", ACCUMULATOR, ...FRAME_TYPES]),
+  types: new Set([
+    "org.apache.spark.rdd.RDD",
+    "org.apache.spark.Partitioner",
+    ACCUMULATOR,
+    ...FRAME_TYPES,
+    ...SUITE_BASES,
+  ]),
   preamble: [],
   scriptImports: [
     "org.apache.spark.repl.Shell",
@@ -45,10 +52,12 @@ export const sparkLibrary: Library = {
     "org.apache.hadoop.security.",
   ],
   sharedByTasks: [ACCUMULATOR],
-  extension: (receiver, name) => frameExtension(receiver, name) ?? writableMethod(receiver, name) ?? pathMethod(receiver, name),
+  extension: (receiver, name) =>
+    frameExtension(receiver, name) ?? writableMethod(receiver, name) ?? pathMethod(receiver, name),
   extend(qualified, _, args, call) {
     if (qualified === "org.apache.spark.HashPartitioner") return hashPartitionerValue(args[0] ?? null);
     if (qualified === "org.apache.spark.SparkContext") return constructContext(args, call);
+    if (SUITE_BASES.has(qualified)) return suiteBase(qualified);
     const reason = {
       text: "A custom RDD makes its own partitions, which only running it shows",
       label: "custom RDD",

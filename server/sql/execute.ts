@@ -95,10 +95,10 @@ function failed(text: string, reason: Reason, session: SqlSession): Outcome {
 
 export function planOfTable(name: readonly string[], session: SqlSession): LogicalPlan {
   const [first = "", second = ""] = name;
-  if (name.length === 2 && FILE_FORMATS.test(first) && /[/.]/.test(second))
-    return session.readFiles(first, second);
+  const mayBeFiles = name.length === 2 && FILE_FORMATS.test(first);
+  if (mayBeFiles && /[/.]/.test(second)) return session.readFiles(first, second);
   const entry = entryOf(name, session);
-  if (entry.kind === "unknown") return entry;
+  if (entry.kind === "unknown") return mayBeFiles ? session.readFiles(first, second) : entry;
   const plan: LogicalPlan =
     entry.kind === "table"
       ? { kind: "relation", relation: session.relationOf(entry.table) }

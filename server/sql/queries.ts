@@ -64,11 +64,12 @@ function termOf(wrapped: SqlNode, scope: QueryScope): LogicalPlan {
   const query = child(wrapped, "query");
   if (wrapped.rule === "querySpecification") return selectOf(wrapped, scope);
   if (wrapped.rule === "inlineTable") return valuesOf(wrapped, scope);
+  if (child(wrapped, "fromStatementBody")) return fromFirstOf(wrapped, scope);
   if (wrapped.rule === "queryPrimary") return query ? queryOf(query, scope) : scope.table(namesIn(wrapped));
   const [left, right] = wrapped.children
     .filter(({ rule }) => rule === "queryTerm")
     .map((side) => termOf(side, scope));
-  if (!left || !right) return unsupported("A query that starts with FROM");
+  if (!left || !right) return unsupported("This query");
   const all = /all/i.test(textOf(child(wrapped, "setQuantifier")));
   const operator = keywords(wrapped);
   if (operator !== "union")
@@ -78,6 +79,20 @@ function termOf(wrapped: SqlNode, scope: QueryScope): LogicalPlan {
     children: [...(left.kind === "union" ? left.children : [left]), right],
   };
   return all ? union : { kind: "distinct", child: union };
+}
+
+/** Hive's `FROM t SELECT …`. Spark unites the results of several SELECTs. */
+function fromFirstOf(node: SqlNode, scope: QueryScope): LogicalPlan {
+  const from = findAll(node, "fromClause").slice(0, 1);
+  const selects = findAll(node, "fromStatementBody").map((body) =>
+    organised(
+      selectOf({ ...body, children: [...from, ...body.children] }, scope),
+      child(body, "queryOrganization"),
+      scope,
+    ),
+  );
+  const [only] = selects;
+  return only && selects.length === 1 ? only : { kind: "union", children: selects };
 }
 
 function selectOf(node: SqlNode, scope: QueryScope): LogicalPlan {

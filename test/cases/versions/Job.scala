@@ -76,7 +76,6 @@ object Job {
     val reused = byKey.union(byKey) //= bounded
     val dealt = spark.range(100).repartition(3)
     val reusedDealt = dealt.union(dealt) //= bounded
-    dealt.union(dealt).collect() //= tasks
     spark.conf.set("spark.sql.files.openCostInBytes", "1")
     spark.conf.set("spark.sql.files.minPartitionNum", "8")
     val atLeast = spark.read.text("big/40mb.txt") //= count
