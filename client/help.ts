@@ -8,11 +8,12 @@ export function registerHelp(context: vscode.ExtensionContext, client: LanguageC
   );
 }
 
-/** Opens an unsaved copy, so that trying things out does not change the installed extension. */
-async function openExample(context: vscode.ExtensionContext): Promise<void> {
-  const example = vscode.Uri.joinPath(context.extensionUri, "examples/slices/Slices.scala");
-  const content = new TextDecoder().decode(await vscode.workspace.fs.readFile(example));
-  await vscode.window.showTextDocument(
-    await vscode.workspace.openTextDocument({ language: "scala", content }),
-  );
+/** Opens a fresh copy with its data, so that trying things out does not change the installed extension. */
+async function openExample({ extensionUri, globalStorageUri }: vscode.ExtensionContext): Promise<void> {
+  // The storage URI has a scheme of its own, whose files the server would not take for local ones.
+  const copy = vscode.Uri.file(vscode.Uri.joinPath(globalStorageUri, "example").fsPath);
+  await vscode.workspace.fs.copy(vscode.Uri.joinPath(extensionUri, "examples/slices"), copy, {
+    overwrite: true,
+  });
+  await vscode.window.showTextDocument(vscode.Uri.joinPath(copy, "Slices.scala"));
 }

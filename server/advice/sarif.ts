@@ -1,3 +1,4 @@
+import type { Log, Result } from "sarif";
 import { version } from "../../package.json";
 import { RULES, RULES_PAGE, type Severity } from "../../shared/advice/rules";
 import type { Finding } from "./findings";
@@ -10,7 +11,7 @@ export interface PlacedFinding extends Omit<Finding, "span"> {
   readonly endColumn: number;
 }
 
-const LEVELS: Readonly<Record<Severity, string>> = {
+const LEVELS: Readonly<Record<Severity, Result.level>> = {
   error: "error",
   warning: "warning",
   info: "note",
@@ -18,7 +19,7 @@ const LEVELS: Readonly<Record<Severity, string>> = {
 };
 
 /** SARIF 2.1.0. */
-export function sarifOf(findings: readonly PlacedFinding[]): object {
+export function sarifOf(findings: readonly PlacedFinding[]): Log {
   const rules = Object.entries(RULES).map(([id, { summary, severity }]) => ({
     id,
     shortDescription: { text: summary },

@@ -145,6 +145,11 @@ describe("the installed .vsix", () =>
         await user.command("View: Close All Editors");
       });
 
+      it("opens the walkthrough's example with its data", async () => {
+        await session.user.command("Partition Lens: Open an Example");
+        await session.user.sees(/digits\.txt", 3\) *4 partitions · 1 empty/);
+      });
+
       it("runs a job on Spark and ticks the hints", async function () {
         if (!process.env.SPARK_HOME) this.skip();
         const { user } = session;

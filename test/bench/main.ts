@@ -1,0 +1,26 @@
+// Measures each figure of docs/performance.md beside its baseline. Usage: npm run bench -- [NAME...]
+import os from "node:os";
+import { keystrokes, largeFolder, largeWorkspace, memory } from "./editor";
+import { coldPredict, largeListing, packageSize, simulation } from "./commands";
+
+const BENCHMARKS = {
+  keystrokes,
+  largeFolder,
+  largeWorkspace,
+  memory,
+  coldPredict,
+  simulation,
+  largeListing,
+  packageSize,
+};
+
+async function main(names) {
+  console.log(`${os.availableParallelism()} cores of ${os.cpus()[0].model}, Node ${process.version}\n`);
+  console.log("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");
+  for (const [name, benchmark] of Object.entries(BENCHMARKS)) {
+    if (names.length > 0 && !names.includes(name)) continue;
+    for (const row of await benchmark()) console.log(`| ${row.join(" | ")} |`);
+  }
+}
+
+void main(process.argv.slice(2));
