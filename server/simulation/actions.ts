@@ -11,7 +11,6 @@ import {
   equal,
   iteratorOf,
   itemsOf,
-  JavaRandom,
   KeyTable,
 } from "../scala/library";
 import { javaHash, mapOf, mutableMapOf, sequenceOf, throwJvm } from "../scala/library";
@@ -26,6 +25,7 @@ import { mergeMoments, momentsOf, NO_MOMENTS, StatCounter } from "../spark/stat-
 import { appendOnlyOrder } from "./engine/append-only-order";
 import { copier } from "./engine/copying";
 import { closure } from "./operations/narrow";
+import { takeSample } from "./take-sample";
 
 export interface ActionCall {
   readonly rdd: Rdd;
@@ -200,24 +200,7 @@ export const ACTIONS: Readonly<Record<string, (action: ActionCall) => Value>> = 
       ordered(action, action.args[1], action.call.name === "top" ? -1 : 1).slice(0, asInt(action.args[0])),
       action.call.runtime,
     ),
-  takeSample: (action) => {
-    const {
-      args: [replaces, wanted],
-      call: { runtime },
-    } = action;
-    const [pool, random] = [all(action), new JavaRandom(0n)];
-    if (!runtime.platform.improvise) throw unsupported("Drawing the sample that takeSample would");
-    runtime.platform.improvise("The sample of takeSample");
-    const draw = (): Value =>
-      (replaces ? pool[random.nextInt(pool.length)] : pool.splice(random.nextInt(pool.length), 1)[0]) ?? null;
-    return arrayOf(
-      Array.from(
-        { length: replaces && pool.length > 0 ? asInt(wanted) : Math.min(asInt(wanted), pool.length) },
-        draw,
-      ),
-      runtime,
-    );
-  },
+  takeSample,
   countByKey: (action) => counts(action, (record) => asPair(record)[0]),
   countByValue: (action) => counts(action, (record) => record),
   collectAsMap: (action) => mutableMapOf(all(action), action.call.runtime),

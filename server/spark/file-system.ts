@@ -1,4 +1,4 @@
-import type { Settings } from "../../shared/cluster/settings";
+import type { Setting, Settings } from "../../shared/cluster/settings";
 import type { FileEntry } from "../../shared/files/file-view";
 import { matchGlob } from "../../shared/files/glob";
 import { isGlob } from "../../shared/files/glob-pattern";
@@ -61,7 +61,10 @@ function fileSystem(hadoop: Settings): Value {
           maybe(() => resolved(path, call)),
           call.origin(),
         );
-      return unknownValue({ text: `${call.name} changes files, which is not done here`, label: "changes files" });
+      return unknownValue({
+        text: `${call.name} changes files, which is not done here`,
+        label: "changes files",
+      });
     },
     close: () => UNIT,
   });
@@ -114,10 +117,13 @@ function statusValue(path: string, entry: FileEntry, runtime: Runtime): Value {
 /** `path.getFileSystem(conf)`, and `FileSystem.get` with a URI, take paths without a scheme to that storage. */
 function fileSystemAt(location: Value | undefined, conf: Value, { runtime }: Invocation): Value {
   const hadoop = hadoopSettingsOf(conf);
-  const root = location === undefined ? undefined : /^\w[\w+.-]+:\/\/[^/]*/.exec(show(location, runtime))?.[0];
+  const root =
+    location === undefined ? undefined : /^\w[\w+.-]+:\/\/[^/]*/.exec(show(location, runtime))?.[0];
   const source = { kind: "configured", by: "the file system's URI" } as const;
   const own = root && ([["fs.defaultFS", { value: { kind: "known", value: `${root}/` }, source }]] as const);
-  return fileSystem(own ? { ...hadoop, entries: new Map([...hadoop.entries, ...own]) } : hadoop);
+  return fileSystem(
+    own ? { ...hadoop, entries: new Map<string, Setting>([...hadoop.entries, ...own]) } : hadoop,
+  );
 }
 
 const PATH_METHODS = methods<Value>({

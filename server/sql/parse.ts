@@ -31,7 +31,11 @@ export function parseSql(
   remembered.set(key, parsed);
   if (parsed.kind === "tree") return known(parsed.root);
   const faultyLine = text.split("\n")[parsed.line - 1];
-  const rest = faultyLine?.slice(parsed.column - 1, parsed.column + 19).trim();
+  // A space pasted from a web page cannot be seen unless it is spelled out.
+  const rest = faultyLine
+    ?.slice(parsed.column - 1, parsed.column + 19)
+    .replaceAll("\u00a0", "<no-break space>")
+    .trim();
   const line = isInFile ? origin.line + parsed.line - 1 : parsed.line;
   const place = `${isInFile ? `in ${origin.path.slice(origin.path.lastIndexOf("/") + 1)} ` : ""}at line ${line}, column ${parsed.column}`;
   return unknown({

@@ -14,6 +14,7 @@ import {
   remarksOn,
   sizesOf,
   type Sizes,
+  describeSpread,
 } from "./wording";
 
 const MOST_ROWS = 12;
@@ -81,7 +82,8 @@ function fileLines({ files, moreFiles }: FileLayout): string[] {
 }
 
 function partitionRows(step: Step, { measure, values }: Sizes): string[] {
-  const { largest, median, skewAbove } = distributionOf(values);
+  const distribution = distributionOf(values);
+  const { largest, skewAbove } = distribution;
   const amount = measure === "bytes" ? formatBytes : formatNumber;
   const listed = listedPartitions(values, values.indexOf(largest));
   const amountWidth = Math.max(...listed.map((partition) => amount(values[partition] ?? 0).length));
@@ -102,7 +104,7 @@ function partitionRows(step: Step, { measure, values }: Sizes): string[] {
   });
   if (listed.length === values.length) return rows;
   const unlisted = plural(values.length - listed.length, "more partition");
-  return [...rows, `… ${unlisted}; median ${amount(median)}, largest ${amount(largest)}`];
+  return [...rows, `… ${unlisted}; ${describeSpread(distribution, amount)}`];
 }
 
 /** All of a few; of many, the first, the last and the largest. */

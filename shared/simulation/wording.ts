@@ -1,6 +1,6 @@
 // Phrases that the partition map and the text report have in common.
 import { formatBytes, formatCount, formatNumber, plural } from "../format";
-import { distributionOf } from "./distribution";
+import { distributionOf, type Distribution } from "./distribution";
 import type { FilePiece, Openness, Problem, StageRun, Step } from "./result";
 
 export type Measure = "records" | "bytes";
@@ -34,6 +34,13 @@ export function sizesOf(step: Step, wanted: Measure): Sizes | undefined {
 
 export function formatSize(size: number, measure: Measure): string {
   return measure === "bytes" ? formatBytes(size) : plural(size, "record");
+}
+
+export function describeSpread(
+  { median, largest, empty }: Distribution,
+  amount: (size: number) => string,
+): string {
+  return `median ${amount(median)}${empty > 0 ? " where not empty" : ""} · largest ${amount(largest)}`;
 }
 
 /** "4 partitions · 120 records · 2 KiB". */

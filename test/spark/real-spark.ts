@@ -33,6 +33,8 @@ function pomOf(version) {
     ),
     // The Hadoop that the download of Spark 2 bundles.
     version[0] === "2" ? dependency("org.apache.hadoop", "hadoop-client", "2.7.3") : "",
+    // Maven would take Avro's older one, with which Spark cannot read JSON.
+    version.startsWith("3.5") ? dependency("com.fasterxml.jackson.core", "jackson-core", "2.15.2") : "",
     ...["core", "sql", "hive"].map((part) =>
       dependency("org.apache.spark", `spark-${part}_${scala}`, version),
     ),

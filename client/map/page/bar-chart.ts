@@ -1,7 +1,7 @@
 import { formatBytes, formatNumber } from "../../../shared/format";
 import { type Distribution, distributionOf } from "../../../shared/simulation/distribution";
 import type { Step } from "../../../shared/simulation/result";
-import { formatSize, type Sizes } from "../../../shared/simulation/wording";
+import { describeSpread, formatSize, type Sizes } from "../../../shared/simulation/wording";
 import { element, withAttributes } from "./dom";
 
 const MOST_BARS = 125;
@@ -122,8 +122,8 @@ function columnOf(
   return column;
 }
 
-function axis({ measure, values }: Sizes, { median, largest }: Distribution, perBar: number): HTMLElement {
-  const spread = `median ${formatSize(median, measure)} · largest ${formatSize(largest, measure)}`;
+function axis({ measure, values }: Sizes, distribution: Distribution, perBar: number): HTMLElement {
+  const spread = describeSpread(distribution, (size) => formatSize(size, measure));
   const caption = perBar > 1 ? `${spread} · each bar is the largest of ${formatNumber(perBar)}` : spread;
   const labels = ["#0", caption, `#${values.length - 1}`];
   return element("div", "axis", ...labels.map((label) => element("span", "", label)));

@@ -25,9 +25,10 @@ export function evaluateCall(evaluator: Evaluator, node: Call, scope: Scope): Va
   const site = new Site(evaluator, node, scope, name);
   const [type] = node.typeArguments;
   if (type && name === "classOf") return classValue(evaluator.typeNames.of(type, scope).qualified);
-  const summoned =
-    type && (name === "implicitly" || name === "summon") ? findImplicit(type, scope, site) : undefined;
-  if (summoned !== undefined) return applyRest(summoned, lists, 0, site);
+  if (type && (name === "implicitly" || name === "summon")) {
+    const inferred = notSupported(scope, node, "An implicit that only type inference would choose");
+    return applyRest(findImplicit(type, scope, site) ?? unknownValue(inferred), lists, 0, site);
+  }
   const isName = callee.kind === "identifier" || callee.kind === "select";
   const member = isName ? lookUp(evaluator, callee, scope) : evaluate(evaluator, callee, scope);
   return site.observe(applyMember(member, lists, site));
@@ -150,6 +151,7 @@ function withOrigin(reason: Reason, site: Site): Reason {
 function missingArity(member: NativeMember | Overloads, given: number): number | undefined {
   if (member.kind === "native-member") {
     const list = member.method.signature.lists[given];
+    if (list?.needsSome) return list.parameters.length;
     const needed = list && !list.implicit && list.parameters.filter(({ passing }) => passing !== "optional");
     return needed && needed.length > 0 && needed[0]?.passing !== "repeated" ? needed.length : undefined;
   }

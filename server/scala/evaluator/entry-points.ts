@@ -1,4 +1,5 @@
 import { programArguments } from "../library";
+import { classValue } from "../library/reflection";
 import type { Value } from "../runtime/value";
 import type { DefDefinition, SourceFile, Span, Statement } from "../syntax/ast";
 import { evaluated } from "./arguments";
@@ -112,7 +113,12 @@ function scriptEntry(evaluator: Evaluator, file: SourceFile): RunnableEntry {
 }
 
 function shellScope(evaluator: Evaluator, file: SourceFile): Scope {
-  const scope = new Scope(file, undefined, ["args"], [programArguments(evaluator)]);
+  const scope = new Scope(
+    file,
+    undefined,
+    ["args", "getClass"],
+    [programArguments(evaluator), classValue("Script")],
+  );
   scope.packageName = "";
   scope.imports = evaluator.libraries.flatMap((library) =>
     (library.scriptImports ?? []).map((module) => {

@@ -38,6 +38,15 @@ export class JavaRandom {
   nextDouble(): number {
     return (this.next(26) * 2 ** 27 + this.next(27)) / 2 ** 53;
   }
+
+  /** In place, from the end. */
+  shuffle<T>(items: T[]): T[] {
+    for (let size = items.length; size > 1; size--) {
+      const other = this.nextInt(size);
+      [items[size - 1], items[other]] = [items[other] as T, items[size - 1] as T];
+    }
+    return items;
+  }
 }
 
 export function arbitraryRandom(): JavaRandom {
@@ -106,11 +115,7 @@ const METHODS = methods<RandomValue>({
   nextBoolean: (self, _, call) => self.draw(call, (random) => random.next(1) !== 0),
   "shuffle(xs)": (self, [xs], call) =>
     self.draw(call, (random) => {
-      const items = [...elementsOf(xs, call.runtime)];
-      for (let size = items.length; size > 1; size--) {
-        const other = random.nextInt(size);
-        [items[size - 1], items[other]] = [items[other] as Value, items[size - 1] as Value];
-      }
+      const items = random.shuffle([...elementsOf(xs, call.runtime)]);
       return (known(xs) as Collection).like(items, call.runtime);
     }),
 });

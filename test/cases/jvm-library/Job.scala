@@ -67,6 +67,15 @@ object Job {
     val present = Seq("data/a.txt", "data/z.txt").filter(name => new Path(name).getFileSystem(sc.hadoopConfiguration).exists(new Path(name)))
     val existing = sc.textFile(present.mkString(","), 3) //= records
 
+    val passed = inTask { n => val b = mutable.ListBuffer[Int](); val s = mutable.Stack[Int](); List(1, n).foreach(b += _); List(2).foreach(s.push); s.push(3, 4); Seq(b, s.toList) } //= records
+    val added = inTask { n => val l = new java.util.ArrayList[Int](); List(1, n).foreach(l.add); l.add(1, 5); Seq(l.add(9), l) } //= records
+    val numbers = sc.makeRDD(1 to 60, 3)
+    val doubled = numbers.sample(true, 2, 3L) //= records
+    val gapped = numbers.sample(true, 0.35, -8L) //= records
+    val taken = sc.makeRDD(numbers.takeSample(false, 4, 9L), 1) //= records
+    val retaken = sc.makeRDD(numbers.takeSample(true, 3, 1L) ++ numbers.takeSample(true, 70, 2L), 1) //= records
+    val shuffledAll = sc.makeRDD(numbers.takeSample(false, 80, 5L), 1) //= records
+
     val pairs = sc.makeRDD(1 to 9, 3).map(x => (x, x))
     val shuffled = new ShuffledRDD[Int, Int, Int](pairs, new HashPartitioner(4)) //= keyed
     val plain = new UnionRDD(sc, Seq[RDD[(Int, Int)]](shuffled, shuffled)) //= keyed

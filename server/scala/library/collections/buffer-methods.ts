@@ -30,9 +30,15 @@ const METHODS = methods<Sequence>({
     items[at] = widenLike(item, items[at] ?? 0);
     return UNIT;
   },
-  "+=|append|addOne|enqueue|add(elems*)": (self, items, { runtime }) => append(self, items, runtime),
+  "+=|append|addOne|enqueue(elems+)": (self, items, { runtime }) => append(self, items, runtime),
+  "add(index|e, element?)": (self, [first, element], { runtime }) => {
+    if (element === undefined) return (append(self, [first], runtime), true);
+    self.edit(runtime).splice(checkedIndex(self, asInt(first), self.items.length + 1), 0, element);
+    return UNIT;
+  },
   "++=|appendAll|addAll(xs)": (self, [items], { runtime }) => append(self, itemsOf(items, runtime), runtime),
-  "prepend|+=:|push(elems*)": (self, items, { runtime }) => (self.edit(runtime).unshift(...items), self),
+  "prepend|+=:(elems+)": (self, items, { runtime }) => (self.edit(runtime).unshift(...items), self),
+  "push(elems+)": (self, items, { runtime }) => (self.edit(runtime).unshift(...items.toReversed()), self),
   "insert(n, elems*)": (self, [index, ...items], { runtime }) => (
     self.edit(runtime).splice(asInt(index), 0, ...items),
     UNIT

@@ -1,0 +1,33 @@
+import { arrayOf, asInt, asLong, JavaRandom } from "../scala/library";
+import { unsupported } from "../scala/runtime/signals";
+import type { Value } from "../scala/runtime/value";
+import type { ActionCall } from "./actions";
+import { fractionFor, LARGE_POISSON_MEAN, sampleOf, samplersOf } from "./samplers";
+
+/** Samples a little more than is wanted, again if that falls short, and then shuffles. */
+export function takeSample({
+  rdd,
+  run,
+  args: [withReplacement, num, seed],
+  call: { runtime },
+}: ActionCall): Value {
+  const [replaces, wanted] = [withReplacement === true, asInt(num)];
+  const partitions = run((records) => [...records]);
+  let drawn = partitions.flat();
+  if (wanted === 0 || drawn.length === 0) return arrayOf([], runtime);
+  const fraction = fractionFor(wanted, drawn.length, replaces);
+  if (seed === undefined || fraction >= LARGE_POISSON_MEAN) {
+    if (!runtime.platform.improvise) throw unsupported("Drawing the sample that takeSample would");
+    runtime.platform.improvise("The sample of takeSample");
+  }
+  const random = new JavaRandom(asLong(seed ?? 0));
+  const sparkVersion = rdd.context.environment.sparkVersion.value;
+  for (let isEnough = !replaces && wanted >= drawn.length; !isEnough; isEnough = drawn.length >= wanted) {
+    const samplers = samplersOf(
+      { replaces, fraction, seed: BigInt(random.next(32)), sparkVersion },
+      partitions.length,
+    );
+    drawn = partitions.flatMap((records, partition) => [...sampleOf(records, samplers(partition))]);
+  }
+  return arrayOf(random.shuffle(drawn).slice(0, wanted), runtime);
+}
