@@ -19,6 +19,16 @@ describe("DataFrames", () => {
       a.write.parquet("out")«6 tasks · 6 files»
       a.write.partitionBy("id").parquet("by")«6 tasks · 1–100 files»`));
 
+  // A file of 300 MiB is cut at 128 and 256 MiB, and the two rests of 44 MiB share a partition.
+  it("prune through a known rename, and leave pruning open behind an unknown one", () =>
+    checkCounts(
+      `val all = spark.read.parquet("d") // 5
+      val a = all.drop(args: _*).filter("k = 1") // 3
+      val b = all.withColumnsRenamed(Map("k" -> "j")).filter("j = 1") // 3
+      val c = all.toDF(args: _*).filter("k = 1") // 0–5`,
+      { files: { "d/k=1/a.parquet": 300 * MIB, "d/k=2/a.parquet": 300 * MIB }, cores: 2 },
+    ));
+
   it("partition JDBC reads", () =>
     checkCounts(`val properties = new java.util.Properties()
       val a = spark.read.jdbc("jdbc:x", "t", properties) // 1
@@ -133,6 +143,7 @@ describe("Hive tables", () => {
       /cannot be parsed at line 1, column \d+, near .*\(line 2\)/,
     );
     assert.match(await hover('spark.table("db.none")', "table"), /SHOW CREATE TABLE/);
+    assert.match(await hover('spark.sql("SELECT 1 FROM\u00a0WHERE")', "sql"), /<no-break space>/);
   });
 
   it("get a cluster's split hint", async () => {

@@ -97,7 +97,7 @@ export function columnNames(plan: LogicalPlan): string[] | undefined {
         plan.relation.dataColumns && [...plan.relation.dataColumns, ...plan.relation.partitionColumns],
       );
     case "name-columns":
-      return plan.names.map((name) => name.toLowerCase());
+      return plan.names?.map((name) => name.toLowerCase());
     case "project":
     case "aggregate": {
       const names = plan.columns.flatMap((each) =>

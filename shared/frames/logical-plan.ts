@@ -44,7 +44,8 @@ export type UnaryPlan = { readonly child: LogicalPlan } &
     | { readonly kind: "drop"; readonly columns: readonly Expression[] }
     | { readonly kind: "rename"; readonly from: string; readonly to: string }
     /** `toDF("a", "b")`. */
-    | { readonly kind: "name-columns"; readonly names: readonly string[] }
+    /** Without names, any column may have taken any name. */
+    | { readonly kind: "name-columns"; readonly names?: readonly string[] }
     /** `df.as("v")`, a table's name, or its alias in FROM. */
     | { readonly kind: "alias"; readonly name: string }
     | { readonly kind: "filter"; readonly condition: Expression }

@@ -54,6 +54,8 @@ export function planProjection(plan: Projection, demand: Demand, planner: Planne
 
   let filters = below(demand.filters, source);
   if (windows.length > 0 || calls(needed, NOT_DETERMINISTIC)) filters = filters.map((each) => doubtful(each));
+  const mayRename = columns.some((each) => each.kind === "unknown" && each.of === "anything");
+  if (mayRename && demand.filters.length > 0) filters = [UNKNOWN_FILTER];
   if (isGenerated)
     filters.push(
       ...anyCondition(
@@ -128,11 +130,14 @@ function shapeOf(
         hidden: [plan.from.toLowerCase()],
       };
     case "name-columns": {
-      const columns = columnNames(plan.child)?.map((old, index): Expression => ({
-        kind: "alias",
-        name: plan.names[index] ?? old,
-        child: column(old),
-      }));
+      const { names } = plan;
+      const columns =
+        names &&
+        columnNames(plan.child)?.map((old, index): Expression => ({
+          kind: "alias",
+          name: names[index] ?? old,
+          child: column(old),
+        }));
       return columns && { columns, keepsOthers: false, hidden: [] };
     }
     default:

@@ -30,7 +30,7 @@ const onSpark = (folder, name, expected) => () => {
 export async function coldPredict() {
   const predict = command("examples/slices", ["predict", "Slices.scala"], /4 partitions/);
   const [ours, bare] = await medians(21, predict, bareNode);
-  const [spark] = await medians(3, onSpark("examples/slices", "Slices", /^8$/m));
+  const [spark] = await medians(3, onSpark("examples/slices", "Slices", /^7$/m));
   return [atMost(6, "Cold `predict`", ours, "`node -e 0`", bare), fasterBy(25, "The same", ours, spark)];
 }
 

@@ -10,6 +10,7 @@ import type { Evaluator } from "./evaluator";
 import { evaluate, lookUp, targetOf } from "./expressions";
 import { fitArity, isBlamed } from "./functions";
 import { findImplicit } from "./implicits";
+import { blank } from "./joining";
 import { memberOf, selectMember } from "./members";
 import { notSupported } from "./reasons";
 import { isMember, type Member, type NativeMember, type Overloads, type Scope } from "./scope";
@@ -48,6 +49,8 @@ function callMethod(evaluator: Evaluator, node: Call, callee: Select, scope: Sco
     if (result !== undefined) return result;
     lists = [evaluated([operand])];
   }
+  if (name === "foldLeft" && lists.length === 2 && isMember(target, "unknown"))
+    return foldUnknown(target.reason, lists, site);
   const [type] = node.typeArguments;
   if (type && (name === "isInstanceOf" || name === "asInstanceOf")) {
     const value = read(target, site);
@@ -57,6 +60,14 @@ function callMethod(evaluator: Evaluator, node: Call, callee: Select, scope: Sco
     return typeof verdict === "boolean" ? verdict : unknownValue(verdict);
   }
   return site.observe(applyMember(selectMember(evaluator, target, callee, scope), lists, site));
+}
+
+/** A fold gives what it starts with, so `df.columns.foldLeft(df)(…)` is still a DataFrame. */
+function foldUnknown(reason: Reason, [first, ...rest]: readonly ActualList[], site: Site): Value {
+  const [zero] = first?.arguments ?? [];
+  const start = zero ? valueOf(zero, site) : unknownValue(reason);
+  callUnknown(reason, [start], rest, site);
+  return site.observe(blank(site.runtime, start, reason));
 }
 
 /** The value of a member that is given no arguments. A method that needs some becomes a function. */

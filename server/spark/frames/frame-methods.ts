@@ -24,11 +24,8 @@ function step(make: (args: Parameters<FrameMethod>[1], call: Invocation) => Step
   return (self, args, call) => self.derive({ ...make(args, call), child: self.plan } as LogicalPlan, call);
 }
 
-const SOME_FILTER: Expression = applied("isnotnull", {
-  kind: "unknown",
-  of: "column",
-  reason: OPTIMISER_DECIDES,
-});
+const SOME_COLUMN: Expression = { kind: "unknown", of: "column", reason: OPTIMISER_DECIDES };
+const SOME_FILTER: Expression = applied("isnotnull", SOME_COLUMN);
 
 function grouped(self: FrameValue, keys: readonly Expression[], sets?: "rollup" | "pivot"): Value {
   const aggregate = (columns: readonly Expression[], call: Invocation): Value =>
@@ -144,6 +141,17 @@ export const FRAME_METHODS = methods<FrameValue>({
     from: asString(from),
     to: asString(to),
   })),
+  "withColumnsRenamed(colsMap)": (self, [map], call) =>
+    self.derive(
+      [...elementsOf(map, call.runtime)]
+        .map(asPair)
+        .reduce<LogicalPlan>(
+          (child, [from, to]) => ({ kind: "rename", from: asString(from), to: asString(to), child }),
+          self.plan,
+        ),
+      call,
+    ),
+  "to(schema)": step(() => ({ kind: "project", columns: [SOME_COLUMN] })),
   "drop(cols*)": step((args, call) => ({ kind: "drop", columns: columnsOf(args, call) })),
   "toDF(colNames*)": (self, names, call) =>
     self.derive(
@@ -163,6 +171,14 @@ export const FRAME_METHODS = methods<FrameValue>({
     effect: "objects",
   })),
   toJSON: step(() => ({ kind: "opaque", effect: "objects" })),
+  "unpivot|melt(args*)": step(() => ({ kind: "opaque", effect: "objects" })),
+  "describe|summary|transpose(args*)": (self, _, call) => {
+    const text = `${call.name} builds a query of its own, which is not modelled`;
+    return self.derive(
+      { kind: "unknown", reason: { text, label: "not modelled", origin: call.origin() } },
+      call,
+    );
+  },
   "sample(args*)": step(() => ({ kind: "opaque", effect: "sample" })),
   "randomSplit(weights, seed?)": (self, [weights], call) =>
     arrayOf(
@@ -177,6 +193,11 @@ export const FRAME_METHODS = methods<FrameValue>({
         self.derive({ kind: "filter", condition: SOME_FILTER, child: self.plan }, call),
       "fill|replace(args*)": (_, __, call) =>
         self.derive({ kind: "opaque", effect: "typed-filter", child: self.plan }, call),
+    }),
+  stat: (self) =>
+    nativeObject(["org.apache.spark.sql.DataFrameStatFunctions"], {
+      "sampleBy(col, fractions, seed)": (_, __, call) =>
+        self.derive({ kind: "filter", condition: SOME_FILTER, child: self.plan }, call),
     }),
   "withWatermark|observe|withMetadata(args*)": (self, _, call) => self.derive(self.plan, call),
   "groupBy(cols*)": (self, keys, call) => grouped(self, columnsOf(keys, call)),
@@ -246,5 +267,6 @@ export const FRAME_METHODS = methods<FrameValue>({
   "checkpoint|localCheckpoint(eager?)": (self, _, call) =>
     self.derive({ kind: "rdd", rdd: (toRdd(self, call) as RddValue).dataset, fields: undefined }, call),
   "rdd|javaRDD|toJavaRDD": (self, _, call) => toRdd(self, call),
+  "colRegex(colName)": () => new ColumnValue(SOME_COLUMN),
   "apply|col(colName)": (self, [name]) => new ColumnValue(namedColumn(name, self.plan)),
 });

@@ -84,9 +84,26 @@ export class FrameValue extends DatasetValue {
   }
 
   override fallback(reason: Reason, call: Invocation): Value | undefined {
-    return FRAME_METHODS.has(call.name) && call.name !== "apply"
-      ? this.derive({ kind: "unknown", reason }, call)
-      : undefined;
+    if (!FRAME_METHODS.has(call.name) || call.name === "apply") return undefined;
+    return this.derive(withUnknownArguments(call.name, this.plan, reason), call);
+  }
+}
+
+/** What a method can do whatever it is given, as in `drop(names: _*)`. */
+function withUnknownArguments(method: string, child: LogicalPlan, reason: Reason): LogicalPlan {
+  switch (method) {
+    case "toDF":
+    case "withColumnRenamed":
+    case "withColumnsRenamed":
+      return { kind: "name-columns", child };
+    case "drop":
+      return { kind: "project", child, columns: [{ kind: "unknown", of: "column", reason }] };
+    case "select":
+    case "selectExpr":
+    case "withColumns":
+      return { kind: "project", child, columns: [{ kind: "unknown", of: "anything", reason }] };
+    default:
+      return { kind: "unknown", reason };
   }
 }
 
