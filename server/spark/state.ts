@@ -4,6 +4,7 @@ import type { RddAction } from "../../shared/rdd/actions";
 import type { Flag, History } from "../../shared/rdd/jobs";
 import type { Rdd } from "../../shared/rdd/rdd";
 import { known, unknown, type Maybe, type Origin, type Reason } from "../../shared/reason";
+import type { IndexedView } from "../scala/library";
 import type { Cell, CellRules } from "../scala/runtime/heap";
 import type { Invocation, Runtime } from "../scala/runtime/runtime";
 import { isUnknown, unknownValue, type Value } from "../scala/runtime/value";
@@ -32,8 +33,10 @@ export class SparkState implements History {
   /** The latest read that ran jobs of its own, whose tasks are not known. */
   schemaJob: Reason | undefined = undefined;
   /** For a read whose files Spark lists only when it is first used: what to do then. */
-  readonly onFirstUse = new WeakMap<Rdd, () => void>();
-  private readonly records = new WeakMap<Rdd, Record>();
+  readonly onFirstUse = new Map<Rdd, () => void>();
+  /** The elements of each RDD that is made from a collection, as they were at that call. */
+  readonly collections = new Map<Rdd, IndexedView>();
+  private readonly records = new Map<Rdd, Record>();
   private readonly written: { path: Maybe<string>; origin: Origin }[] = [];
 
   constructor(
@@ -102,16 +105,14 @@ export class SparkState implements History {
   }
 }
 
-const states = new WeakMap<Runtime, SparkState>();
+const slot = (): { state?: SparkState } => ({});
 
-export function startSpark(host: SparkHost, runtime: Runtime): SparkState {
-  const state = new SparkState(host, runtime);
-  states.set(runtime, state);
-  return state;
+export function startSpark(host: SparkHost, runtime: Runtime): void {
+  runtime.own(slot).state = new SparkState(host, runtime);
 }
 
 export function stateOf(runtime: Runtime): SparkState {
-  const state = states.get(runtime);
+  const { state } = runtime.own(slot);
   if (!state) throw new Error("Spark's library is used before startSpark");
   return state;
 }

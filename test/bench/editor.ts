@@ -62,12 +62,17 @@ async function withJob(lines, work) {
 }
 
 export async function keystrokes() {
-  const p95 = (lines) =>
-    withJob(lines, async (_, times) => percentile(await take(times, (count) => count === 500), 0.95));
-  const [[bare], short, long] = [await medians(15, bareNode), await p95(200), await p95(2000)];
+  const p95 = async (times, keys) => percentile(await take(times, (count) => count === keys), 0.95);
+  const [bare] = await medians(15, bareNode);
+  const [fresh, warm] = await withJob(200, async (_, times) => [
+    await p95(times, 500),
+    await p95(times, 1500),
+  ]);
+  const long = await withJob(2000, (_, times) => p95(times, 500));
   return [
-    atMost(0.5, "Keystroke to hints, 200 lines, p95", short, "`node -e 0`", bare),
-    atMost(12, "The same, 2,000 lines", long, "200 lines", short),
+    atMost(0.5, "Keystroke to hints, 200 lines, p95 of the first 500", fresh, "`node -e 0`", bare),
+    atMost(0.5, "The next 1,500", warm, "`node -e 0`", bare),
+    atMost(12, "2,000 lines, the first 500", long, "200 lines", fresh),
   ];
 }
 

@@ -14,6 +14,9 @@ const BENCHMARKS = {
   packageSize,
 };
 
+// With it, Node reads certificates as it starts, which makes the baseline three times slower.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 async function main(names) {
   console.log(`${os.availableParallelism()} cores of ${os.cpus()[0].model}, Node ${process.version}\n`);
   console.log("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|");

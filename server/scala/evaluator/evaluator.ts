@@ -64,7 +64,7 @@ export class Evaluator implements Runtime {
 
   readonly scriptScopes: Scope[] = [];
   /** Reasons for values that come from a library which changes no settings. */
-  readonly harmless = new WeakSet<Reason>();
+  readonly harmless = new Set<Reason>();
   /** Where the innermost `try` collects what might be thrown. */
   possibleThrows: Outcomes | undefined;
   readonly escaping = new Set<Value>();
@@ -72,6 +72,8 @@ export class Evaluator implements Runtime {
   readonly running = new Map<DefDefinition, number>();
   /** Defs that ran past a limit, or that are being run for any arguments. */
   readonly abandoned = new Map<DefDefinition, Reason>();
+
+  private readonly owned = new Map<unknown, unknown>();
 
   constructor(options: EvaluatorOptions) {
     this.platform = options.platform;
@@ -89,6 +91,11 @@ export class Evaluator implements Runtime {
     if (this.depth >= budget.callDepth)
       throw limitReached(`Calls nest deeper than ${budget.callDepth} levels`);
     this.depth++;
+  }
+
+  own<T>(make: (runtime: Runtime) => T): T {
+    if (!this.owned.has(make)) this.owned.set(make, make(this));
+    return this.owned.get(make) as T;
   }
 
   apply(callee: Value, args: readonly Value[]): Value {

@@ -50,9 +50,7 @@ function variable(name: string, { runtime }: Invocation): Value {
   });
 }
 
-/** What `System.setProperty` has set, in one cell for each run. */
-const setProperties = new WeakMap<Runtime, ReturnType<typeof propertiesCell>>();
-
+/** Holds what `System.setProperty` has set. */
 function propertiesCell(runtime: Runtime): { readonly content: ReadonlyMap<string, Value> } {
   return runtime.heap.backdated(0, () =>
     runtime.heap.cell<ReadonlyMap<string, Value>>(new Map(), {
@@ -72,12 +70,11 @@ function propertiesCell(runtime: Runtime): { readonly content: ReadonlyMap<strin
 
 /** The system properties that the job itself has set so far. */
 export function propertiesSet(runtime: Runtime): ReadonlyMap<string, Value> {
-  return setProperties.get(runtime)?.content ?? new Map();
+  return runtime.own(propertiesCell).content;
 }
 
 function setProperty(name: string, value: Value, { runtime }: Invocation): Value {
-  const cell = setProperties.get(runtime) ?? propertiesCell(runtime);
-  setProperties.set(runtime, cell);
+  const cell = runtime.own(propertiesCell);
   runtime.heap.write(cell, new Map(cell.content).set(name, value));
   return UNIT;
 }

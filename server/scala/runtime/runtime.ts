@@ -14,6 +14,12 @@ export interface Runtime {
   /** How many unknown branches and loops enclose the present code. */
   readonly uncertainty: number;
 
+  /**
+   * What `make` gives, once for each run. A WeakMap by runtime would keep every finished run alive
+   * until a full collection, whose pauses show while typing.
+   */
+  own<T>(make: (runtime: Runtime) => T): T;
+
   /** Calls a function, or anything else that has `apply`. */
   apply(callee: Value, args: readonly Value[]): Value;
   /** Calls any member, the user's or a native one. */

@@ -5,7 +5,7 @@ import { sliceStart } from "../../../shared/rdd/slices";
 import type { Openness } from "../../../shared/simulation/result";
 import { unsupported } from "../../scala/runtime/signals";
 import { tuple, type Value } from "../../scala/runtime/value";
-import { collections } from "../../spark/rdd/sources";
+import { stateOf } from "../../spark/state";
 import { copier } from "../engine/copying";
 import type { Node, Task } from "../engine/node";
 import { LIMITS } from "../limits";
@@ -18,7 +18,7 @@ const BY_NAME: Openness = {
 };
 
 function collection({ rdd, partitions, runtime, scheduler: { budget } }: Operation): Node {
-  const view = collections.get(rdd);
+  const view = stateOf(runtime).collections.get(rdd);
   if (!view) throw unsupported("A collection whose elements are not known");
   const copy = copier(runtime);
   const quota = view.length > LIMITS.sourceRecords ? Math.ceil(LIMITS.previewRecords / partitions) : Infinity;

@@ -27,9 +27,6 @@ import { asRdd, RddValue, type Recipe } from "./rdd-value";
 
 const MOST_ELEMENT_LENGTH = 24;
 
-/** The elements of each RDD that is made from a collection, as they were at that call. */
-export const collections = new WeakMap<Rdd, IndexedView>();
-
 function sourced(
   owner: ContextValue,
   rdd: Rdd,
@@ -53,7 +50,7 @@ function sliced(
   };
   const request = { length: maybe(() => need(view).length), numSlices: optionalCount(numSlices), show };
   const rdd = sliceCollection(callOf(call), self.context, request);
-  if (view.kind === "known") collections.set(rdd, view.value);
+  if (view.kind === "known") stateOf(call.runtime).collections.set(rdd, view.value);
   return sourced(self, rdd, call, [], "parallelize");
 }
 

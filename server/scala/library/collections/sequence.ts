@@ -60,7 +60,7 @@ export class Sequence extends Collection {
     const owned = content as Content;
     this.cell =
       runtime && FLAVOURS[flavour].isMutable
-        ? runtime.heap.cell(owned, rulesOf(runtime))
+        ? runtime.heap.cell(owned, runtime.own(rulesOf))
         : { content: owned };
   }
 
@@ -161,7 +161,7 @@ export class Sequence extends Collection {
 
   override join(other: Value, doubt: Doubt, runtime: Runtime): Value | undefined {
     if (this.isMutable || !(other instanceof Sequence) || other.flavour !== this.flavour) return undefined;
-    const joined = rulesOf(runtime).join(this.cell.content, other.cell.content, doubt);
+    const joined = runtime.own(rulesOf).join(this.cell.content, other.cell.content, doubt);
     return joined === this.cell.content
       ? this
       : Array.isArray(joined)
@@ -213,10 +213,8 @@ export function unknownArray(element: (index?: number) => Unknown, runtime: Runt
   return Object.assign(new Sequence("Array", element(), runtime), { unknownAt: element });
 }
 
-const rulesByRuntime = new WeakMap<Runtime, CellRules<Content>>();
-
 function rulesOf(runtime: Runtime): CellRules<Content> {
-  const rules = rulesByRuntime.get(runtime) ?? {
+  return {
     copy: (content) => (Array.isArray(content) ? [...content] : content),
     forget: (content, reason) => (Array.isArray(content) ? unknownValue(reason) : content),
     join(first, second, doubt) {
@@ -226,6 +224,4 @@ function rulesOf(runtime: Runtime): CellRules<Content> {
       return joined.every((item, index) => item === first[index]) ? first : joined;
     },
   };
-  rulesByRuntime.set(runtime, rules);
-  return rules;
 }
