@@ -145,7 +145,7 @@ function emptySplits(splits: Splits): Advice[] {
     : [
         {
           rule: "empty-partitions",
-          message: `${empty} of ${formatCount(splits.count, "partition")} will be empty: no line starts there`,
+          message: `${empty} of ${formatCount(splits.count, "partition")} will be empty: no line belongs to ${empty === 1 ? "it" : "them"}`,
         },
       ];
 }

@@ -5,11 +5,16 @@ import { firstMatch, matchError } from "./control";
 import type { Evaluator } from "./evaluator";
 import { evaluate } from "./expressions";
 import { Scope } from "./scope";
+import { shortcutFor, type Shortcut } from "./shortcuts";
 import { conform } from "./types";
+
+const CALLS_BEFORE_SHORTCUT = 3;
 
 export function lambdaOf(evaluator: Evaluator, { parameters, body }: Lambda, scope: Scope): FunctionValue {
   const names = parameters.map(({ name }) => name);
   const isTyped = parameters.some(({ type }) => type !== undefined);
+  let calls = 0;
+  let shortcut: Shortcut | undefined;
   return {
     kind: "function",
     arity: names.length,
@@ -19,6 +24,9 @@ export function lambdaOf(evaluator: Evaluator, { parameters, body }: Lambda, sco
         args = args.map((value, index) => conform(evaluator, value, parameters[index]?.type, scope));
       evaluator.enter();
       try {
+        if (++calls === CALLS_BEFORE_SHORTCUT) shortcut = shortcutFor(body, names);
+        const quick = shortcut?.(args);
+        if (quick !== undefined) return quick;
         // Nothing defines a name in a lambda's own scope, so the arrays can be shared.
         return evaluate(evaluator, body, new Scope(scope.file, scope, names, args as Value[]));
       } finally {

@@ -6,6 +6,8 @@ import { throwJvm } from "./exceptions";
 export interface JavaPattern {
   readonly text: string;
   readonly anywhere: RegExp;
+  /** It has no groups and never matches nothing, so JavaScript's faster split gives Java's parts. */
+  readonly isPlainSeparator: boolean;
   readonly whole: RegExp;
   /** How far backtracking may blow up. */
   readonly risk: "none" | "polynomial" | "exponential";
@@ -66,6 +68,7 @@ function translate(text: string): JavaPattern {
       text,
       risk,
       anywhere: new RegExp(source, `gu${flags}`),
+      isPlainSeparator: /^(\\[sWt|.]|[ ,;:]|\[[^[\]\\]+\])\+?$/.test(text),
       whole: new RegExp(`(?<![^])(?:${source})(?![^])`, `u${flags}`),
     };
   } catch {
@@ -111,6 +114,7 @@ function literal(character: string): string {
 
 /** `String.split`: a limit of 0 drops trailing empty strings, and a negative one keeps them. */
 export function splitBy(pattern: JavaPattern, text: string, limit: number): string[] {
+  if (limit === 0 && pattern.isPlainSeparator) return withoutTrailingEmpties(text.split(pattern.anywhere));
   const parts: string[] = [];
   let from = 0;
   for (const match of text.matchAll(pattern.anywhere)) {
