@@ -1,5 +1,6 @@
 import { OPEN_ASPECTS, type Openness } from "../../../shared/simulation/result";
 import type { Value } from "../../scala/runtime/value";
+import { Expanded, Mapped } from "./iterators";
 
 /** One of Spark's own RDDs. A call may make several: `distinct` is a map, a shuffle and a map. */
 export interface Node {
@@ -47,9 +48,7 @@ export function mapPartitions(
 }
 
 export function mapRecords(input: Node, transform: (record: Value) => Value): Node {
-  return mapPartitions(input, function* (records) {
-    for (const record of records) yield transform(record);
-  });
+  return mapPartitions(input, (records) => new Mapped(records, transform));
 }
 
 export function filterRecords(input: Node, keeps: (record: Value) => boolean): Node {
@@ -59,9 +58,7 @@ export function filterRecords(input: Node, keeps: (record: Value) => boolean): N
 }
 
 export function flatMapRecords(input: Node, expand: (record: Value) => Iterable<Value>): Node {
-  return mapPartitions(input, function* (records) {
-    for (const record of records) yield* expand(record);
-  });
+  return mapPartitions(input, (records) => new Expanded(records, expand));
 }
 
 export function mostOpen(...doubts: readonly (Openness | undefined)[]): Openness | undefined {

@@ -2,6 +2,7 @@ import { show } from "../../scala/library";
 import type { Runtime } from "../../scala/runtime/runtime";
 import { NotKnown } from "../../scala/runtime/signals";
 import type { Value } from "../../scala/runtime/value";
+import { Mapped } from "./iterators";
 
 export interface SampleLimits {
   /** Records kept as text, for one dataset and for one of its partitions. */
@@ -32,7 +33,7 @@ export class Tally {
     private readonly runtime: Runtime,
   ) {}
 
-  *watch(records: Iterable<Value>, partition: number, progress: Progress): Generator<Value> {
+  watch(records: Iterable<Value>, partition: number, progress: Progress): Iterable<Value> {
     const { perDataset, perPartition, length } = this.limits;
     const share = Math.min(
       perPartition,
@@ -41,21 +42,23 @@ export class Tally {
     const quota = this.counts.has(partition) ? 0 : Math.min(share, perDataset - this.kept);
     const sample: string[] = [];
     let count = 0;
-    for (const record of records) {
+    const note = (record: Value): Value => {
       if (typeof record === "object") requireKnown(record);
       if (count++ < quota) {
         const text = show(record, this.runtime);
         this.isClipped ||= text.length > length;
         sample.push(clipped(text, length));
       }
-      yield (progress.latest = record);
-    }
-    progress.load = Math.max(progress.load, count);
-    if (this.counts.has(partition)) return;
-    this.counts.set(partition, count);
-    this.kept += sample.length;
-    this.partial ??= progress.cut;
-    if (sample.length > 0) this.samples[partition] = sample;
+      return (progress.latest = record);
+    };
+    return new Mapped(records, note, () => {
+      progress.load = Math.max(progress.load, count);
+      if (this.counts.has(partition)) return;
+      this.counts.set(partition, count);
+      this.kept += sample.length;
+      this.partial ??= progress.cut;
+      if (sample.length > 0) this.samples[partition] = sample;
+    });
   }
 }
 
