@@ -71,7 +71,10 @@ function* listFolder(folder: string, admits: Boundary): Steps<Listing> {
   } catch (error) {
     return refusals.fromError(error, folder);
   }
-  return { kind: "found", value: entries.sort((first, second) => (first.name < second.name ? -1 : 1)) };
+  entries.sort((first, second) => (first.name < second.name ? -1 : 1));
+  // A keystroke need not wait for both the sort and the analysis that follows.
+  if (entries.length > CHILDREN_PER_STEP) yield;
+  return { kind: "found", value: entries };
 }
 
 /** Reads a folder piece by piece, since one `readdir` of a large folder would hold the thread. */

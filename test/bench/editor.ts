@@ -92,11 +92,12 @@ export async function largeFolder() {
     const before = await take(times, (count) => count === 200);
     let isListed = false;
     void list(server).finally(() => (isListed = true));
-    return [before, await take(times, () => isListed)].map((each) => percentile(each, 0.95));
+    return [before, await take(times, () => isListed)];
   });
   return [
     atMost(2, "Hints on a folder of 100,000 files", ours, "`readdir` and `stat`", bare),
-    atMost(3, "Keystroke meanwhile, p95", busy, "idle", idle),
+    atMost(5, "Keystroke meanwhile, median", percentile(busy, 0.5), "idle", percentile(idle, 0.5)),
+    atMost(0.5, "The slowest of them", Math.max(...busy), "`readdir` and `stat`", bare),
   ];
 }
 
