@@ -108,9 +108,16 @@ export async function largeWorkspace() {
   const firstHints = (folder) => async () => {
     let server;
     const time = await timed(async () => {
-      server = await startServer(folder);
+      // Like VS Code, this client takes hints at once and asks again when told to.
+      server = await startServer(folder, {
+        capabilities: { workspace: { inlayHint: { refreshSupport: true } } },
+      });
       void server.open("Job.scala", job(200));
-      assert.ok((await server.hints("Job.scala")).length > 60);
+      for (;;) {
+        const refreshed = server.next("workspace/inlayHint/refresh");
+        if ((await server.hints("Job.scala")).filter((hint) => /\d+ tasks/.test(hint)).length === 20) break;
+        await refreshed;
+      }
     });
     await server.stop();
     return time;
