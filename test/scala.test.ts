@@ -45,7 +45,8 @@ describe("Scala as people write it", () => {
       val c = sc.textFile(days.map("logs/" + _).mkString(","), 1) // 2
       val d = sc.textFile(new File("logs").listFiles.map(_.getPath).mkString(","), 1) // 2
       object Here { val path = getClass.getResource("/in.txt").getPath }
-      val e = sc.textFile(Here.path, 5) // 5`,
+      val e = sc.textFile(Here.path, 5) // 5
+      val f = sc.textFile(getClass.getResource("/in.txt").getPath, 4) // 4`,
       { files: { "logs/2024-02-29/a": 10, "logs/2024-03-01/a": 10, "src/main/resources/in.txt": 100 } },
     ));
 

@@ -21,6 +21,22 @@ describe("a local run", () => {
     ]);
   });
 
+  it("gives a simple closure the same meaning on later records as on the first", async () => {
+    const run = await runLocally(`val numbers = sc.makeRDD(Seq(1, 2, 3, 4, 5, Int.MaxValue), 1)
+      println(numbers.map(n => (n, n + 1)).map(_._2).collect().last)
+      println(sc.makeRDD(Seq("a", "b", "c", "d", "e"), 1).reduce(_ + _))
+      println(" a  b ".split("\\\\s+").mkString("|") + "".split("[,;]").length + ",".split("[,;]").length)
+      numbers.map(n => 10 / (5 - n)).count()`);
+    assert.deepEqual(
+      printed(run)
+        .filter((_, index) => index % 2 === 1)
+        .slice(0, 2),
+      ["-2147483648", "abcde"],
+    );
+    assert.equal(printed(run).at(-1), "|a|b10");
+    assert.match(run.problems[0].text, /ArithmeticException: \/ by zero/);
+  });
+
   it("reports an exception with its line, partition and record", async () => {
     const { problems } = await runLocally('sc.makeRDD(Seq("1", "x"), 2)\n  .map(_.toInt)\n  .collect()');
     assert.deepEqual(

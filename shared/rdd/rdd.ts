@@ -129,10 +129,6 @@ export function narrowEdge(parent: Rdd): Edge {
   return { parent, shuffled: known(false) };
 }
 
-export function shuffleEdge(parent: Rdd): Edge {
-  return { parent, shuffled: known(true) };
-}
-
 export function fewestPartitions({ partitions }: Dataset): number {
   return bounds(partitions).min;
 }
