@@ -26,7 +26,10 @@ export class StatCounter extends Holder {
   override show(runtime: Runtime): string {
     const { n, mean, squares, min, max } = this.moments;
     const figures = [n, ...[mean, Math.sqrt(squares / n), max, min].map(double)];
-    return show(runtime.invoke("(count: %d, mean: %f, stdev: %f, max: %f, min: %f)", "format", figures), runtime);
+    return show(
+      runtime.invoke("(count: %d, mean: %f, stdev: %f, max: %f, min: %f)", "format", figures),
+      runtime,
+    );
   }
 
   override copied(_: unknown, runtime: Runtime): Value {
@@ -92,6 +95,7 @@ const METHODS = methods<StatCounter>({
 
 export const STAT_COUNTER_MODULES = modules({
   "org.apache.spark.util.StatCounter": {
-    "new|apply(values*)": (_, args, { runtime }) => new StatCounter(momentsOf(valuesIn(args, runtime)), runtime),
+    "new|apply(values*)": (_, args, { runtime }) =>
+      new StatCounter(momentsOf(valuesIn(args, runtime)), runtime),
   },
 });

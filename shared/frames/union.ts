@@ -3,7 +3,15 @@ import { formatAmount } from "../format";
 import { columnNames, columnsIn } from "./columns";
 import { column } from "./expression";
 import type { UnionPlan } from "./logical-plan";
-import { EVERYTHING, NO_LAYOUT, OPTIMISER_DECIDES, orNone, type Demand, type Physical, type Planner } from "./physical";
+import {
+  EVERYTHING,
+  NO_LAYOUT,
+  OPTIMISER_DECIDES,
+  orNone,
+  type Demand,
+  type Physical,
+  type Planner,
+} from "./physical";
 import { anyCondition, below } from "./pushdown";
 import type { Interval } from "./relation";
 import { behaves, SQL_KEYS, valueOf } from "./settings";
@@ -63,7 +71,8 @@ function planChildren(plan: UnionPlan, demand: Demand, planner: Planner): Physic
 /** Spark runs equal repartitions as one RDD. Its copies have one partitioner, so their union is no wider. */
 function mayShareOneShuffle(children: readonly Physical[]): boolean {
   const overlap = (pick: (child: Physical) => Interval): boolean =>
-    Math.max(...children.map((each) => pick(each).min)) <= Math.min(...children.map((each) => pick(each).max));
+    Math.max(...children.map((each) => pick(each).min)) <=
+    Math.min(...children.map((each) => pick(each).max));
   return (
     children.length > 1 &&
     children.every(({ decided }) => decided.by.kind === "repartition") &&

@@ -33,7 +33,8 @@ function widenedBeside(value: Value, others: readonly Expression[], scope: Scope
   const peek = (name: string): Value | undefined => {
     const member = scope && findInScopes(name, scope);
     if (isMember(member, "variable")) return member.cell.content;
-    const isValue = typeof member !== "object" || ["double", "float", "tuple", "instance"].includes(member?.kind ?? "");
+    const isValue =
+      typeof member !== "object" || ["double", "float", "tuple", "instance"].includes(member?.kind ?? "");
     return isValue ? (member as Value) : undefined;
   };
   return others.reduce((wide: Value, other) => widenLike(wide, evidentNumber(other, peek) ?? 0), value);
@@ -71,7 +72,13 @@ export function firstMatch<T extends Value | undefined>(
     if (verdict === true) {
       const value = evaluate(evaluator, body, inner);
       // The other cases bind names of their own, so no name is looked at.
-      return cases.length === 1 ? value : widenedBeside(value, cases.map((each) => each.body), undefined);
+      return cases.length === 1
+        ? value
+        : widenedBeside(
+            value,
+            cases.map((each) => each.body),
+            undefined,
+          );
     }
     const reason = verdict;
     const rest = (): Value => {

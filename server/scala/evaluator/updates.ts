@@ -47,7 +47,8 @@ function placeOf(target: Expression, site: Site): Place {
     const member = named(target.name);
     if (isMember(member, "overloads")) {
       const setter = `${target.name}_=`;
-      const write = (value: Value): void => void applyMember(named(setter), [evaluated([value])], site.calling(setter));
+      const write = (value: Value): void =>
+        void applyMember(named(setter), [evaluated([value])], site.calling(setter));
       return { value: read(member, site), write };
     }
     if (!isMember(member, "variable")) return { value: read(member, site) };

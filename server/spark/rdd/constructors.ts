@@ -14,7 +14,11 @@ import { asRdd, RddValue } from "./rdd-value";
 
 function rddOf(value: Value, call: Invocation): RddValue {
   if (value instanceof RddValue) return value;
-  return asRdd(value, someContext({ text: "The RDD is not known", label: "unknown RDD" }, call.runtime), call);
+  return asRdd(
+    value,
+    someContext({ text: "The RDD is not known", label: "unknown RDD" }, call.runtime),
+    call,
+  );
 }
 
 /** Spark's own RDD classes, where a job makes them itself. */
@@ -34,7 +38,12 @@ export const RDD_MODULES = modules({
       const parent = rddOf(previous, call);
       const rules = { skipsWhenPartitioned: false, keepsPartitioner: true, effect: "any" } as const;
       const rdd = shuffleTo(callOf(call), [parent.dataset], targetOf(partitioner, call), rules);
-      return new RddValue(rdd, parent.owner, call.runtime, { op: "partitionBy", inputs: [parent], args: [], call });
+      return new RddValue(rdd, parent.owner, call.runtime, {
+        op: "partitionBy",
+        inputs: [parent],
+        args: [],
+        call,
+      });
     },
   },
   "org.apache.spark.rdd.UnionRDD": {
@@ -42,7 +51,12 @@ export const RDD_MODULES = modules({
       const [first, ...others] = itemsOf(rdds, call.runtime).map((each) => rddOf(each, call));
       if (!first) throw unsupported("A UnionRDD of nothing");
       const rdd = union(callOf(call), [first.dataset, ...others.map(({ dataset }) => dataset)], "plain");
-      return new RddValue(rdd, first.owner, call.runtime, { op: "union", inputs: [first, ...others], args: [], call });
+      return new RddValue(rdd, first.owner, call.runtime, {
+        op: "union",
+        inputs: [first, ...others],
+        args: [],
+        call,
+      });
     },
   },
   "org.apache.spark.rdd.PairRDDFunctions|org.apache.spark.rdd.OrderedRDDFunctions": {

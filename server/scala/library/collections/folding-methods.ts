@@ -80,7 +80,11 @@ export const FOLDING_METHODS = methods<Collection>({
   "sum|product": (self, _, { runtime, name, site: { node } }) =>
     fold(self.elements(runtime), undefined, (total, item) =>
       operate(name === "sum" ? "+" : "*", total, item, runtime),
-    ) ?? widenLike(name === "sum" ? 0 : 1, (self as Sequence).zero ?? (node.kind === "select" ? evidentElement(node.target) : undefined) ?? 0),
+    ) ??
+    widenLike(
+      name === "sum" ? 0 : 1,
+      (self as Sequence).zero ?? (node.kind === "select" ? evidentElement(node.target) : undefined) ?? 0,
+    ),
   "min|max|minOption|maxOption(implicit ord)": (self, [ordering], call) =>
     extreme(self, undefined, ordering, call),
   "minBy|maxBy|minByOption|maxByOption(f)(implicit ord)": (self, [key, ordering], call) =>

@@ -61,7 +61,7 @@ function dequeue({ heap, compare }: PriorityQueue, runtime: Runtime): Value {
   const largest = items.pop() as Value;
   const isLess = (first: number, second: number): boolean =>
     second < items.length && compare(items[first] as Value, items[second] as Value) < 0;
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     const child = isLess(2 * at + 1, 2 * at + 2) ? 2 * at + 2 : 2 * at + 1;
     if (!isLess(at, child)) return largest;
     swap(items, at, child);

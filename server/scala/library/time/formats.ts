@@ -35,7 +35,9 @@ export class Formatter extends NativeObject {
 
   parse<T>(text: string, query: TemporalQuery<T>): T {
     const number = (name: string): string => String(MONTHS.indexOf(name) + 1).padStart(2, "0");
-    return inJoda(() => this.compiled.parse(this.namesMonth ? text.replace(MONTH_NAME, number) : text, query));
+    return inJoda(() =>
+      this.compiled.parse(this.namesMonth ? text.replace(MONTH_NAME, number) : text, query),
+    );
   }
 }
 

@@ -83,7 +83,9 @@ function simpleDateFormat(pattern: string): Value {
 
 const METHODS = methods<WallDate>({
   getTime: ({ clock }, _, call) =>
-    varying("The time zone", call, () => BigInt(clock.atZone(joda().ZoneId.SYSTEM).toInstant().toEpochMilli())),
+    varying("The time zone", call, () =>
+      BigInt(clock.atZone(joda().ZoneId.SYSTEM).toInstant().toEpochMilli()),
+    ),
   "before(when)": ({ clock }, [other]) => clock.isBefore(clockOf(other)),
   "after(when)": ({ clock }, [other]) => clock.isAfter(clockOf(other)),
   "compareTo(other)": ({ clock }, [other]) => Math.sign(clock.compareTo(clockOf(other))),
