@@ -97,7 +97,7 @@ describe("the installed .vsix", () =>
       it("places hints after wide characters, and shows a file's name and lines as text", async () => {
         const { user } = session;
         await user.open("Hostile.scala");
-        await user.sees(/textFile\("odd", 1\) *1 partition · 32 B; 行\.count\(\) *1 task/);
+        await user.sees(/textFile\("odd", 1\) *1 partition · 32 B *; 行\.count\(\) *1 task/);
         const hover = await user.hover("odd", "textFile");
         assert.match(user.plain(await hover.innerText()), /\[run\]\(command:x\) <b>\.txt/);
         assert.equal(
