@@ -21,6 +21,18 @@ describe("a local run", () => {
     ]);
   });
 
+  it("leaves placement open for as long as sampled ranges decide it", async () => {
+    const run = await runLocally(`val pairs = sc.makeRDD(1 to 5000, 2).map(n => (n, n))
+      val sorted = pairs.sortByKey()
+      val reusing = sorted.reduceByKey(_ + _)
+      val subtracted = sorted.subtract(pairs)
+      val hashed = sorted.reduceByKey(_ + _, 3)`);
+    assert.deepEqual(
+      run.steps.slice(2).map(({ contents }) => contents.open.aspect),
+      ["placement", "placement", "placement", "order"],
+    );
+  });
+
   it("gives a simple closure the same meaning on later records as on the first", async () => {
     const run = await runLocally(`val numbers = sc.makeRDD(Seq(1, 2, 3, 4, 5, Int.MaxValue), 1)
       println(numbers.map(n => (n, n + 1)).map(_._2).collect().last)

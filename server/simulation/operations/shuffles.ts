@@ -1,5 +1,5 @@
 import type { Openness } from "../../../shared/simulation/result";
-import { hashPartitioner } from "../../../shared/rdd/partitioner";
+import { hashPartitioner, samePartitioner } from "../../../shared/rdd/partitioner";
 import {
   asPair,
   comparator,
@@ -11,7 +11,7 @@ import {
 } from "../../scala/library";
 import { tuple, type Value } from "../../scala/runtime/value";
 import { settle } from "../../spark/arguments";
-import { placementOf } from "../../spark/rdd/partitioners";
+import { placementOf, type Placement } from "../../spark/rdd/partitioners";
 import { appendOnlyOrder } from "../engine/append-only-order";
 import { copier } from "../engine/copying";
 import {
@@ -47,7 +47,16 @@ const UNORDERED: Openness = {
   aspect: "order",
   why: "Spark gives the records of a partition in another order",
 };
+const SAMPLED: Openness = { aspect: "placement", why: "Spark draws another sample for the ranges" };
 const FETCHED: Openness = { aspect: "cluster-order", why: "a cluster fetches shuffle blocks in any order" };
+
+/** `subtract` shuffles whole records, but under its input's own partitioner it places them by their keys. */
+function placementFor({ rdd, call }: Operation): Placement {
+  const place = placementOf(rdd.placedBy ? settle(rdd.placedBy) : hashPartitioner(rdd.partitions), call);
+  const own = call.name === "subtract" && rdd.edges[0]?.parent.partitioner;
+  const keepsPlaces = own && rdd.placedBy && settle(samePartitioner(own, rdd.placedBy));
+  return keepsPlaces ? (record) => place(asPair(record)[0]) : place;
+}
 
 function sideOf(
   operation: Operation,
@@ -55,11 +64,11 @@ function sideOf(
   index = 0,
   prepare = (records: Iterable<Value>): Iterable<Value> => records,
 ): Side {
-  const { rdd, partitions, call, runtime } = operation;
+  const { rdd, partitions, runtime } = operation;
   const { shuffled } = rdd.edges[index] ?? {};
   if (shuffled?.kind === "known" && !shuffled.value)
     return { dependency: narrow(input), read: (partition, task) => prepare(task.read(input, partition)) };
-  const place = placementOf(rdd.placedBy ? settle(rdd.placedBy) : hashPartitioner(rdd.partitions), call);
+  const place = placementFor(operation);
   const shuffle: Shuffle = {
     kind: "shuffle",
     input,
@@ -82,14 +91,15 @@ function sideOf(
   };
 }
 
-/** A shuffle settles where a record goes, whichever partition it came from. */
+/** A shuffle settles where a record goes, whichever partition it came from, unless its ranges are sampled. */
 function nodeOver(
-  { partitions, inputs }: Operation,
+  { partitions, inputs, rdd }: Operation,
   sides: readonly Side[],
   open: Openness,
   compute: Node["compute"],
 ): Node {
   const inherited = mostOpen(...inputs.map((input) => input.open));
+  const isSampled = rdd.placedBy?.kind === "known" && rdd.placedBy.value.isSampled;
   return {
     partitions,
     dependencies: sides.map(({ dependency }) => dependency),
@@ -98,7 +108,7 @@ function nodeOver(
       inherited?.aspect === "content"
         ? inherited
         : mostOpen(
-            open,
+            isSampled ? SAMPLED : open,
             inherited && {
               ...inherited,
               aspect: inherited.aspect === "placement" ? "order" : inherited.aspect,
@@ -219,16 +229,11 @@ function sortedByRange(operation: Operation): Node {
     input,
     args: [keyOf, ascending, ordering],
     runtime,
-    rdd,
   } = operation;
   const keyed =
     keyOf === undefined ? input : mapRecords(input, (record) => pair(runtime.apply(keyOf, [record]), record));
   const node = sorted(operation, keyed, ascending, ordering);
-  const isSampled = rdd.placedBy?.kind === "known" && rdd.placedBy.value.isSampled;
-  const open = mostOpen(
-    node.open,
-    isSampled ? { aspect: "placement", why: "Spark draws another sample for the ranges" } : undefined,
-  );
+  const { open } = node;
   return mapPartitions(
     node,
     (records) => (keyOf === undefined ? records : Array.from(records, (record) => asPair(record)[1])),

@@ -106,6 +106,10 @@ object Job {
     val threeWays = left.groupWith(right, left) //= records
     val withoutKeys = left.subtractByKey(right) //= bag
     val without = words.subtract(sc.makeRDD(Seq("the", "fog", "was"), 2), 2) //= bag
+    val withoutPlaced = left.partitionBy(four).subtract(left.filter(_._1 == 3)) //= bag
+    val withoutPlacedAlike = left.partitionBy(four).subtract(left.filter(_._1 == 3), 4) //= bag
+    val withoutPlacedAnew = left.partitionBy(four).subtract(left.filter(_._1 == 3), 3) //= bag
+    val withoutSorted = left.sortByKey().subtract(left.filter(_._1 == 3)) //= bag
     val common = numbers.intersection(sc.makeRDD(30 to 50 by 3, 2)) //= records
     val appended = left ++ left.filter(_._1 > 2) //= records
     val aligned = left.partitionBy(four).union(left.mapValues(_ * 2).partitionBy(four)) //= records
