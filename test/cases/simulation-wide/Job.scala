@@ -109,7 +109,7 @@ object Job {
     val withoutPlaced = left.partitionBy(four).subtract(left.filter(_._1 == 3)) //= bag
     val withoutPlacedAlike = left.partitionBy(four).subtract(left.filter(_._1 == 3), 4) //= bag
     val withoutPlacedAnew = left.partitionBy(four).subtract(left.filter(_._1 == 3), 3) //= bag
-    val withoutSorted = left.sortByKey().subtract(left.filter(_._1 == 3)) //= bag
+    val withoutSorted = left.sortByKey().subtract(left.filter(_._1 == 3)).mapPartitions(_.toList.sorted.iterator) //= sorted
     val common = numbers.intersection(sc.makeRDD(30 to 50 by 3, 2)) //= records
     val appended = left ++ left.filter(_._1 > 2) //= records
     val aligned = left.partitionBy(four).union(left.mapValues(_ * 2).partitionBy(four)) //= records
