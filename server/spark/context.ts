@@ -11,7 +11,7 @@ import { isUnknown, UNIT, type Value } from "../scala/runtime/value";
 import { intOf, textOf } from "./arguments";
 import { ConfValue, launchSettings } from "./conf";
 import { HadoopConfValue } from "./hadoop";
-import { RddValue } from "./rdd/rdd-value";
+import { asRdd, RddValue } from "./rdd/rdd-value";
 import { SOURCES } from "./rdd/sources";
 import { reading } from "./settings-value";
 import { SHARED_VARIABLES } from "./shared-variables";
@@ -67,6 +67,16 @@ function unseen(reason: Reason, runtime: Runtime): ContextValue {
 export function someContext(reason: Reason, runtime: Runtime): ContextValue {
   const active = stateOf(runtime).context.content;
   return active instanceof ContextValue ? active : unseen(reason, runtime);
+}
+
+/** `asRdd` for the argument of a constructor, where no receiver gives a context. */
+export function someRdd(value: Value, call: Invocation): RddValue {
+  if (value instanceof RddValue) return value;
+  return asRdd(
+    value,
+    someContext({ text: "The RDD is not known", label: "unknown RDD" }, call.runtime),
+    call,
+  );
 }
 
 export function startContext(settings: Settings, call: Invocation): ContextValue {

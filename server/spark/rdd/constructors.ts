@@ -3,23 +3,12 @@ import { defaultTarget } from "../../../shared/rdd/partitioner";
 import { shuffleTo } from "../../../shared/rdd/shuffles";
 import { itemsOf } from "../../scala/library";
 import { modules } from "../../scala/runtime/native";
-import type { Invocation } from "../../scala/runtime/runtime";
 import { unsupported } from "../../scala/runtime/signals";
-import type { Value } from "../../scala/runtime/value";
 import { flagOf, settle } from "../arguments";
-import { someContext } from "../context";
+import { someRdd } from "../context";
 import { callOf } from "../state";
 import { partitionerValue, targetOf } from "./partitioners";
-import { asRdd, RddValue } from "./rdd-value";
-
-function rddOf(value: Value, call: Invocation): RddValue {
-  if (value instanceof RddValue) return value;
-  return asRdd(
-    value,
-    someContext({ text: "The RDD is not known", label: "unknown RDD" }, call.runtime),
-    call,
-  );
-}
+import { RddValue } from "./rdd-value";
 
 /** Spark's own RDD classes, where a job makes them itself. */
 export const RDD_MODULES = modules({
@@ -29,13 +18,13 @@ export const RDD_MODULES = modules({
       [previous, f, preserves],
       call,
     ) => {
-      const parent = rddOf(previous, call);
+      const parent = someRdd(previous, call);
       return parent.derive(mapPartitions(callOf(call), parent.dataset, "any", flagOf(preserves)), call, [f]);
     },
   },
   "org.apache.spark.rdd.ShuffledRDD": {
     "new(prev, part)": (_, [previous, partitioner], call) => {
-      const parent = rddOf(previous, call);
+      const parent = someRdd(previous, call);
       const rules = { skipsWhenPartitioned: false, keepsPartitioner: true, effect: "any" } as const;
       const rdd = shuffleTo(callOf(call), [parent.dataset], targetOf(partitioner, call), rules);
       return new RddValue(rdd, parent.owner, call.runtime, {
@@ -48,7 +37,7 @@ export const RDD_MODULES = modules({
   },
   "org.apache.spark.rdd.UnionRDD": {
     "new(sc, rdds)": (_, [, rdds], call) => {
-      const [first, ...others] = itemsOf(rdds, call.runtime).map((each) => rddOf(each, call));
+      const [first, ...others] = itemsOf(rdds, call.runtime).map((each) => someRdd(each, call));
       if (!first) throw unsupported("A UnionRDD of nothing");
       const rdd = union(callOf(call), [first.dataset, ...others.map(({ dataset }) => dataset)], "plain");
       return new RddValue(rdd, first.owner, call.runtime, {
@@ -64,8 +53,8 @@ export const RDD_MODULES = modules({
   },
   "org.apache.spark.Partitioner": {
     "defaultPartitioner(rdd, others*)": (_, [first, ...others], call) => {
-      const rest = others.map((each) => rddOf(each, call).dataset);
-      return partitionerValue(settle(defaultTarget([rddOf(first, call).dataset, ...rest]).partitioner));
+      const rest = others.map((each) => someRdd(each, call).dataset);
+      return partitionerValue(settle(defaultTarget([someRdd(first, call).dataset, ...rest]).partitioner));
     },
   },
 });

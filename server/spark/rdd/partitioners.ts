@@ -16,10 +16,10 @@ import type { Invocation, Runtime } from "../../scala/runtime/runtime";
 import { unsupported } from "../../scala/runtime/signals";
 import { hasKind, isUnknown, type Instance, type Value } from "../../scala/runtime/value";
 import { countOf, intOf, maybe, settle } from "../arguments";
-import { someContext } from "../context";
+import { someRdd } from "../context";
 import { stateOf } from "../state";
 import { runEagerly } from "./actions";
-import { asRdd, type RddValue } from "./rdd-value";
+import type { RddValue } from "./rdd-value";
 
 /** Gives a key its partition. */
 export type Placement = (key: Value) => number;
@@ -149,11 +149,7 @@ export const PARTITIONER_MODULES = modules({
   },
   "org.apache.spark.RangePartitioner": {
     "new|apply(partitions, rdd, ascending?)": (_, [partitions, rdd, ascending = true], call) => {
-      const input = asRdd(
-        rdd,
-        someContext({ text: "The RDD is not known", label: "unknown RDD" }, call.runtime),
-        call,
-      );
+      const input = someRdd(rdd, call);
       return new PartitionerValue(sampleRanges({ rdd: input, wanted: countOf(partitions), ascending }, call));
     },
   },
