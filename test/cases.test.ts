@@ -8,6 +8,8 @@ const OPEN_MARKS = ["bounded", "sorted", "dynamic"];
 for (const name of fs.readdirSync("test/cases")) {
   describe(`real Spark's answers: ${name}`, () => {
     const isGenerated = name.startsWith("generated");
+    // Over a third of frame-idioms is calls whose counts are open.
+    const leastExact = name === "frame-idioms" ? 0.6 : 0.7;
     for (const [version, answers] of Object.entries(readJson(`test/cases/${name}/truth.json`))) {
       it(`agrees with Spark ${version}`, async () => {
         const verdicts = await judge(unpack(`test/cases/${name}`), version, answers);
@@ -17,7 +19,9 @@ for (const name of fs.readdirSync("test/cases")) {
           (each) => each.verdict === "wrong" || (each.verdict !== "exact" && !mayBeOpen(each)),
         );
         assert.deepEqual(faults.map(describeVerdict), []);
-        assert.ok(verdicts.filter(({ verdict }) => verdict === "exact").length > verdicts.length * 0.6);
+        assert.ok(
+          verdicts.filter(({ verdict }) => verdict === "exact").length > verdicts.length * leastExact,
+        );
       });
     }
   });
