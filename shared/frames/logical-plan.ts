@@ -43,8 +43,7 @@ export type UnaryPlan = { readonly child: LogicalPlan } &
     | { readonly kind: "with-columns"; readonly columns: readonly Expression[] }
     | { readonly kind: "drop"; readonly columns: readonly Expression[] }
     | { readonly kind: "rename"; readonly from: string; readonly to: string }
-    /** `toDF("a", "b")`. */
-    /** Without names, any column may have taken any name. */
+    /** `toDF("a", "b")`. Without names, any column may have taken any name. */
     | { readonly kind: "name-columns"; readonly names?: readonly string[] }
     /** `df.as("v")`, a table's name, or its alias in FROM. */
     | { readonly kind: "alias"; readonly name: string }
