@@ -1,3 +1,4 @@
+import { memoised } from "../../../../shared/engine/frames/values/memoised";
 import type { Reason } from "../../../../shared/engine/reason";
 import { escapeGlobals, giveUpCall } from "../../../machine/escaping";
 import { callOutside, noteFilesNamed } from "../../../machine/outside-call";
@@ -40,12 +41,16 @@ export function isCalledBack({ isOpen, unmodelledTypes }: UserClass): boolean {
   return isOpen && !unmodelledTypes.every((name) => LOGGING.test(name));
 }
 
+const startingWith = memoised(
+  (prefixes: readonly string[]) => new RegExp(`^(${prefixes.join("|").replace(/[.$]/g, "\\$&")})`),
+);
+
 /** Calls or reads a name that nothing defines. */
 export function callPath(path: Path, lists: readonly ActualList[], site: Site): Value {
   const { runtime: evaluator, scope } = site;
   const reason = notDefined(scope, site.span, path);
   const startsWith = (prefixes: readonly string[] | undefined, names: readonly string[]): boolean =>
-    !!prefixes?.some((prefix) => names.some((name) => name.startsWith(prefix)));
+    !!prefixes?.length && names.some((name) => startingWith(prefixes).test(name));
   const readings = [path.qualified, ...(path.within ?? [])];
   const owner = path.qualified.includes(".")
     ? undefined

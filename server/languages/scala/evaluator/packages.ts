@@ -1,3 +1,4 @@
+import { ensured } from "../../../../shared/engine/maps";
 import type { Maybe } from "../../../../shared/engine/reason";
 import { unknownValue } from "../../../machine/value";
 import type { TextFile } from "../../../source/text-file";
@@ -21,7 +22,7 @@ export class Packages {
   private readonly javaClasses = new Map<string, { java: JavaClass; file: TextFile }>();
   /** Names that no file declares, such as `logger`, which a job asks for again and again. */
   private readonly undeclared = new Set<string>();
-  private readonly misses = new Map<ScalaFile, Set<string>>();
+  private readonly misses = { term: new Misses(), type: new Misses() };
   private readonly predefined = new Map<string, Member | undefined>();
 
   constructor(
@@ -56,29 +57,42 @@ export class Packages {
   }
 
   termAt(path: Path, name: string, from: ScalaFile): Member | undefined {
-    return firstFound(readingsOf(path), (reading) => this.term(reading, name, from));
+    const missed = this.misses.term.of(from, name);
+    return this.unlessMissed(missed, path, () =>
+      firstFound(readingsOf(path), (reading) => this.term(reading, name, from)),
+    );
   }
 
   typeAt(path: Path, name: string, from: ScalaFile): TypeBinding | undefined {
-    return firstFound(readingsOf(path), (reading) => this.type(reading, name, from));
+    const missed = this.misses.type.of(from, name);
+    return this.unlessMissed(missed, path, () =>
+      firstFound(readingsOf(path), (reading) => this.type(reading, name, from)),
+    );
   }
 
   term(packageName: string, name: string, from: ScalaFile): Member | undefined {
-    return this.unlessMissed(`${packageName} ${name}`, from, () => this.findTerm(packageName, name, from));
+    return this.unlessMissed(this.misses.term.of(from, name), packageName, () =>
+      this.findTerm(packageName, name, from),
+    );
   }
 
   type(packageName: string, name: string, from: ScalaFile): TypeBinding | undefined {
-    return this.unlessMissed(`${packageName}#${name}`, from, () => this.findType(packageName, name, from));
+    return this.unlessMissed(this.misses.type.of(from, name), packageName, () =>
+      this.findType(packageName, name, from),
+    );
   }
 
   /** Each name is looked for in every wildcard import around it, nearly always in vain. */
-  private unlessMissed<T>(key: string, from: ScalaFile, find: () => T | undefined): T | undefined {
-    const missed = this.misses.get(from) ?? new Set();
-    if (missed.has(key)) return undefined;
+  private unlessMissed<T>(
+    missed: Set<string | Path>,
+    place: string | Path,
+    find: () => T | undefined,
+  ): T | undefined {
+    if (missed.has(place)) return undefined;
     const sawLoading = this.sawLoading;
     this.sawLoading = false;
     const found = find();
-    if (found === undefined && !this.sawLoading) this.misses.set(from, missed.add(key));
+    if (found === undefined && !this.sawLoading) missed.add(place);
     this.sawLoading ||= sawLoading;
     return found;
   }
@@ -197,7 +211,7 @@ export class Packages {
 
   /** A Java class is like a package of its static members. */
   private javaPath(qualified: string, java: JavaClass, file: TextFile): Path {
-    if (!this.javaClasses.has(qualified)) this.misses.clear();
+    if (!this.javaClasses.has(qualified)) this.misses.term = new Misses();
     this.javaClasses.set(qualified, { java, file });
     return { kind: "path", qualified };
   }
@@ -224,6 +238,19 @@ export class Packages {
       if (statement.kind !== "package") continue;
       this.declarePackage(statement.body, scope.child(), qualify(name, statement.path.join(".")), scopes);
     }
+  }
+}
+
+/** For each file and name, the packages that lack it. */
+class Misses {
+  private readonly files = new Map<ScalaFile, Map<string, Set<string | Path>>>();
+
+  of(from: ScalaFile, name: string): Set<string | Path> {
+    return ensured(
+      ensured(this.files, from, () => new Map()),
+      name,
+      () => new Set(),
+    );
   }
 }
 

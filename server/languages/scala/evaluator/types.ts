@@ -84,7 +84,8 @@ export class TypeNames {
   }
 
   private imported(at: Scope, alias: string): TypeBinding | undefined {
-    const found = (at.imports ?? []).flatMap((binding) => {
+    if (!at.imports) return undefined;
+    const found = at.imports.flatMap((binding) => {
       const imported = importedAs(binding.node, alias);
       return imported ? [{ binding, ...imported }] : [];
     });

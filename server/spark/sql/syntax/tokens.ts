@@ -161,7 +161,8 @@ export class Cursor {
     return phrases.find(
       (phrase) =>
         phrase === key ||
-        (phrase.startsWith(`${key} `) &&
+        (phrase[key.length] === " " &&
+          phrase.startsWith(key) &&
           phrase.split(" ").every((word, ahead) => this.peek(ahead).key === word)),
     );
   }
@@ -256,6 +257,7 @@ export class Cursor {
     return this.tokens.filter(
       ({ text }, at) =>
         at >= this.position &&
+        text.length === name.length &&
         text.toLowerCase() === name &&
         ["from", "join", ",", "table"].includes(this.tokens[at - 1]?.key ?? "") &&
         this.tokens[at + 1]?.key !== ".",

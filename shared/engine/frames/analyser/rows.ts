@@ -4,6 +4,7 @@ import { attributesOfObjects, isApplied, passed, TRUE, type Expression } from ".
 import { aggregateOf, conjunction, includesExpression, replacing } from "../logical/expression-walks";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
 import { newId } from "../values/identities";
+import { memoised } from "../values/memoised";
 import type { Column } from "./column";
 import { shadowedKeys, withReferences } from "./missing-references";
 import { resolveAll } from "./resolve";
@@ -48,8 +49,9 @@ export function repartitioned(
 }
 
 /** `TimeWindowing` gives each step a column of its own for a window. */
-const withOwnWindows = replacing((part) =>
-  isApplied(part, "window") ? { ...part, detail: String(newId()) } : undefined,
+const withOwnWindows = replacing(
+  (part) => (isApplied(part, "window") ? { ...part, detail: String(newId()) } : undefined),
+  memoised,
 );
 
 /** Without columns, by all of them. */

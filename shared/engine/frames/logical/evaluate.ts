@@ -1,7 +1,7 @@
 import type { Datum } from "../../data/types";
 import { datumOf, identityOf, type Cell, type Cells, type Filled } from "../values/cells";
 import type { Circumstances } from "../values/circumstances";
-import { memoised } from "../values/memoised";
+import { memoisedBriefly } from "../values/memoised";
 import type { Application, Attribute, Expression } from "./expression";
 import { isNullIntolerant } from "./functions";
 import { implementationOf } from "./implementations";
@@ -22,7 +22,7 @@ export function cellEvaluator(
   around?: Circumstances,
 ): (expression: Expression) => Cells {
   const filled = (value: Cell | undefined): Cells => new Array<Cell | undefined>(rows).fill(value);
-  const evaluate: (expression: Expression) => Cells = memoised((expression) => {
+  const evaluate: (expression: Expression) => Cells = memoisedBriefly((expression) => {
     const own = given(expression);
     if (own) return own;
     if (expression.kind === "literal") return filled(expression.value);
@@ -43,7 +43,7 @@ export function evaluator(
   const evaluate = cellEvaluator(rows, (part) =>
     part.kind === "attribute" ? columnOf(part) : given?.(part),
   );
-  return memoised((expression) => evaluate(expression).map(datumOf));
+  return memoisedBriefly((expression) => evaluate(expression).map(datumOf));
 }
 
 /** With every column null, or not known. */

@@ -1,7 +1,7 @@
 import type { Reason } from "../../reason";
 import { typeName, TYPES } from "../values/data-types";
 import { hashOf, newId } from "../values/identities";
-import { memoised } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import {
   argsOf,
   isApplied,
@@ -81,8 +81,11 @@ export const referencesOf: (expression: Expression) => ReadonlyMap<number, Attri
 
 export function referencesIn(expressions: readonly Expression[]): Map<number, Attribute> {
   const references = new Map<number, Attribute>();
-  for (const each of expressions)
-    for (const [id, attribute] of referencesOf(each)) references.set(id, attribute);
+  for (const each of expressions) {
+    if (each.kind === "attribute") references.set(each.id, each);
+    else if (each.kind !== "literal")
+      referencesOf(each).forEach((attribute, id) => references.set(id, attribute));
+  }
   return references;
 }
 
@@ -100,9 +103,8 @@ export function readsAny(expression: Expression, attributes: readonly Attribute[
 
 /** A test of whether an expression has such a part. */
 export function containing(isWanted: (part: Expression) => boolean): (expression: Expression) => boolean {
-  const contains: (expression: Expression) => boolean = memoised(
-    (each) => isWanted(each) || argsOf(each).some(contains),
-  );
+  const inside = memoised((each: Expression) => isWanted(each) || argsOf(each).some(contains));
+  const contains = (each: Expression): boolean => ("args" in each ? inside(each) : isWanted(each));
   return contains;
 }
 
@@ -136,11 +138,12 @@ export function withArgs(expression: Expression, args: readonly Expression[]): E
   return { ...expression, args } as Expression;
 }
 
-/** A rewrite that replaces the outermost parts for which `replace` has an answer. */
+/** A rewrite that replaces the outermost parts for which `replace` has an answer. A lasting one is `memoised`. */
 export function replacing(
   replace: (part: Expression) => Expression | undefined,
+  remembered: typeof memoised = memoisedBriefly,
 ): (expression: Expression) => Expression {
-  const rewrite: (expression: Expression) => Expression = memoised(
+  const rewrite: (expression: Expression) => Expression = remembered(
     (each) => replace(each) ?? withArgs(each, argsOf(each).map(rewrite)),
   );
   return rewrite;

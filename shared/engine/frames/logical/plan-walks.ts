@@ -1,7 +1,7 @@
 import { formatAmount } from "../../format";
 import { hashOf } from "../values/identities";
-import { memoised } from "../values/memoised";
-import type { Application, Expression, Named, Subquery } from "./expression";
+import { memoised, memoisedBriefly } from "../values/memoised";
+import type { Application, Attribute, Expression, Named, Subquery } from "./expression";
 import { hasRole, hasSubquery, keyWith, partsOf, withArgs } from "./expression-walks";
 import { plan, type Plan } from "./plan";
 
@@ -93,15 +93,14 @@ export const canonicalOf: (node: Plan) => number = memoised((node) => {
   const children = childrenOf(node);
   if ((node.kind === "alias" || node.kind === "hint") && children[0]) return canonicalOf(children[0]);
   const inputs = children.length > 0 ? children.flatMap(({ output }) => output) : node.output;
-  const positions = new Map(inputs.map(({ id }, index) => [id, index]));
-  const ofPart: (part: Expression) => number = memoised((part) =>
+  const positions = new Map<number, number>();
+  inputs.forEach(({ id }, index) => positions.set(id, index));
+  const positionOf = ({ id }: Attribute): number => positions.get(id) ?? -1;
+  const ofPart = (part: Expression): number => (part.kind === "attribute" ? positionOf(part) : ofWhole(part));
+  const ofWhole = memoisedBriefly((part: Expression): number =>
     part.kind === "subquery"
       ? hashOf([part.form, canonicalOf(part.plan), ...part.args.map(ofPart)])
-      : keyWith(
-          isRepeatable(part) ? { ...part, detail: undefined } : part,
-          ofPart,
-          ({ id }) => positions.get(id) ?? -1,
-        ),
+      : keyWith(isRepeatable(part) ? { ...part, detail: undefined } : part, ofPart, positionOf),
   );
   const dynamic = node.kind === "relation" ? (node.dynamic ?? []) : [];
   const perhaps = node.kind === "relation" ? (node.perhaps ?? []) : [];
@@ -187,6 +186,10 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
 
 /** The same array where nothing changes. */
 function mapAll<T>(items: readonly T[], rewrite: (item: T) => T): readonly T[] {
-  const mapped = items.map((item) => rewrite(item));
-  return mapped.every((item, index) => item === items[index]) ? items : mapped;
+  let mapped: T[] | undefined;
+  items.forEach((item, index) => {
+    const result = rewrite(item);
+    if (result !== item) (mapped ??= [...items])[index] = result;
+  });
+  return mapped ?? items;
 }

@@ -29,6 +29,7 @@ import { expressionsOf, mapChildren, mapExpressions } from "../logical/plan-walk
 import { isUniqueBy, maxRowsOf } from "../statistics/distinct-keys";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
+import { memoised } from "../values/memoised";
 import { ignoresDuplicates, isGroupOnly, partition, up } from "./rule";
 
 /** One constant stays where there is nothing else, since a query without keys gives a row even for none. */
@@ -138,6 +139,8 @@ export const OptimizeOneRowPlan = up((node) => {
   return isGroupOnly(node) ? project(node.child, node.columns) : mapExpressions(node, withoutDistinct);
 }, "oneRowPlansAreSimplified");
 
-const withoutDistinct = replacing((part) =>
-  hasRole(part, "aggregate") && part.detail === "distinct" ? { ...part, detail: undefined } : undefined,
+const withoutDistinct = replacing(
+  (part) =>
+    hasRole(part, "aggregate") && part.detail === "distinct" ? { ...part, detail: undefined } : undefined,
+  memoised,
 );

@@ -20,7 +20,7 @@ import {
   withArgs,
 } from "../logical/expression-walks";
 import { isIntegral, isNumber, TYPES } from "../values/data-types";
-import { memoisedUnder } from "../values/memoised";
+import { memoised, memoisedUnder } from "../values/memoised";
 
 // Rewrites of single functions. They matter where they make two keys equal, or a condition an equality or a constant.
 
@@ -144,4 +144,4 @@ export const withNullSafeKeys = replacing((part) => {
   return part.args.some((each) => conjunctsOf(each).length === 2 && isSameExpression(each, bothNull))
     ? predicate("<=>", ...equality.args)
     : undefined;
-});
+}, memoised);

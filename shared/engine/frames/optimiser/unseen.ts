@@ -13,7 +13,7 @@ import {
 } from "../logical/expression-walks";
 import { project, type Plan } from "../logical/plan";
 import { canonicalOf, childrenOf, expressionsOf, mapChildren, mapExpressions } from "../logical/plan-walks";
-import { memoised } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import { down, up } from "./rule";
 
 /** Columns that we cannot see may use all of their input or none, and a step whose result is unused is dropped. */
@@ -56,7 +56,7 @@ export const DoubtUnseenFilters = down((node) => {
   const doubtful = conjunctsOf(node.condition).filter((each) => isBlocked || hasUnseen(each));
   if (doubtful.length === 0) return node;
   const guesses = doubtful.map(guessColumns);
-  const mark: (below: Plan) => Plan = memoised((below) =>
+  const mark: (below: Plan) => Plan = memoisedBriefly((below) =>
     below.kind === "relation" && (below.relation.partitionColumns.length > 0 || below.relation.log)
       ? { ...below, perhaps: [...(below.perhaps ?? []), ...guesses] }
       : mapChildren(below, mark),
@@ -69,4 +69,4 @@ const guessColumns = replacing(function guess(part): Expression | undefined {
   const [owner] = isApplied(part, "field") ? part.args : [];
   if (!owner || !hasRole(owner, "unseen") || part.kind !== "application") return undefined;
   return [...referencesOf(owner).values()].find(({ name }) => name.toLowerCase() === part.detail);
-});
+}, memoised);

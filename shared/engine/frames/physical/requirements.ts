@@ -32,7 +32,7 @@ export function isClustered(partitioning: Partitioning, keys: readonly Expressio
   return keySets.length > 0 && [...keys, ...keySets.flat()].some(isOpen) ? undefined : false;
 }
 
-const taken = replacing((part) => (isApplied(part, "perhaps") ? part.args[0] : undefined));
+const taken = replacing((part) => (isApplied(part, "perhaps") ? part.args[0] : undefined), memoised);
 
 /** `NormalizeFloatingNumbers`: a floating key is wrapped, so it no longer matches the column that it is made of. */
 export function normalised(keys: readonly Expression[], conf: SqlConf): Expression[] {

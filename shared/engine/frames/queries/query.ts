@@ -30,7 +30,7 @@ import { assumedColumn, type ColumnEstimate, estimateFrom, type Rows, rowsOf } f
 import { estimateOf, scannedBy } from "../statistics/estimates";
 import { doubted } from "../statistics/sample";
 import { TOO_LARGE, withinEffort } from "../values/effort";
-import { lazy, memoised } from "../values/memoised";
+import { lazy, memoised, memoisedBriefly } from "../values/memoised";
 
 /** A session at one point of a job. */
 export interface FrameSetting extends SqlConf {
@@ -227,7 +227,7 @@ const substitutions = memoised((cached: readonly CachedPlan[]) => {
       ? withArgs({ ...part, plan: substitute(part.plan) }, part.args.map(inSubqueries))
       : undefined,
   );
-  const substitute: (node: Plan) => Plan = memoised((node) => {
+  const substitute: (node: Plan) => Plan = memoisedBriefly((node) => {
     const own = (): Plan =>
       mapChildren(
         expressionsOf(node).some(hasSubquery) ? mapExpressions(node, inSubqueries) : node,

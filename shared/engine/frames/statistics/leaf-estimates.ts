@@ -6,7 +6,7 @@ import { ANY_SIZE, type Scan } from "../scans/relation";
 import type { ScanContents, ScanPart } from "../scans/scan-contents";
 import { fitNumber } from "../values/casts";
 import { isFixedWidth, TYPES } from "../values/data-types";
-import { memoised } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import { bytesOf } from "./column-estimates";
 import { assumedColumn, bounded, estimateFrom, type ColumnEstimate, type Estimate } from "./estimate";
 import { MOST_SAMPLED_ROWS, NO_SAMPLE, sampleOf, scattered } from "./sample";
@@ -108,7 +108,7 @@ export function estimateScan(node: PlanOf<"relation">, scan: Scan): Estimate {
   if (!held) return assumedEstimate(node, amount(0, Infinity, scan.likelyRows ?? NaN));
   const { parts } = held;
   const [data, partitionColumns] = [dataAttributesOf(node), partitionAttributesOf(node)];
-  const rowsIn = memoised(({ presence, files }: ScanPart) => {
+  const rowsIn = memoisedBriefly(({ presence, files }: ScanPart) => {
     const { min, max, likely } = summaryOf(files).rows;
     return presence === "sure"
       ? amount(min, max, likely)

@@ -2,9 +2,20 @@ import type { Settings } from "../../cluster/settings";
 import type { Context } from "../../plan";
 import type { SqlConf } from "../conf/settings";
 
-/** Remembers a function's answer for each node, which keeps a walk over a shared graph linear. */
+/** Remembers a function's answer for each node while that lives, which keeps a walk over a shared graph linear. */
 export function memoised<Node extends object, T>(compute: (node: Node) => T): (node: Node) => T {
-  const answers = new WeakMap<Node, T>();
+  return answeringFrom(new WeakMap(), compute);
+}
+
+/** `memoised`, for a function that its nodes outlive. Weak tables are slow to fill and to collect. */
+export function memoisedBriefly<Node extends object, T>(compute: (node: Node) => T): (node: Node) => T {
+  return answeringFrom(new Map(), compute);
+}
+
+function answeringFrom<Node extends object, T>(
+  answers: Map<Node, T> | WeakMap<Node, T>,
+  compute: (node: Node) => T,
+): (node: Node) => T {
   return (node) => {
     const known = answers.get(node);
     if (known !== undefined || answers.has(node)) return known as T;

@@ -190,7 +190,7 @@ export class Sequence extends Collection {
   }
 
   override escape(reason: Reason, runtime: Runtime): void {
-    super.escape(reason, runtime);
+    if (Array.isArray(this.cell.content)) super.escape(reason, runtime);
     if (this.mayChange) runtime.heap.forget(this.cell, reason);
   }
 }
