@@ -3,11 +3,40 @@ import { repeatedly } from "./branching";
 import { EVALUATION_LIMITS } from "./budget";
 import type { Machine } from "./machine";
 import { noteNotFollowed } from "./not-followed";
-import { hasKind, unknownValue, type FunctionValue, type Unknown, type Value } from "./value";
+import { hasKind, unknownValue, type FunctionValue, type Instance, type Unknown, type Value } from "./value";
 
 /** Hands a value to code that is not understood, which may run it or change it, now or later. */
 export function escape(machine: Machine, value: Value, reason: Reason): void {
   if (typeof value !== "object" || value === null) return;
+  if (machine.outside.lostTrack && (value.kind === "instance" || value.kind === "function"))
+    expose(machine, value, reason);
+  else handOver(machine, value, reason);
+}
+
+/** Stands for a call of the job's own code that is left out, which may change all that has been handed over. */
+export function loseTrack(machine: Machine, reason: Reason): void {
+  machine.outside.lostTrack = reason;
+  machine.heap.forgetExposed(reason);
+  escapeGlobals(machine, reason);
+}
+
+function expose(machine: Machine, value: Instance | FunctionValue, reason: Reason): void {
+  const { heap, outside } = machine;
+  if (outside.exposed.has(value)) {
+    outside.hold(value, reason);
+    return heap.forgetExposed(reason);
+  }
+  const before = heap.tally();
+  try {
+    outside.exposed.add(value);
+    handOver(machine, value, reason);
+  } finally {
+    heap.expose(before);
+    heap.release(before);
+  }
+}
+
+function handOver(machine: Machine, value: Value & object, reason: Reason): void {
   const { heap, outside } = machine;
   const [writes, handedOver] = [heap.writes, outside.writes];
   visiting(machine, value, () => {

@@ -39,6 +39,8 @@ export interface Cell<T> {
 class StoredCell<T = unknown> implements Cell<T> {
   /** It belongs to a top-level object, so that all tasks of a process share it. */
   isStatic = false;
+  /** Code that is no longer followed may write it. */
+  isExposed = false;
   /** How often its content has been changed in place. */
   edits = 0;
 
@@ -97,6 +99,8 @@ export class Heap {
   private made = 0;
   private readonly usage: Usage = { older: undefined, olderThan: 0, statics: 0, variables: undefined };
   private readonly statics: StoredCell[] = [];
+  /** The exposed cells that may hold something known. */
+  private readonly unswept = new Set<StoredCell>();
   private clock = 0;
   private snapshots: Snapshot[] = [];
   /** Those of them that also note a write of what a cell holds already. */
@@ -139,7 +143,9 @@ export class Heap {
       [this.newborn, this.backdatingSince] = [outer, since];
       for (const cell of cells) {
         Object.assign(cell, { born: time, serial: -1, isStatic });
-        if (isStatic) this.statics.push(cell);
+        if (!isStatic) continue;
+        this.statics.push(cell);
+        this.exposeCell(cell);
       }
     }
   }
@@ -149,12 +155,15 @@ export class Heap {
     const isNew = stored.stored !== content;
     this.preserve(stored, isNew ? this.snapshots : this.tallies);
     if (isNew) this.changes++;
+    if (isNew && stored.isExposed) this.unswept.add(stored);
     stored.stored = content;
   }
 
   /** Gives a cell the content that it is to have had from the start, so that no branch undoes it. */
   initialise<T>(cell: Cell<T>, content: T): void {
-    (cell as StoredCell<T>).stored = content;
+    const stored = cell as StoredCell<T>;
+    if (stored.isExposed) this.unswept.add(stored);
+    stored.stored = content;
   }
 
   /** Runs code, and gives a test of whether an older variable that it used holds something else by now. */
@@ -197,6 +206,7 @@ export class Heap {
     const stored = cell as StoredCell<T>;
     this.changes++;
     stored.edits++;
+    if (stored.isExposed) this.unswept.add(stored);
     if (this.preserve(stored, this.snapshots)) stored.stored = copyOf(stored, stored.stored);
     return stored.content;
   }
@@ -208,6 +218,21 @@ export class Heap {
   forgetStatics(reason: Reason, which: "all" | "variables"): void {
     for (const cell of [...this.statics])
       if (which === "all" || cell.rules.isVariable) this.forget(cell, reason);
+  }
+
+  /** Has `forgetExposed` cover the cells that have been written since the snapshot. */
+  expose({ saved }: Snapshot): void {
+    for (const cell of saved.keys()) this.exposeCell(cell);
+  }
+
+  /** Forgets the static and the exposed cells, at a cost that follows the writes since the last time. */
+  forgetExposed(reason: Reason): void {
+    for (const cell of this.unswept) {
+      // Forgetting a variable hands over what it held, which may lead back here.
+      this.unswept.delete(cell);
+      this.forget(cell, reason);
+      this.unswept.delete(cell);
+    }
   }
 
   /** The cells that have been written since the snapshot, each with what it holds now. */
@@ -267,6 +292,11 @@ export class Heap {
       if (cell.content === earlier) continue;
       snapshot.saved.set(cell, cell.rules.join(earlier, copyOf(cell, cell.content), doubt));
     }
+  }
+
+  private exposeCell(cell: StoredCell): void {
+    if (!cell.isExposed) this.unswept.add(cell);
+    cell.isExposed = true;
   }
 
   private preserve(cell: StoredCell, snapshots: readonly Snapshot[]): boolean {

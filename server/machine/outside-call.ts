@@ -1,5 +1,5 @@
 import type { Origin, Reason } from "../../shared/engine/reason";
-import { escape, giveUpCall, releaseFunctions, replay } from "./escaping";
+import { escape, giveUpCall, loseTrack, releaseFunctions, replay } from "./escaping";
 import { noteUnknownChange } from "./file-changes";
 import type { Machine } from "./machine";
 import { holdsAnything, type Party } from "./outside";
@@ -41,6 +41,7 @@ export function wakeCallbacks(machine: Machine): void {
 /** Goes through what the call's party holds, and what the parties of the unknowns among that hold. */
 function reach(machine: Machine, call: OutsideCall): void {
   const { outside } = machine;
+  if (outside.lostTrack) return reachBlindly(machine, call.reason, outside.lostTrack);
   const reasons = new Set([call.reason]);
   for (const reason of reasons) {
     const party = outside.partyOf(reason);
@@ -54,6 +55,26 @@ function reach(machine: Machine, call: OutsideCall): void {
       outside.reaching.delete(party);
     }
   }
+}
+
+function reachBlindly(machine: Machine, first: Reason, lost: Reason): void {
+  const { heap, outside } = machine;
+  const reasons = new Set([first]);
+  const before = heap.tally();
+  try {
+    for (const reason of reasons) {
+      const party = outside.partyOf(reason);
+      if (party.isExposed) continue;
+      party.isExposed = true;
+      for (const other of party.linked) reasons.add(other);
+      for (const value of [...party.held])
+        if (!outside.exposed.has(value as object)) escape(machine, value, reason);
+    }
+  } finally {
+    heap.expose(before);
+    heap.release(before);
+  }
+  loseTrack(machine, lost);
 }
 
 function touch(machine: Machine, held: readonly Value[], reason: Reason, call: OutsideCall): void {

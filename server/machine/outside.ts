@@ -22,6 +22,8 @@ export interface Party {
   ranAt?: number;
   /** The same for the last time that it could change what it holds. */
   changedAt?: number;
+  /** Whether all that it holds has been exposed. */
+  isExposed?: boolean;
 }
 
 /** What the first run of a function by outside code showed. */
@@ -48,6 +50,10 @@ export class Outside {
   writes = 0;
   /** The parties whose holdings are being gone through. */
   readonly reaching = new Set<Party>();
+  /** Why the job's own code is no longer followed in full. From then on a held value is gone through only once. */
+  lostTrack: Reason | undefined;
+  /** The instances and functions that have been. */
+  readonly exposed = new WeakSet<object>();
   private readonly parties = new Map<Reason, Party>();
 
   partyOf(reason: Reason): Party {
@@ -71,7 +77,7 @@ export class Outside {
       if (party.locations.has(location)) return;
       party.locations.add(location);
     }
-    if (!party.held.has(value)) party.ranAt = party.changedAt = undefined;
+    if (!party.held.has(value)) party.ranAt = party.changedAt = party.isExposed = undefined;
     party.held.add(value);
   }
 
@@ -79,7 +85,7 @@ export class Outside {
   private link({ reason: other, fragments, bounds }: Unknown, reason: Reason): void {
     if (other === reason || fragments || bounds || !holdsAnything(this.parties.get(other))) return;
     const party = this.partyOf(reason);
-    if (!party.linked.has(other)) party.ranAt = party.changedAt = undefined;
+    if (!party.linked.has(other)) party.ranAt = party.changedAt = party.isExposed = undefined;
     party.linked.add(other);
   }
 }

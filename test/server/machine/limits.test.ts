@@ -100,8 +100,40 @@ describe("costly code under unknown conditions", () => {
     assert.match(await hover(source, "parallelize", options), /later ones are not followed/);
   });
 
+  const BOX = `class Box { var slices = 3; def grow(): Unit = slices += 1 }
+    val (box, kept) = (new Box, new Box)`;
+  const changes = {
+    "what a library got before": "val held = lib.hold(box); LOST; box.slices = 5; held.grow()",
+    "what a library gets afterwards": "LOST; val held = lib.hold(box); box.slices = 5; held.grow()",
+    "what it is given again": "LOST; lib.hold(box); box.slices = 5; lib.other(box)",
+    "what a callback writes": "val held = lib.on(() => box.grow()); LOST; box.slices = 5; held.fire()",
+    "a list that a library holds":
+      "val list = scala.collection.mutable.ListBuffer(1); val held = lib.hold(list); LOST; held.fill(); box.slices = list.size",
+  };
+  for (const [what, code] of Object.entries(changes)) {
+    it(`leaves open ${what}, and keeps what no other code has seen`, async () => {
+      const { source, options } = job("()", "");
+      const rest = `${BOX}\n${code.replace("LOST", "Deep.level24(args(0))")}
+        val open = sc.parallelize(1 to 9, box.slices) // ?
+        val own = sc.parallelize(1 to 9, kept.slices) // 3`;
+      await checkCounts(source.replace("Deep.level24(args(0))", rest), options);
+    });
+  }
+
   it("settles in a loop that caches what it reads", () =>
     checkCounts(`for (name <- args) spark.table(name).repartition(4).cache().count()${AFTER}`));
+});
+
+describe("a method that only a library calls", () => {
+  it("gives no hint of its own at the top of the file", async () => {
+    const { analysis } = await predict(`
+      class Source { def rows() = sc.makeRDD(1 to 9, 3) }
+      lib.hold(new Source).rows()`);
+    assert.deepEqual(
+      analysis.datasets.map(({ site }) => site.op),
+      ["makeRDD"],
+    );
+  });
 });
 
 describe("a file without Spark's names", () => {

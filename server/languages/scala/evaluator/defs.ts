@@ -1,6 +1,7 @@
 import type { Reason } from "../../../../shared/engine/reason";
 import { either, inActivation, repeatedly } from "../../../machine/branching";
 import { EVALUATION_LIMITS, isBlamed } from "../../../machine/budget";
+import { loseTrack } from "../../../machine/escaping";
 import { blank } from "../../../machine/joining";
 import { hasKind, isUnknown, unknownValue, type Unknown, type Value } from "../../../machine/value";
 import type { DefDefinition, Expression, Parameter, Type } from "../syntax/ast";
@@ -151,6 +152,7 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
 /** Doubt inside doubt runs a def ever more often. A call that is left out may have changed anything. */
 function passOver(evaluator: Evaluator, definition: DefDefinition, parameters: Scope): Value {
   const reason = evaluator.own(notFollowed);
+  loseTrack(evaluator, reason);
   for (const member of parameters.members) {
     const given: Value = isMember(member, "deferred")
       ? { kind: "function", arity: 0, call: () => member.force() }
@@ -161,7 +163,6 @@ function passOver(evaluator: Evaluator, definition: DefDefinition, parameters: S
     if (at.owner) evaluator.escape(at.owner.instance, reason);
     else forgetVariables(evaluator, at, reason);
   }
-  evaluator.escapeEverything(reason);
   evaluator.mightThrow(reason);
   return unknownOfType(evaluator, definition.type, reason, parameters);
 }

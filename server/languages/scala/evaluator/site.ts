@@ -20,6 +20,7 @@ export class Site implements Invocation {
     readonly node: CallNode,
     readonly scope: Scope,
     readonly name: string,
+    private readonly isWritten = true,
   ) {}
 
   /** For a call that no node of the tree stands for. */
@@ -29,7 +30,8 @@ export class Site implements Invocation {
 
   /** Tells the observer what the call gave. */
   observe(result: Value): Value {
-    if (hasKind(result, "native") && result.isObserved) this.runtime.observer.called(this.site, result);
+    if (this.isWritten && hasKind(result, "native") && result.isObserved)
+      this.runtime.observer.called(this.site, result);
     return result;
   }
 
@@ -58,7 +60,12 @@ export class Site implements Invocation {
 
   /** The same place, for a call that the compiler or a native method makes on its behalf. */
   calling(name: string): Site {
-    return name === this.name ? this : new Site(this.runtime, this.node, this.scope, name);
+    return name === this.name ? this : new Site(this.runtime, this.node, this.scope, name, this.isWritten);
+  }
+
+  /** The same place, for a call that outside code makes, which gets no hint. */
+  unwritten(): Site {
+    return new Site(this.runtime, this.node, this.scope, this.name, false);
   }
 }
 

@@ -147,7 +147,7 @@ export class UserInstance implements Instance {
   methodValue(callable: Callable): Value {
     const method =
       this.methodValues?.get(callable) ??
-      asFunction({ kind: "overloads", callables: [callable] }, this.evaluator.site);
+      asFunction({ kind: "overloads", callables: [callable] }, this.evaluator.site.unwritten());
     (this.methodValues ??= new Map()).set(callable, method);
     return method;
   }
