@@ -13,6 +13,7 @@ import esbuild from "esbuild";
 const ENTRIES = [
   { name: "cli", source: "server/cli/main.ts", banner: "#!/usr/bin/env node" },
   { name: "server", source: "server/lsp/main.ts" },
+  { name: "server-worker", source: "server/lsp/worker.ts" },
   { name: "simulation", source: "server/local-run/worker.ts" },
   { name: "profile-tools", source: "server/workspace/configuration/profiles/profile-tools.ts", lazy: true },
   { name: "event-log", source: "server/real-spark/event-log.ts", lazy: true },

@@ -1,5 +1,5 @@
-import type { Diagnostic } from "vscode-languageserver";
-import { guarded } from "../machine/faults";
+import { ResponseError, type Diagnostic } from "vscode-languageserver";
+import { guarded, reportFault } from "../machine/faults";
 import type { Feature } from "./feature";
 import { inPane } from "./notebook";
 import type { Session } from "./session";
@@ -30,8 +30,8 @@ export function publishDiagnostics(session: Session, features: readonly Feature[
     session.events.emit("diagnosed", uri, []);
   }
 
-  function publish(uri: string): void {
-    const view = session.view(uri);
+  async function publish(uri: string): Promise<void> {
+    const view = await session.currentView(uri);
     if (!view) return withdraw(uri);
     // What is still loading makes the document stale when it arrives.
     if (session.workspace.isLoading(view.path)) return;
@@ -50,7 +50,10 @@ export function publishDiagnostics(session: Session, features: readonly Feature[
 
   function schedule(uri: string): void {
     clearTimeout(timers.get(uri));
-    timers.set(uri, setTimeout(publish, PAUSE_MS, uri));
+    timers.set(
+      uri,
+      setTimeout(() => publish(uri).catch(unlessOutdated), PAUSE_MS),
+    );
   }
 
   session.events.on("edited", schedule);
@@ -60,4 +63,9 @@ export function publishDiagnostics(session: Session, features: readonly Feature[
     timers.delete(uri);
     withdraw(uri);
   });
+}
+
+/** The edit that outdates a document has scheduled it again. */
+function unlessOutdated(error: unknown): void {
+  if (!(error instanceof ResponseError)) reportFault(error);
 }

@@ -29,5 +29,6 @@ export interface Feature {
   diagnostics?(view: DocumentView): Diagnostic[];
   codeLenses?(view: DocumentView): CodeLens[];
   codeActions?(view: DocumentView, params: CodeActionParams): CodeAction[] | Promise<CodeAction[]>;
+  /** The view has no prediction, since the editor's whole list waits for these. */
   completions?(view: DocumentView, offset: number): CompletionItem[];
 }

@@ -30,7 +30,7 @@ export function answerHintRequests(session: Session, features: readonly Feature[
 
   connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }, token) => {
     if (token.isCancellationRequested || session.settings.hints === "off") return [];
-    const view = canRefresh ? session.view(uri) : await session.settledView(uri, token);
+    const view = await (canRefresh ? session.currentView(uri, token) : session.settledView(uri, token));
     const pane = session.paneOf(uri);
     const hints = view ? inlayHints(view, annotationsOf(view, features), rangeInWhole(pane, range)) : [];
     return hints
@@ -38,10 +38,11 @@ export function answerHintRequests(session: Session, features: readonly Feature[
       .map((hint) => ({ ...hint, position: positionInPane(pane, hint.position) }));
   });
 
-  connection.languages.inlayHint.resolve((hint) => {
+  connection.languages.inlayHint.resolve(async (hint, token) => {
     const { uri, version, nameStart } = hint.data as HintData;
-    const view = session.view(uri);
-    if (view?.document.version !== version) return hint;
+    const isCurrent = session.textView(uri)?.document.version === version;
+    const view = isCurrent && (await session.currentView(uri, token));
+    if (!view) return hint;
     const annotations = annotationsOf(view, features).filter((each) => each.nameSpan.start === nameStart);
     return { ...hint, tooltip: contentOf(session, annotations) };
   });

@@ -20,7 +20,7 @@ export function answerRequests(session: Session, features: readonly Feature[]): 
     return actions.map((action) => withEditsByPane(action, session));
   });
   connection.onCompletion(({ textDocument, position }) => {
-    const view = session.view(textDocument.uri);
+    const view = session.textView(textDocument.uri);
     const pane = session.paneOf(textDocument.uri);
     const items = view
       ? completions(view, view.document.offsetAt(positionInWhole(pane, position)), features)

@@ -14,6 +14,7 @@ import { onFault } from "../machine/faults";
 import { maskSecrets } from "../presentation/masking";
 import { publishDiagnostics } from "./diagnostics";
 import { FEATURES } from "./features";
+import type { Inbox } from "./inbox";
 import { followNotebooks } from "./notebook";
 import { withPrintableText } from "./printable-text";
 import { requestRefreshes } from "./refresh";
@@ -34,7 +35,7 @@ const CAPABILITIES: ServerCapabilities = {
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
-export function serve(plain: Connection): void {
+export function serve(plain: Connection, inbox: Inbox): void {
   const connection = withPrintableText(plain);
   onFault((details) => connection.console.error(`Partition Lens failed: ${maskSecrets(details)}`));
   const languages = loadLanguages();
@@ -43,7 +44,7 @@ export function serve(plain: Connection): void {
     const options: InitializationOptions = params.initializationOptions ?? {};
     const client = { ...options, capabilities: params.capabilities };
     const settings = settingsFrom(options.settings, connection);
-    const session = new Session(connection, client, settings, rootsOf(params), await languages);
+    const session = new Session(connection, client, settings, rootsOf(params), await languages, inbox);
     documents.onDidChangeContent(({ document }) => session.edit(document));
     documents.onDidClose(({ document }) => session.close(document.uri));
     start(session);

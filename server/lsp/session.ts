@@ -19,8 +19,10 @@ import { isSparkProject } from "../workspace/spark-project";
 import { toViewPath } from "../workspace/storage/paths";
 import { restoreWorkspace, Workspace, type Prediction } from "../workspace/workspace";
 import type { DocumentView } from "./feature";
+import type { Inbox } from "./inbox";
 import { wholePane, type Pane } from "./notebook";
 import type { Settings } from "./settings";
+import { Turns } from "./turns";
 import { pathOfDocument } from "./uris";
 
 export interface Client extends InitializationOptions {
@@ -50,6 +52,7 @@ export class Session {
   readonly events = new EventEmitter<Events>().setMaxListeners(0);
   readonly workspace: Workspace;
   private readonly open = new Map<string, OpenDocument>();
+  private readonly turns: Turns;
 
   constructor(
     readonly connection: Connection,
@@ -57,7 +60,13 @@ export class Session {
     public settings: Settings,
     roots: readonly string[],
     languages: Languages,
+    inbox: Inbox,
   ) {
+    this.turns = new Turns({
+      unread: () => inbox.unread().map((each) => ({ ...each, uri: this.paneOf(each.uri).whole })),
+      isAnalysed: (uri) => this.workspace.isPredicted(this.pathOf(uri)),
+      analyse: (uri) => this.view(uri),
+    });
     const options = { roots, trusted: client.trusted ?? true, settings, flags: {} };
     this.workspace = new Workspace(options, languages, (paths) => {
       const stale = [...this.open].filter(([, { path }]) => paths.includes(path));
@@ -109,43 +118,60 @@ export class Session {
   close(uri: string): void {
     const closed = this.open.get(uri);
     this.open.delete(uri);
+    this.turns.forget(uri);
     if (closed) this.workspace.closeDocument(closed.path);
     this.events.emit("closed", uri);
     this.events.emit("change");
   }
 
-  /**
-   * An open document as it is now, whether or not all that it needs has loaded. For a cell, that is its
-   * notebook. One that has nothing to do with Spark has no view.
-   */
-  view(uri: string): DocumentView | undefined {
+  /** An open document, not analysed. For a cell, that is its notebook. One that has nothing to do with Spark has no view. */
+  textView(uri: string): DocumentView | undefined {
     const open = this.opened(uri);
     if (!open || !guarded(() => this.concerns(open))) return undefined;
-    const { document, path } = open;
-    return { session: this, document, path, prediction: this.predictionOf(document, path) };
+    return { session: this, document: open.document, path: open.path };
   }
 
   /**
-   * A document once all that it needs has loaded. The request fails if it is cancelled or if the text
-   * changes meanwhile, so that no answer is about other text than was asked about.
+   * A document as it is now, whether or not all that it needs has loaded. The request fails if it is cancelled
+   * or if the text changes meanwhile, so that no answer is about other text than was asked about.
    */
+  currentView(uri: string, token?: CancellationToken): Promise<DocumentView | undefined> {
+    return this.viewInTurn(uri, this.wanted(uri, token));
+  }
+
+  /** Like `currentView`, once all that the document needs has loaded. */
   async settledView(uri: string, token?: CancellationToken): Promise<DocumentView | undefined> {
-    const version = this.opened(uri)?.document.version;
+    const checkWanted = this.wanted(uri, token);
     const cancellation = token?.onCancellationRequested(() => this.events.emit("change"));
     try {
       for (;;) {
-        if (token?.isCancellationRequested)
-          throw new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled");
-        if (this.opened(uri)?.document.version !== version) {
-          throw new ResponseError(LSPErrorCodes.ContentModified, "The document has changed");
-        }
-        const view = this.view(uri);
+        const view = await this.viewInTurn(uri, checkWanted);
         if (!this.workspace.isLoading(this.pathOf(uri))) return view;
         await once(this.events, "change");
       }
     } finally {
       cancellation?.dispose();
     }
+  }
+
+  private wanted(uri: string, token: CancellationToken | undefined): () => void {
+    const version = this.opened(uri)?.document.version;
+    return () => {
+      if (token?.isCancellationRequested)
+        throw new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled");
+      if (this.opened(uri)?.document.version !== version)
+        throw new ResponseError(LSPErrorCodes.ContentModified, "The document has changed");
+    };
+  }
+
+  private async viewInTurn(uri: string, checkWanted: () => void): Promise<DocumentView | undefined> {
+    await this.turns.take(this.paneOf(uri).whole, checkWanted);
+    return this.view(uri);
+  }
+
+  private view(uri: string): DocumentView | undefined {
+    const view = this.textView(uri);
+    return view && { ...view, prediction: this.predictionOf(view.document, view.path) };
   }
 
   private opened(uri: string): OpenDocument | undefined {

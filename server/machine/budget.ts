@@ -1,4 +1,5 @@
 import { formatNumber } from "../../shared/engine/format";
+import { checkpoint } from "../../shared/engine/interruption";
 import { LimitReached, limitReached } from "./signals";
 
 export const EVALUATION_LIMITS = {
@@ -56,6 +57,7 @@ export class Budget {
   }
 
   spend(steps: number): void {
+    checkpoint(steps);
     // One huge request is refused before it is worked on, so it must not use up the file's steps.
     this.spent = Math.min(this.spent + steps, this.deadline + 1);
     if (this.spent <= this.deadline) return;

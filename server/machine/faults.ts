@@ -1,3 +1,4 @@
+import { Interrupted } from "../../shared/engine/interruption";
 import type { Reason } from "../../shared/engine/reason";
 
 type Listener = (details: string) => void;
@@ -12,6 +13,7 @@ export function onFault(listener: Listener): () => void {
 
 /** The one door for a bug of ours, so that none passes for a limit or for bad input. */
 export function reportFault(error: unknown): Reason {
+  if (error instanceof Interrupted) throw error;
   const details = error instanceof Error ? (error.stack ?? error.message) : String(error);
   for (const listener of listeners) listener(details);
   return {

@@ -87,6 +87,11 @@ export class Workspace {
     return (inquiry.prediction ??= this.predictIn(inquiry.scope, this.options));
   }
 
+  /** Whether `predict` has its answer at hand. */
+  isPredicted(path: string): boolean {
+    return this.inquiries.get(path)?.prediction !== undefined;
+  }
+
   /** Whether something that was asked for on behalf of an open document has yet to arrive. */
   isLoading(path: string): boolean {
     return (this.inquiries.get(path)?.scope.dependencies.waits ?? 0) > 0;

@@ -24,14 +24,15 @@ function diagnostics({ document, prediction }: DocumentView): Diagnostic[] {
   }));
 }
 
-function completions({ document, prediction }: DocumentView, offset: number): CompletionItem[] {
-  const comment = prediction?.analysis.file.comments.find(
-    ({ start, end }) => start < offset && offset <= end,
-  );
-  if (!prediction || !comment) return [];
+function completions({ session, document, path }: DocumentView, offset: number): CompletionItem[] {
+  const prepared = session.workspace.prepare(path);
+  if (prepared.kind !== "found") return [];
+  const { file, inputs } = prepared.value;
+  const comment = file.comments.find(({ start, end }) => start < offset && offset <= end);
+  if (!comment) return [];
   const { typed, items } = completeDirective(
     document.getText().slice(comment.start, offset),
-    prediction.inputs.language.commentMarker,
+    inputs.language.commentMarker,
     RULE_SUMMARIES,
   );
   const range = rangeOf(document, { start: offset - typed, end: offset });

@@ -1,4 +1,5 @@
 import { Language, Parser, type TreeCursor } from "web-tree-sitter";
+import { checkpoint } from "../../../../shared/engine/interruption";
 import type { Span } from "../../../source/span";
 
 /** Node has it, though only the types of a browser say so. */
@@ -33,6 +34,7 @@ export function loadGrammar(wasm: Uint8Array): Grammar {
   const cache = new Map<string, Shape | Refusal>();
   let cachedLength = 0;
   return (text) => {
+    checkpoint();
     let result = cache.get(text);
     if (!result) {
       if (cachedLength > CACHE_CAPACITY) [cachedLength] = [0, cache.clear()];

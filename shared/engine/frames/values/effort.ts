@@ -1,5 +1,6 @@
 import type { Environment } from "../../environment";
 import { formatNumber } from "../../format";
+import { checkpoint } from "../../interruption";
 import type { Context } from "../../plan";
 import { giveUp, type Reason } from "../../reason";
 import { memoised } from "./memoised";
@@ -35,5 +36,6 @@ export function withinEffort<T>({ environment }: Context, work: () => T): T {
 }
 
 export function spend(context: Context, steps: number): void {
+  checkpoint(steps);
   if ((efforts(context.environment).left -= steps) < 0) giveUp(TOO_LARGE);
 }

@@ -1,4 +1,5 @@
 import { Language, Parser, type TreeCursor } from "web-tree-sitter";
+import { checkpoint } from "../../../../../shared/engine/interruption";
 import { SYNTAX_LIMITS } from "../limits";
 import { Refusal, SYNTAX_ERROR, TOO_DEEP, TOO_SLOW } from "../refusal";
 
@@ -31,6 +32,7 @@ export async function loadGrammar(files: GrammarFiles): Promise<Grammar> {
   const cache = new Map<string, Shape | Refusal>();
   let cachedLength = 0;
   return (words, deadline) => {
+    checkpoint();
     const line = words.join(" ");
     let result = cache.get(line);
     if (!result) {
