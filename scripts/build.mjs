@@ -1,5 +1,6 @@
 // Bundles the product. Usage: node scripts/build.mjs [--outdir DIR] [--watch]
-import { copyFileSync, mkdirSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -11,7 +12,13 @@ import esbuild from "esbuild";
  * data should cross. A `browser` entry is for a webview.
  */
 const ENTRIES = [
-  { name: "cli", source: "server/cli/main.ts", banner: "#!/usr/bin/env node" },
+  { name: "cli", source: "server/cli/start.ts", banner: "#!/usr/bin/env node" },
+  {
+    name: "cli-main",
+    source: "server/cli/main.ts",
+    banner: "(function (require, __dirname) {",
+    footer: "})",
+  },
   { name: "server", source: "server/lsp/main.ts" },
   { name: "server-worker", source: "server/lsp/worker.ts" },
   { name: "simulation", source: "server/local-run/worker.ts" },
@@ -44,9 +51,18 @@ const outdir = path.resolve(options.outdir);
 mkdirSync(outdir, { recursive: true });
 for (const file of COPIES) copyFileSync(path.join(root, file), path.join(outdir, path.basename(file)));
 
+const cliBundle = path.join(outdir, "cli-main.js");
+rmSync(`${cliBundle}.cache`, { force: true });
+
 // One broken entry does not keep the others from being written. esbuild prints the errors.
 const results = await Promise.allSettled(ENTRIES.map(bundle));
 if (results.some((result) => result.status === "rejected")) process.exitCode = 1;
+else if (!options.watch) compileAhead();
+
+function compileAhead() {
+  const args = ["scripts/compile-ahead.mjs", cliBundle, "predict", "examples"];
+  spawnSync(process.execPath, args, { cwd: root, stdio: "ignore" });
+}
 
 async function bundle(entry) {
   const settings = {
@@ -58,6 +74,7 @@ async function bundle(entry) {
     sourcemap: "linked",
     logLevel: "warning",
     banner: { js: entry.banner ?? "" },
+    footer: { js: entry.footer ?? "" },
     ...(entry.browser ? { platform: "browser", format: "iife", target: "es2022" } : nodeSettings()),
   };
   if (options.watch) await (await esbuild.context(settings)).watch();
@@ -70,6 +87,8 @@ function nodeSettings() {
     format: "cjs",
     target: "node20",
     external: ["vscode"],
+    // A script that is compiled from a cache cannot import.
+    supported: { "dynamic-import": false },
     mainFields: ["module", "main"],
     // Its ES module finds itself through import.meta, which a CommonJS bundle lacks.
     alias: { "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
