@@ -1,6 +1,6 @@
-import { append } from "../../shared/engine/data/append";
 import { baseName } from "../../shared/engine/files/path";
 import type { Action } from "../../shared/engine/dataset";
+import { append } from "../../shared/engine/maps";
 import type { FileAnalysis, Observed } from "../analysis/file-analysis";
 import type { ObservedJob, ObservedRun } from "./event-log";
 

@@ -1,4 +1,4 @@
-import { append } from "../../shared/engine/data/append";
+import { append } from "../../shared/engine/maps";
 import { systemCodeOf } from "../workspace/storage/refusals";
 import { linesOfLog } from "./event-log-files";
 import { UnreadableLog } from "./unreadable-log";

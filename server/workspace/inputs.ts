@@ -106,9 +106,8 @@ function usualScalaVersion(sparkVersion: string): Sourced<string> {
 function sqlFiles(scope: IndexScope, named: readonly Lookup<TextFile>[]): Lookup<readonly TextFile[]> {
   const { root, store, dependencies } = scope;
   const found = dependencies.ask("sql files", () => {
-    const saved = store.saved(SQL_FILE, root);
-    if (saved === "loading") return saved;
-    return store.withOpen(saved, SQL_FILE, root, () => true).sort((a, b) => (a.path < b.path ? -1 : 1));
+    const files = store.chosen(SQL_FILE, root, (all) => all);
+    return files === "loading" ? files : files.sort((a, b) => (a.path < b.path ? -1 : 1));
   });
   if (found === "loading" || named.some((file) => file.kind === "loading")) return STILL_LOADING;
   const last = named.flatMap((file) => (file.kind === "found" ? [file.value] : []));

@@ -1,4 +1,4 @@
-import { append } from "../../shared/engine/data/append";
+import { append, BoundedMap, ensured } from "../../shared/engine/maps";
 import type { ModuleFiles } from "../analysis/language";
 import type { TextFile } from "../source/text-file";
 import type { Store } from "./storage/store";
@@ -15,10 +15,7 @@ export function filesDeclaring(
   store: Store,
   root: string,
 ): TextFile[] | "loading" {
-  const saved = store.saved(modules.names, root);
-  if (saved === "loading") return saved;
-  const declaring = indexOf(saved, modules).get(name) ?? [];
-  return store.withOpen(declaring, modules.names, root, (file) => declaredNames(file, modules).has(name));
+  return store.chosen(modules.names, root, (files) => indexOf(files, modules).get(name) ?? []);
 }
 
 /** The files under a root whose text holds a name. */
@@ -28,33 +25,19 @@ export function filesMentioning(
   store: Store,
   root: string,
 ): TextFile[] | "loading" {
-  const saved = store.saved(modules.names, root);
-  if (saved === "loading") return saved;
-  const mentions = (file: TextFile): boolean => file.text.includes(name);
-  const remembered = mentionsByName.get(saved) ?? new Map<string, readonly TextFile[]>();
-  const mentioning = remembered.get(name) ?? saved.filter(mentions);
-  if (remembered.size >= MOST_REMEMBERED_MENTIONS) remembered.clear();
-  mentionsByName.set(saved, remembered.set(name, mentioning));
-  return store.withOpen(mentioning, modules.names, root, mentions);
+  return store.chosen(modules.names, root, (files) => {
+    const remembered = ensured(mentionsByName, files, () => new BoundedMap(MOST_REMEMBERED_MENTIONS));
+    return ensured(remembered, name, () => files.filter(({ text }) => text.includes(name)));
+  });
 }
 
 function indexOf(files: readonly TextFile[], modules: ModuleFiles): ReadonlyMap<string, readonly TextFile[]> {
-  const known = filesByName.get(files);
-  if (known) return known;
-  const index = new Map<string, TextFile[]>();
-  for (const file of files) {
-    for (const name of declaredNames(file, modules)) {
-      append(index, name, file);
+  return ensured(filesByName, files, () => {
+    const index = new Map<string, TextFile[]>();
+    for (const file of files) {
+      const names = ensured(namesByFile, file, () => new Set(modules.declaredNames(file.text, file.path)));
+      for (const name of names) append(index, name, file);
     }
-  }
-  filesByName.set(files, index);
-  return index;
-}
-
-function declaredNames(file: TextFile, modules: ModuleFiles): ReadonlySet<string> {
-  const known = namesByFile.get(file);
-  if (known) return known;
-  const names = new Set(modules.declaredNames(file.text, file.path));
-  namesByFile.set(file, names);
-  return names;
+    return index;
+  });
 }

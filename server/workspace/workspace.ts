@@ -71,14 +71,12 @@ export class Workspace {
   /** Opens or changes a document, whose text then stands in for the saved file. */
   setDocument(document: TextFile): void {
     this.documents.set(document.path, openText(document));
-    this.inquiries.delete(document.path);
-    this.review();
+    this.changed(document.path);
   }
 
   closeDocument(path: string): void {
     this.documents.delete(path);
-    this.inquiries.delete(path);
-    this.review();
+    this.changed(path);
   }
 
   /** The prediction for a file. That of an open document is kept until something that it rests on changes. */
@@ -189,6 +187,12 @@ export class Workspace {
     const snapshot = this.onStale ? new LiveSnapshot(() => this.review()) : blockingSnapshot();
     const { trusted, roots } = this.options;
     return [snapshot, new Store(snapshot, this.documents, trusted ? undefined : roots)];
+  }
+
+  private changed(document: string): void {
+    this.store.documentsChanged();
+    this.inquiries.delete(document);
+    this.review();
   }
 
   private review(): void {

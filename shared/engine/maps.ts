@@ -10,3 +10,29 @@ export function ensured<Key, T>(
   map.set(key, made);
   return made;
 }
+
+/** Adds an item to the list under its key, which it starts if there is none. */
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  ensured(lists, key, () => []).push(item);
+}
+
+/** A cache that starts afresh when it is full, which costs less than tracking use. */
+export class BoundedMap<Key, T> extends Map<Key, T> {
+  private load = 0;
+
+  constructor(
+    private readonly capacity: number,
+    private readonly weightOf: (key: Key) => number = () => 1,
+  ) {
+    super();
+  }
+
+  override set(key: Key, value: T): this {
+    if (this.load >= this.capacity) {
+      this.clear();
+      this.load = 0;
+    }
+    this.load += this.weightOf(key);
+    return super.set(key, value);
+  }
+}

@@ -1,4 +1,3 @@
-import { append } from "../../../shared/engine/data/append";
 import type { DataType } from "../../../shared/engine/data/types";
 import { castCell, wrapped } from "../../../shared/engine/frames/values/casts";
 import {
@@ -11,6 +10,7 @@ import { unlessAnsi, type Circumstances } from "../../../shared/engine/frames/va
 import { isNumber, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { decimalCell, unscaledOf } from "../../../shared/engine/frames/values/decimals";
 import { divide } from "../../../shared/engine/jvm/decimal";
+import { append } from "../../../shared/engine/maps";
 import { has } from "../../../shared/engine/versions";
 
 /** The arguments of one group, in the order in which Spark meets its rows. */

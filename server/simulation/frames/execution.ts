@@ -9,6 +9,7 @@ import { scannedBy } from "../../../shared/engine/frames/statistics/estimates";
 import { scanOf } from "../../../shared/engine/frames/statistics/scan-request";
 import { hashOf, newId } from "../../../shared/engine/frames/values/identities";
 import { lazy, memoised } from "../../../shared/engine/frames/values/memoised";
+import { BoundedMap, ensured } from "../../../shared/engine/maps";
 import type { Openness } from "../../../shared/protocol/simulation/result";
 import { NotKnown } from "../../machine/signals";
 import { runAggregate } from "./aggregates";
@@ -43,7 +44,7 @@ export function runUnder(
   scans: ScanCache,
   isAdaptive = mayBeAdaptive(conf),
 ): Run {
-  const tables = new Map<number, Table>();
+  const tables = new BoundedMap<number, Table>(MOST_KEPT_TABLES);
   const run: Run = {
     ...host,
     conf,
@@ -51,12 +52,7 @@ export function runUnder(
     around: circumstancesOf(conf),
     planner: plannerFor(conf, false),
     unadapted: lazy(() => (isAdaptive ? runUnder(conf, host, scans, false) : run)),
-    tableOf(node) {
-      const table = tables.get(identityOf(node)) ?? runStep(node, run, scans);
-      if (tables.size >= MOST_KEPT_TABLES) tables.clear();
-      tables.set(identityOf(node), table);
-      return table;
-    },
+    tableOf: (node) => ensured(tables, identityOf(node), () => runStep(node, run, scans)),
   };
   return run;
 }

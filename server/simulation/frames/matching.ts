@@ -1,9 +1,9 @@
-import { append } from "../../../shared/engine/data/append";
 import type { Expression } from "../../../shared/engine/frames/logical/expression";
 import { conjunction } from "../../../shared/engine/frames/logical/expression-walks";
 import { joinKeysOf } from "../../../shared/engine/frames/logical/join-keys";
 import type { PlanOf } from "../../../shared/engine/frames/logical/plan";
 import { byIndex } from "../../../shared/engine/frames/values/memoised";
+import { append } from "../../../shared/engine/maps";
 import type { Openness } from "../../../shared/protocol/simulation/result";
 import { mostOpen } from "../engine/node";
 import { rowKeys, type RowKey } from "./keys";

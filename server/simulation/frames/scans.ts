@@ -1,4 +1,3 @@
-import { append } from "../../../shared/engine/data/append";
 import { readingOf } from "../../../shared/engine/data/reading";
 import type { DataSource } from "../../../shared/engine/data/contents";
 import { childPath } from "../../../shared/engine/files/path";
@@ -12,6 +11,7 @@ import type { ScanFolder } from "../../../shared/engine/frames/scans/scan-conten
 import { castCell } from "../../../shared/engine/frames/values/casts";
 import { hasUnknownPart, typeName, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { byIndex } from "../../../shared/engine/frames/values/memoised";
+import { append } from "../../../shared/engine/maps";
 import type { Reason } from "../../../shared/engine/reason";
 import type { Openness } from "../../../shared/protocol/simulation/result";
 import { limitReached, NotKnown } from "../../machine/signals";

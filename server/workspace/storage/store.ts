@@ -1,5 +1,6 @@
 import type { FileView, Lookup } from "../../../shared/engine/files/file-view";
 import { isWithin, parentOf } from "../../../shared/engine/files/path";
+import { ensured } from "../../../shared/engine/maps";
 import type { TextFile } from "../../source/text-file";
 import { ANYWHERE, insideRoots, type Boundary } from "./boundary";
 import { dataFiles, type DataFiles } from "./data/data-files";
@@ -15,6 +16,7 @@ export class Store {
   readonly files: FileView & DataFiles & TableLogs;
   private readonly admits: Boundary;
   private readonly lists = new Map<string, { tree: SourceTree; files: readonly TextFile[] }>();
+  private readonly openLists = new Map<string, readonly TextFile[]>();
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -49,7 +51,7 @@ export class Store {
   }
 
   /** The saved files under a root whose names match. Unchanged, it is the same array. */
-  saved(names: RegExp, root: string): readonly TextFile[] | "loading" {
+  private saved(names: RegExp, root: string): readonly TextFile[] | "loading" {
     if (!this.admits(root)) return [];
     const key = `${names.source} ${root}`;
     const tree = this.snapshot.get(key, loadSourceTree(root, names, this.admits));
@@ -61,16 +63,30 @@ export class Store {
     return files;
   }
 
-  /** Some saved files, with open documents in their place. An open document counts only if it `fits`. */
-  withOpen(
-    saved: readonly TextFile[],
+  /** What `choose` takes of the saved files and of the open documents, which stand in for their saved text. */
+  chosen(
     names: RegExp,
     root: string,
-    fits: (file: TextFile) => boolean,
-  ): TextFile[] {
-    const open = [...this.documents.values()]
-      .flatMap((document) => (document.kind === "found" ? [document.value] : []))
-      .filter((file) => names.test(file.path) && isWithin(file.path, root) && fits(file));
-    return [...saved.filter((file) => !this.documents.has(file.path)), ...open];
+    choose: (files: readonly TextFile[]) => readonly TextFile[],
+  ): TextFile[] | "loading" {
+    const saved = this.saved(names, root);
+    if (saved === "loading") return saved;
+    return [
+      ...choose(saved).filter(({ path }) => !this.documents.has(path)),
+      ...choose(this.open(names, root)),
+    ];
+  }
+
+  documentsChanged(): void {
+    this.openLists.clear();
+  }
+
+  /** Until a document changes, it is the same array. */
+  private open(names: RegExp, root: string): readonly TextFile[] {
+    return ensured(this.openLists, `${names.source} ${root}`, () =>
+      [...this.documents.values()]
+        .flatMap((document) => (document.kind === "found" ? [document.value] : []))
+        .filter(({ path }) => names.test(path) && isWithin(path, root)),
+    );
   }
 }

@@ -1,6 +1,6 @@
 import type { Look, Shape } from "../files/file-data";
+import { append } from "../maps";
 import { has } from "../versions";
-import { append } from "./append";
 import type { Reading } from "./reading";
 import { STRING_TYPE, UNKNOWN_TYPE } from "./stored-types";
 import type { DataType, Field } from "./types";

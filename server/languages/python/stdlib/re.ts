@@ -1,3 +1,4 @@
+import { BoundedMap, ensured } from "../../../../shared/engine/maps";
 import type { Method } from "../../../machine/native";
 import type { Runtime } from "../../../machine/runtime";
 import { unsupported } from "../../../machine/signals";
@@ -191,15 +192,12 @@ const PATTERN_MEMBERS = table<Pattern>(
 );
 
 const MOST_CACHED = 200;
-const cache = new Map<string, Pattern>();
+const cache = new BoundedMap<string, Pattern>(MOST_CACHED);
 
 function compiled(pattern: Value, flags: Value = 0): Pattern {
   if (pattern instanceof Pattern) return pattern;
   const key = `${indexOf(flags)} ${textOf(pattern)}`;
-  if (cache.size >= MOST_CACHED) cache.clear();
-  const found = cache.get(key) ?? new Pattern(textOf(pattern), indexOf(flags));
-  cache.set(key, found);
-  return found;
+  return ensured(cache, key, () => new Pattern(textOf(pattern), indexOf(flags)));
 }
 
 /** The module has each of a pattern's methods, with the pattern first and the flags last. */

@@ -1,5 +1,6 @@
 import { Language, Parser, type TreeCursor } from "web-tree-sitter";
 import { checkpoint } from "../../../../shared/engine/interruption";
+import { BoundedMap, ensured } from "../../../../shared/engine/maps";
 import type { Span } from "../../../source/span";
 
 /** Node has it, though only the types of a browser say so. */
@@ -31,16 +32,10 @@ const CACHE_CAPACITY = 1_000_000;
 /** `Parser.init` must have finished. A statement is parsed only when its text is new. */
 export function loadGrammar(wasm: Uint8Array): Grammar {
   const parser = new Parser().setLanguage(Language.loadSync(new WebAssembly.Module(wasm)));
-  const cache = new Map<string, Shape | Refusal>();
-  let cachedLength = 0;
+  const cache = new BoundedMap<string, Shape | Refusal>(CACHE_CAPACITY, (text) => text.length);
   return (text) => {
     checkpoint();
-    let result = cache.get(text);
-    if (!result) {
-      if (cachedLength > CACHE_CAPACITY) [cachedLength] = [0, cache.clear()];
-      cache.set(text, (result = parse(parser, text)));
-      cachedLength += text.length;
-    }
+    const result = ensured(cache, text, () => parse(parser, text));
     if (result instanceof Refusal) throw result;
     return result;
   };

@@ -1,4 +1,4 @@
-import { append } from "../../../../shared/engine/data/append";
+import { append } from "../../../../shared/engine/maps";
 import { NotKnown } from "../../../machine/signals";
 import { type HoconNode, type HoconValue, stack, type Substitution } from "./hocon-tree";
 

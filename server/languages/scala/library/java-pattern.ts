@@ -1,3 +1,4 @@
+import { BoundedMap, ensured } from "../../../../shared/engine/maps";
 import type { Runtime } from "../../../machine/runtime";
 import { unsupported } from "../../../machine/signals";
 import { throwJvm } from "./exceptions";
@@ -32,15 +33,10 @@ const POSIX: Readonly<Record<string, string>> = {
 const TOKEN =
   /\\Q.*?(?:\\E|$)|\\[pP]\{\w+\}|\\[pP]\w|\\u[\da-fA-F]{4}|\\x[\da-fA-F]{2}|\\k<\w+>|\\.|\{\d+(?:,\d*)?\}|\[\^?\]?|./gsu;
 const MOST_REMEMBERED = 500;
-const remembered = new Map<string, JavaPattern>();
+const remembered = new BoundedMap<string, JavaPattern>(MOST_REMEMBERED);
 
 export function compilePattern(text: string): JavaPattern {
-  let pattern = remembered.get(text);
-  if (!pattern) {
-    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-    remembered.set(text, (pattern = translate(text)));
-  }
-  return pattern;
+  return ensured(remembered, text, () => translate(text));
 }
 
 /** Runs a match, under the platform's time limit where it might not end. */

@@ -1,7 +1,7 @@
 import { exact } from "../../count";
 import { exactly } from "../../data/amount";
-import { append } from "../../data/append";
 import { formatAmount } from "../../format";
+import { append } from "../../maps";
 import type { Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
 import { keyOf } from "../logical/expression-walks";

@@ -1,9 +1,9 @@
 import { likelyOf, range, sum as sumOfCounts, withLikely } from "../../count";
 import { amount } from "../../data/amount";
-import { append } from "../../data/append";
 import { sum } from "../../data/sum";
 import type { LiveFile, LoggedPartition, TableLog } from "../../files/table-log";
 import { formatBytes, plural } from "../../format";
+import { append } from "../../maps";
 import { giveUp, known, unknown, type Reason } from "../../reason";
 import type { Column } from "../analyser/column";
 import { joined } from "../analyser/joins";

@@ -1,6 +1,6 @@
 import { amount, type Amount, exactly, times, total } from "../../data/amount";
-import { append } from "../../data/append";
 import type { Datum } from "../../data/types";
+import { append } from "../../maps";
 import { isDiscrete, withoutWidening } from "../logical/comparisons";
 import { evaluator } from "../logical/evaluate";
 import { isConstant, TRUE, unknownConstant } from "../logical/expression";

@@ -1,5 +1,6 @@
 import { amount, exactly, total, type Amount } from "../../data/amount";
 import type { DataType, Scalar } from "../../data/types";
+import { BoundedMap, ensured } from "../../maps";
 import type { Vector } from "../logical/evaluate";
 import { defaultSize, isFloating, typeName } from "../values/data-types";
 import { hashOf, newId } from "../values/identities";
@@ -45,15 +46,13 @@ export function compressedRowBytes(columns: readonly Shuffled[], rowsInStream: n
   const width = rowBytes(columns).likely + LENGTH_BYTES;
   const count = Math.max(1, Math.min(Math.round(rowsInStream), Math.floor(MOST_LAID_OUT / width)));
   const key = hashOf([count, ...columns.flatMap(factsOf)]);
-  if (ratios.size > MOST_RATIOS) ratios.clear();
-  const ratio = ratios.get(key) ?? compressionOf(columns, count);
-  ratios.set(key, ratio);
+  const ratio = ensured(ratios, key, () => compressionOf(columns, count));
   return width * ratio + (BLOCK_HEADER_BYTES * width) / BLOCK_BYTES;
 }
 
 /** Each keystroke asks again for the same shuffles. */
-const ratios = new Map<number, number>();
 const MOST_RATIOS = 5000;
+const ratios = new BoundedMap<number, number>(MOST_RATIOS);
 
 const idOfValues = memoised<Vector, number>(newId);
 

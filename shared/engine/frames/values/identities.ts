@@ -1,4 +1,5 @@
 import { finalize, mix } from "../../jvm/murmur3";
+import { BoundedMap } from "../../maps";
 
 let lastId = 0;
 
@@ -21,8 +22,7 @@ export function hashOf(parts: readonly (string | number | boolean | null | undef
 }
 
 /** Nearly all are the same few names of steps and functions. */
-const words = new Map<unknown, number>();
-const MOST_WORDS = 2000;
+const words = new BoundedMap<unknown, number>(2000);
 const LONGEST_WORD = 100;
 
 function hashOfWord(word: unknown): number {
@@ -30,7 +30,6 @@ function hashOfWord(word: unknown): number {
   if (known !== undefined) return known;
   const text = `${typeof word} ${String(word)}`;
   const hash = hashOf(Array.from({ length: text.length }, (_, index) => text.charCodeAt(index)));
-  if (words.size >= MOST_WORDS) words.clear();
   if (text.length <= LONGEST_WORD) words.set(word, hash);
   return hash;
 }

@@ -1,5 +1,6 @@
 import { Language, Parser, type TreeCursor } from "web-tree-sitter";
 import { checkpoint } from "../../../../../shared/engine/interruption";
+import { BoundedMap, ensured } from "../../../../../shared/engine/maps";
 import { SYNTAX_LIMITS } from "../limits";
 import { Refusal, SYNTAX_ERROR, TOO_DEEP, TOO_SLOW } from "../refusal";
 
@@ -29,21 +30,11 @@ const CACHE_CAPACITY = 400_000;
 export async function loadGrammar(files: GrammarFiles): Promise<Grammar> {
   await Parser.init({ locateFile: () => files.runtime });
   const parser = new Parser().setLanguage(await Language.load(files.grammar));
-  const cache = new Map<string, Shape | Refusal>();
-  let cachedLength = 0;
+  const cache = new BoundedMap<string, Shape | Refusal>(CACHE_CAPACITY, (line) => line.length);
   return (words, deadline) => {
     checkpoint();
     const line = words.join(" ");
-    let result = cache.get(line);
-    if (!result) {
-      result = parseLine(parser, line, words, deadline);
-      if (cachedLength > CACHE_CAPACITY) {
-        cache.clear();
-        cachedLength = 0;
-      }
-      cache.set(line, result);
-      cachedLength += line.length;
-    }
+    const result = ensured(cache, line, () => parseLine(parser, line, words, deadline));
     if (result instanceof Refusal) throw result;
     return result;
   };
