@@ -101,7 +101,7 @@ function runTheRest(program: Program, observations: Observations, survive: (run:
   program.runUncalled((run, isMuted = false) => {
     const before = heap.snapshot();
     observations.isMuted = isMuted;
-    program.machine.outside.lostTrack = undefined;
+    program.machine.outside.hasLostTrack = false;
     survive(run);
     observations.isMuted = false;
     heap.restore(before);

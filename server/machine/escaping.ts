@@ -8,16 +8,26 @@ import { hasKind, unknownValue, type FunctionValue, type Instance, type Unknown,
 /** Hands a value to code that is not understood, which may run it or change it, now or later. */
 export function escape(machine: Machine, value: Value, reason: Reason): void {
   if (typeof value !== "object" || value === null) return;
-  if (machine.outside.lostTrack && (value.kind === "instance" || value.kind === "function"))
+  if (machine.outside.hasLostTrack && (value.kind === "instance" || value.kind === "function"))
     expose(machine, value, reason);
   else handOver(machine, value, reason);
 }
 
 /** Stands for a call of the job's own code that is left out, which may change all that has been handed over. */
-export function loseTrack(machine: Machine, reason: Reason): void {
-  machine.outside.lostTrack = reason;
-  machine.heap.forgetExposed(reason);
-  escapeGlobals(machine, reason);
+export function loseTrack(machine: Machine): Reason {
+  const reason = machine.own(notFollowed);
+  machine.outside.hasLostTrack = true;
+  machine.escapeEverything(reason);
+  return reason;
+}
+
+function notFollowed(): Reason {
+  return {
+    text: "Too many calls are made under conditions that are not known, so the later ones are not followed",
+    label: "past a limit",
+    remedy: "Give the job's arguments and inputs in a profile, which settles such conditions",
+    cause: { kind: "limit" },
+  };
 }
 
 function expose(machine: Machine, value: Instance | FunctionValue, reason: Reason): void {
@@ -121,7 +131,8 @@ export function glanceAt(machine: Machine, code: Value, reason: Reason): void {
 
 /** Code that may be any of the job's own may have changed each top-level object. */
 export function escapeEverything(machine: Machine, reason: Reason): void {
-  machine.heap.forgetStatics(reason, "all");
+  if (machine.outside.hasLostTrack) machine.heap.forgetExposed(reason);
+  else machine.heap.forgetStatics(reason, "all");
   escapeGlobals(machine, reason);
 }
 

@@ -41,7 +41,7 @@ export function wakeCallbacks(machine: Machine): void {
 /** Goes through what the call's party holds, and what the parties of the unknowns among that hold. */
 function reach(machine: Machine, call: OutsideCall): void {
   const { outside } = machine;
-  if (outside.lostTrack) return reachBlindly(machine, call.reason, outside.lostTrack);
+  if (outside.hasLostTrack) return reachBlindly(machine, call.reason);
   const reasons = new Set([call.reason]);
   for (const reason of reasons) {
     const party = outside.partyOf(reason);
@@ -57,7 +57,7 @@ function reach(machine: Machine, call: OutsideCall): void {
   }
 }
 
-function reachBlindly(machine: Machine, first: Reason, lost: Reason): void {
+function reachBlindly(machine: Machine, first: Reason): void {
   const { heap, outside } = machine;
   const reasons = new Set([first]);
   const before = heap.tally();
@@ -74,7 +74,7 @@ function reachBlindly(machine: Machine, first: Reason, lost: Reason): void {
     heap.expose(before);
     heap.release(before);
   }
-  loseTrack(machine, lost);
+  loseTrack(machine);
 }
 
 function touch(machine: Machine, held: readonly Value[], reason: Reason, call: OutsideCall): void {

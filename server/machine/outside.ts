@@ -50,8 +50,8 @@ export class Outside {
   writes = 0;
   /** The parties whose holdings are being gone through. */
   readonly reaching = new Set<Party>();
-  /** Why the job's own code is no longer followed in full. From then on a held value is gone through only once. */
-  lostTrack: Reason | undefined;
+  /** Set once some of the job's own code has been left out. From then on a held value is gone through only once. */
+  hasLostTrack = false;
   /** The instances and functions that have been. */
   readonly exposed = new WeakSet<object>();
   private readonly parties = new Map<Reason, Party>();

@@ -151,8 +151,7 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
 
 /** Doubt inside doubt runs a def ever more often. A call that is left out may have changed anything. */
 function passOver(evaluator: Evaluator, definition: DefDefinition, parameters: Scope): Value {
-  const reason = evaluator.own(notFollowed);
-  loseTrack(evaluator, reason);
+  const reason = loseTrack(evaluator);
   for (const member of parameters.members) {
     const given: Value = isMember(member, "deferred")
       ? { kind: "function", arity: 0, call: () => member.force() }
@@ -165,15 +164,6 @@ function passOver(evaluator: Evaluator, definition: DefDefinition, parameters: S
   }
   evaluator.mightThrow(reason);
   return unknownOfType(evaluator, definition.type, reason, parameters);
-}
-
-function notFollowed(): Reason {
-  return {
-    text: "Too many calls are made under conditions that are not known, so the later ones are not followed",
-    label: "past a limit",
-    remedy: "Give the job's arguments and inputs in a profile, which settles such conditions",
-    cause: { kind: "limit" },
-  };
 }
 
 /** Nothing can be changed or run through it. */
