@@ -22,6 +22,8 @@ import type { Dialect } from "./dialect";
 import type { SparkHost } from "./host";
 import { LazySources } from "./lazy-sources";
 
+const MOST_REMEMBERED_READS = 100;
+
 interface Record {
   readonly born: number;
   readonly flags: Map<Flag, Cell<Maybe<boolean>>>;
@@ -54,6 +56,10 @@ export class SparkState implements History {
     this.context = runtime.heap.backdated(-1, () => runtime.heap.cell(null, rules));
     this.session = runtime.heap.backdated(-1, () => runtime.heap.cell(null, rules));
     runtime.outside.globals.push(this.context, this.session);
+  }
+
+  noteReadJobs(jobs: ReadJobs): void {
+    this.readJobs = [...this.readJobs.slice(-MOST_REMEMBERED_READS), jobs];
   }
 
   /** Notes when an RDD was made, since a branch undoes only what it does to older ones. */

@@ -89,6 +89,7 @@ const SINCE = {
   limitsPassProjections: "3.2",
   repeatedUnionInputsAreDropped: "3.2",
   distinctsAreRewrittenLate: "3.1",
+  distinctConstantsAreRewritten: "3.5.2",
   orderedRangesAreSorted: "3.1",
   uselessLimitsAreDropped: "3.2",
   sortsUnderRepartitionsAreDropped: "3.1",
@@ -111,6 +112,7 @@ const SINCE = {
   neutralOperandsAreDropped: "4.0",
   nullSafeJoinsAreRecognised: "4.0",
   constantsPropagateIntoComparisons: "4.0",
+  notInWithoutNullsIsPlain: "4.2",
   heldRowsPrunePartitions: "4.3",
   checkpointsKeepStatistics: "3.4",
   // Physical plans

@@ -83,15 +83,9 @@ export function readPlan(session: SessionValue, read: SourceRead, call: Invocati
 
 function withSideJobs(relation: Relation, stages: readonly FrameStage[], call: Invocation): Plan {
   const state = stateOf(call.runtime);
-  if (stages.length > 0)
-    state.readJobs = [
-      ...state.readJobs.slice(-MOST_REMEMBERED_READS),
-      { origin: call.origin(), relation, stages },
-    ];
+  if (stages.length > 0) state.noteReadJobs({ origin: call.origin(), relation, stages });
   return relationPlan(relation);
 }
-
-const MOST_REMEMBERED_READS = 100;
 
 const declaredListings = new WeakMap<object, FileIndex>();
 

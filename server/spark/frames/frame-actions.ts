@@ -20,7 +20,7 @@ import { TableWriterValue } from "./table-writer";
 import { TypeValue, valueOfType } from "./types";
 import { WriterValue } from "./writer";
 
-function resultOf(call: Invocation): Unknown {
+export function resultOf(call: Invocation): Unknown {
   return unknownValue({
     text: `The result of ${call.name} is known only when the job runs on Spark`,
     label: `depends on ${call.name}`,

@@ -1,7 +1,7 @@
 import { anyOf, bounds, type Count, exact, sameCount } from "../../../shared/engine/count";
 import { formatAmount } from "../../../shared/engine/format";
 import { explicitCast } from "../../../shared/engine/frames/analyser/applications";
-import { aliased, applied, columnNamed, resolved, STAR } from "../../../shared/engine/frames/analyser/column";
+import { aliased, columnNamed, resolved, STAR } from "../../../shared/engine/frames/analyser/column";
 import {
   dropColumns,
   nameColumns,
@@ -32,14 +32,12 @@ import {
 } from "../../../shared/engine/frames/queries/storing";
 import { TEXT_SCHEMA } from "../../../shared/engine/frames/queries/written";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
-import { createRdd } from "../../../shared/engine/rdd/rdd";
-import { attempt, failure, giveUp, unknown, type Reason } from "../../../shared/engine/reason";
+import { attempt, failure, giveUp, type Reason } from "../../../shared/engine/reason";
 import { asDouble, asPair, asString, maybe } from "../../machine/expecting";
-import { type Arguments, type Declarations, methods, nativeObject } from "../../machine/native";
+import { type Arguments, type Declarations, methods } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
 import { double, isUnknown, type Value } from "../../machine/value";
 import { countOf, numberOf } from "../arguments";
-import { RddValue } from "../rdd/rdd-value";
 import { callOf, dialectOf, stateOf } from "../state";
 import { columnsOf, ColumnValue, namedColumn, operandOf } from "./column";
 import { joinOf, joinWith } from "./frame-joins";
@@ -50,7 +48,9 @@ import { missingValues } from "./missing-values";
 import { classOfObjects, ownCodeOf, withClass } from "./own-code";
 import { withOwnFunction } from "./real-data";
 import { parsedColumn } from "./sql-text";
+import { statFunctions } from "./stat-functions";
 import { summaryOf } from "./summaries";
+import { toRdd } from "./to-rdd";
 import { schemaOfValue } from "./types";
 
 type FrameMethod = Declarations<FrameValue>[string];
@@ -148,7 +148,7 @@ function checkpointed({ plan: input, session }: FrameValue, eager: Value, call: 
   const { stored, stage } = eagerCheckpoint(input, session.setting, isLocal);
   const state = stateOf(call.runtime);
   const tasks = isUnknown(eager) ? anyOf([stage.tasks, exact(0)], eager.reason) : stage.tasks;
-  state.readJobs = [...state.readJobs, { origin: call.origin(), stages: [{ ...stage, tasks }] }];
+  state.noteReadJobs({ origin: call.origin(), stages: [{ ...stage, tasks }] });
   return eager === true ? stored : lazyCheckpoint(input, session.setting, isLocal);
 }
 
@@ -156,24 +156,6 @@ const NO_LEVEL: Reason = {
   text: "With StorageLevel.NONE, some releases still read the plan as a cached one",
   label: "may not be cached",
 };
-
-function toRdd(self: FrameValue, call: Invocation): Value {
-  const { dataset: frame, execution, session } = self;
-  if (execution.rdd) return execution.rdd;
-  const upstream =
-    bounds(frame.query.before).max === 0
-      ? undefined
-      : unknown({ text: "The stages of the query run before this RDD's", label: "the query's stages" });
-  const rdd = createRdd(callOf(call), frame.context, {
-    partitions: frame.partitions,
-    upstream,
-    parents: [frame],
-    why: () => ": as many as the DataFrame has",
-  });
-  const value = new RddValue({ ...rdd, role: "narrow" }, session.owner, call.runtime);
-  if (call.runtime.uncertainty === 0) [execution.rdd, execution.asRdd] = [value, frame];
-  return value;
-}
 
 /** The methods of Dataset that give another, or lead to one. */
 export const FRAME_METHODS = methods<FrameValue>({
@@ -289,15 +271,7 @@ export const FRAME_METHODS = methods<FrameValue>({
     );
   },
   na: missingValues,
-  stat: (self) =>
-    nativeObject(["org.apache.spark.sql.DataFrameStatFunctions"], {
-      "sampleBy(col, fractions, seed)": (_, [column], call) =>
-        self.derive(
-          () =>
-            where(self.plan, applied("lambda", ...columnsOf([column], call), applied("rand")), self.around),
-          call,
-        ),
-    }),
+  stat: statFunctions,
   "withWatermark|withMetadata(args*)": step((input) => input),
   "observe(args*)": step((input) => throughObjects(input, "filter", { fields: [] })),
   "groupBy|rollup|cube(cols*)": (self, keys, call) =>

@@ -12,7 +12,7 @@ import type { ReadJobs } from "../../../shared/engine/frames/queries/read-jobs";
 import { withFilled } from "../../../shared/engine/frames/queries/storing";
 import { lazy } from "../../../shared/engine/frames/values/memoised";
 import { forgetJobs } from "../../../shared/engine/rdd/jobs";
-import { attempt, giveUp, isSameOrigin, type Reason } from "../../../shared/engine/reason";
+import { attempt, giveUp, isSameOrigin, type Origin, type Reason } from "../../../shared/engine/reason";
 import type { Doubt } from "../../machine/heap";
 import type { Method } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
@@ -173,15 +173,12 @@ export function runAside(frame: FrameValue, call: Invocation): void {
     earlier: [],
   });
   const stages = lazy(() => [{ source: call.name, purpose: "its own query", tasks: action.tasks }]);
-  state.readJobs = [
-    ...state.readJobs,
-    {
-      origin: call.origin(),
-      get stages() {
-        return stages();
-      },
+  state.noteReadJobs({
+    origin: call.origin(),
+    get stages() {
+      return stages();
     },
-  ];
+  });
   fillCaches(frame.session, action, call);
 }
 
@@ -203,11 +200,16 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
   const reusesPlan = kind.kind === "collect" || kind.kind === "foreach";
   const own = callOf(call);
   const nodes = nodesOf(frame.plan);
-  const isOnLine = ({ origin }: ReadJobs): boolean => isSameOrigin(origin, own.origin);
+  const isOnLine = ({ origin }: { origin: Origin }): boolean => isSameOrigin(origin, own.origin);
   const isRead = (jobs: ReadJobs): boolean =>
     nodes.some((node) => node.kind === "relation" && node.relation === jobs.relation);
   const action = frameAction(own, dataset, kind, session.setting, {
-    onLine: state.readJobs.filter(isOnLine).flatMap(({ stages }) => stages),
+    onLine: [
+      ...state.readJobs.filter(isOnLine).flatMap(({ stages }) => stages),
+      ...state.eagerActions
+        .filter(isOnLine)
+        .map(({ op, tasks }) => ({ source: "an RDD", purpose: op, tasks })),
+    ],
     earlier: state.readJobs.filter((jobs) => !isOnLine(jobs) && isRead(jobs)).flatMap(({ stages }) => stages),
     reuse:
       reusesPlan && (execution.hasRun || (kind.kind === "foreach" && execution.rdd)) ? RAN_BEFORE : undefined,
@@ -217,6 +219,7 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
   if (reusesPlan) execution.firstSetting ??= session.setting;
   if (kind.kind === "foreach" && runtime.uncertainty === 0) execution.asRdd ??= dataset;
   state.readJobs = state.readJobs.filter((jobs) => !isOnLine(jobs));
+  state.eagerActions = [];
   for (const node of nodes) {
     const rdd = node.kind === "rdd" ? state.framedRdds.get(node.id) : undefined;
     if (rdd) forgetJobs(rdd, state, RAN_BEFORE);

@@ -83,11 +83,7 @@ export function grouped(self: FrameValue, keys: readonly Column[], form?: string
                 .map((each) => call.runtime.show(each)),
             );
       const [by = STAR] = columnsOf([column], call);
-      if (values === undefined)
-        runAside(
-          self.derive(() => pivotValues(self.plan, by, self.around), call),
-          call,
-        );
+      if (values === undefined) findPivotValues(self, by, call);
       return grouped(self, keys, form, { column: by, names });
     },
     "mapGroups|flatMapGroups(f)(implicit encoder)": (_, [f], call) =>
@@ -112,6 +108,20 @@ export function grouped(self: FrameValue, keys: readonly Column[], form?: string
         ? aggregate([{ kind: "unknown", of: "anything", reason }], call)
         : self.derive(() => giveUp(reason), call),
   });
+}
+
+function findPivotValues(self: FrameValue, by: Column, call: Invocation): void {
+  runAside(
+    self.derive(() => pivotValues(self.plan, by, self.around), call),
+    call,
+  );
+}
+
+/** `groupBy(key).pivot(by).count()`. */
+export function countsByValue(self: FrameValue, key: Column, by: Column, call: Invocation): Value {
+  findPivotValues(self, by, call);
+  const counts = [applied("count", STAR)];
+  return self.derive(() => pivot(self.plan, [key], by, counts, unknown(VALUES_DECIDE), self.around), call);
 }
 
 interface Keyed {
@@ -154,7 +164,7 @@ const VALUES_DECIDE: Reason = {
   remedy: "List the values in the call",
 };
 
-function someAggregate(args: readonly Column[]): Column {
+export function someAggregate(args: readonly Column[]): Column {
   return {
     kind: "function",
     name: "udf",

@@ -1,5 +1,6 @@
+import { planJob, type History } from "../../../shared/engine/rdd/jobs";
 import { weightOf } from "../../../shared/engine/weight";
-import { exact } from "../../../shared/engine/count";
+import { bounds, exact, likeliest, sum, type Count } from "../../../shared/engine/count";
 import { exactly } from "../../../shared/engine/data/amount";
 import type { Schema } from "../../../shared/engine/data/types";
 import {
@@ -7,19 +8,20 @@ import {
   newAttribute,
   type Literal,
 } from "../../../shared/engine/frames/logical/expression";
-import { leaf, unknownPlan, type Plan } from "../../../shared/engine/frames/logical/plan";
+import { leaf, unknownPlan, withOutput, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { ANY_SIZE } from "../../../shared/engine/frames/scans/relation";
 import { bounded } from "../../../shared/engine/frames/statistics/estimate";
 import type { KnownRows } from "../../../shared/engine/frames/statistics/known-rows";
 import { isFixedWidth, isSameType, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { newId } from "../../../shared/engine/frames/values/identities";
 import type { Rdd } from "../../../shared/engine/rdd/rdd";
-import { unknown, type Reason } from "../../../shared/engine/reason";
+import { type Reason } from "../../../shared/engine/reason";
 import { asString, isBoxed, maybe } from "../../machine/expecting";
 import type { IndexedView } from "../../machine/iterables";
 import type { Invocation, Runtime } from "../../machine/runtime";
 import { hasKind, isUnknown, type Value } from "../../machine/value";
 import { RddValue } from "../rdd/rdd-value";
+import { specimenOf } from "../rdd/specimen";
 import { dialectOf, stateOf } from "../state";
 import { literalOf } from "./constants";
 import { frameOf } from "./frame-value";
@@ -56,8 +58,10 @@ export function frameOfData(
   const overRdd = data instanceof RddValue ? (own: Schema) => rddPlan(data.dataset, own, call) : undefined;
   const real = listed.kind === "known" && realDataPlan(data, { names: given, schema }, call, overRdd);
   if (real) return frameOf(session, real, data instanceof RddValue ? [data.dataset] : [], call);
-  if (data instanceof RddValue)
-    return frameOf(session, rddPlan(data.dataset, fallback, call, held), [data.dataset], call);
+  if (data instanceof RddValue) {
+    const rows = rddPlan(data.dataset, schema ?? fieldsOfRecords(data, given, call) ?? fallback, call, held);
+    return frameOf(session, given && !schema ? aliased(rows) : rows, [data.dataset], call);
+  }
   // What is not known may be an RDD as well as a Seq.
   if (isUnknown(data)) return frameOf(session, unknownPlan(data.reason), [], call);
   const view = maybe(() => dialectOf(call.runtime).indexedView(data));
@@ -80,22 +84,47 @@ export function frameOfData(
 function rddPlan(rdd: Rdd, schema: Schema, { runtime }: Invocation, held?: KnownRows): Plan {
   const id = newId();
   stateOf(runtime).framedRdds.set(id, rdd);
-  const lineage = new Set([rdd]);
-  for (const each of lineage) for (const { parent } of each.edges) lineage.add(parent);
-  const hasStages = [...lineage].some(
-    ({ upstream, edges }) =>
-      upstream || edges.some(({ shuffled }) => shuffled.kind === "unknown" || shuffled.value),
-  );
   const { min, max } = rdd.totalRecords;
   const { bytes, elements } = weightOf(rdd);
   const rowCount = bounded(min, max, elements + bytes / ASSUMED_LINE_BYTES || NaN);
-  const before = hasStages
-    ? unknown({ text: "The stages of the RDD may run before the query's", label: "the RDD's stages" })
-    : exact(0);
+  const before = stagesBefore(rdd, stateOf(runtime));
   return leaf(
     { kind: "rdd", id, partitions: rdd.partitions, rowCount, before, ...(held && { held }) },
     attributesOfObjects(schema),
   );
+}
+
+function fieldsOfRecords(
+  rdd: RddValue,
+  names: readonly string[] | undefined,
+  { runtime }: Invocation,
+): Schema | undefined {
+  // Only on the JVM do all records have the type of one.
+  if (dialectOf(runtime).rows) return undefined;
+  const specimen = specimenOf(rdd, runtime);
+  const output = localPlan({ length: 1, at: () => specimen }, names, runtime)?.output;
+  return (
+    output && { fields: output.map(({ name, type, nullable }) => ({ name, type, mayBeRequired: !nullable })) }
+  );
+}
+
+/** The names that `toDF` gives are aliases, so two plans that differ only in them share their exchanges. */
+function aliased(rows: Plan): Plan {
+  const output = rows.output.map((each, index) => ({ ...each, id: newId(), name: `_${index + 1}` }));
+  return withOutput({ ...rows, output }, rows.output);
+}
+
+const RDD_STAGES: Reason = {
+  text: "The stages of the RDD run before the query's, unless an earlier job has left their output",
+  label: "the RDD's stages",
+};
+
+function stagesBefore(rdd: Rdd, history: History): Count {
+  const unchanged: History = { get: (each, flag) => history.get(each, flag), set: () => undefined };
+  const tasks = sum(
+    planJob(rdd, exact(1), unchanged).stages.flatMap(({ feeds, tasks }) => (feeds ? tasks : [])),
+  );
+  return bounds(tasks).max === 0 ? tasks : likeliest([tasks, exact(0)], RDD_STAGES);
 }
 
 /** Undefined where the first row does not show the columns. */

@@ -84,7 +84,7 @@ export function commit(
       : []),
     ...(doubt && format !== "delta" ? [openStage(source, doubt)] : []),
   ];
-  state.readJobs = [...state.readJobs, { origin: call.origin(), stages }];
+  state.noteReadJobs({ origin: call.origin(), stages });
   const { output } = reportAction(
     frame.derive(() => write.plan, call),
     { kind: "write", layout: write.layout },

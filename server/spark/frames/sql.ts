@@ -99,10 +99,7 @@ export function runSql(session: SessionValue, written: Value, call: Invocation, 
   if (outcome.kind === "write")
     for (const [index, write] of outcome.writes.entries()) {
       if (index > 0)
-        state.readJobs = [
-          ...state.readJobs,
-          { origin: call.origin(), stages: [openStage("the statement", SEVERAL_INSERTS)] },
-        ];
+        state.noteReadJobs({ origin: call.origin(), stages: [openStage("the statement", SEVERAL_INSERTS)] });
       runWrite(frameOf(session, write.plan, [], call), write, call);
     }
   if (outcome.kind === "merge" || outcome.kind === "optimize") runTableCommand(session, outcome, call);

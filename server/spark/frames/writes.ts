@@ -47,8 +47,7 @@ export function runFileWrite(
   const { session } = frame;
   const { owner } = session;
   const state = stateOf(call.runtime);
-  if (doubt)
-    state.readJobs = [...state.readJobs, { origin: call.origin(), stages: [openStage("the table", doubt)] }];
+  if (doubt) state.noteReadJobs({ origin: call.origin(), stages: [openStage("the table", doubt)] });
   const { output } = reportAction(
     frame,
     {

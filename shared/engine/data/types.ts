@@ -30,6 +30,8 @@ export interface Field {
   readonly type: DataType;
   /** True unless it is stated. */
   readonly nullable?: boolean;
+  /** It holds a number of the JVM, which may be a primitive or a boxed one. */
+  readonly mayBeRequired?: boolean;
 }
 
 export interface Schema {

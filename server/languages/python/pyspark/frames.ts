@@ -69,6 +69,9 @@ function throughPandas(
   }, call);
 }
 
+const statistic: Member<FrameValue> = (self, args, call) =>
+  jvm(jvm(self, "stat", [], call), call.name, args, call);
+
 const notModelled: Member<FrameValue> = (self, _, call) =>
   self.derive(() => giveUp({ ...unsupported(call.name).reason, origin: call.origin() }), call);
 
@@ -160,8 +163,7 @@ export const FRAME_TRANSFORMATIONS: Members<FrameValue> = {
   "subtract(other)": forward("except"),
   "unionByName(other, allowMissingColumns?)": forward(),
   "sample(withReplacement?, fraction?, seed?)": sample,
-  "sampleBy(col, fractions, seed?)": (self, args, call) =>
-    jvm(jvm(self, "stat", [], call), "sampleBy", args, call),
+  "sampleBy(col, fractions, seed?)": statistic,
   "randomSplit(weights, seed?)": forward(),
   "unpivot|melt(ids, values, variableColumnName, valueColumnName)": (self, args, call) =>
     jvm(
@@ -174,14 +176,20 @@ export const FRAME_TRANSFORMATIONS: Members<FrameValue> = {
     self.sibling(call.runtime.call(f, [self, ...args], call.keywords), call),
   "mapInPandas|mapInArrow(func, schema, barrier?)": (self, [f, schema], call) =>
     throughPandas(self, f, schema, undefined, call),
-  "crosstab|freqItems|dropDuplicatesWithinWatermark|lateralJoin(args*, **)": notModelled,
+  "crosstab(col1, col2)": statistic,
+  "freqItems(cols, support?)": statistic,
+  "dropDuplicatesWithinWatermark|lateralJoin(args*, **)": notModelled,
 };
 
 export const FRAME_MEMBERS = table<FrameValue>({
   ...FRAME_TRANSFORMATIONS,
   "write|columns|sparkSession": forward(),
   // Unlike Scala's, it shares its plan with `collect`, which may then find its shuffles done.
-  rdd: (self, _, call) => (self.escape(), jvm(self, "rdd", [], call)),
+  rdd: (self, _, call) => {
+    const rdd = jvm(self, "rdd", [], call);
+    self.escape();
+    return rdd;
+  },
   sql_ctx: forward("sparkSession"),
   schema: (self, _, call) => typeInPython(jvm(self, "schema", [], call), call),
   dtypes: (self, _, call) => {
@@ -206,7 +214,9 @@ export const FRAME_MEMBERS = table<FrameValue>({
       approxQuantile: "approxQuantile",
     }),
   "isStreaming|is_cached|storageLevel|_jdf|writeStream": unfollowed,
-  "corr|cov|approxQuantile|toLocalIterator|pandas_api|to_koalas|to_pandas_on_spark(args*, **)": unfollowed,
+  "corr|cov(col1, col2, method?)": statistic,
+  "approxQuantile(col, probabilities, relativeError)": statistic,
+  "toLocalIterator|pandas_api|to_koalas|to_pandas_on_spark(args*, **)": unfollowed,
   "inputFiles|isLocal|semanticHash|sameSemantics(other?)": knownAtRunTime,
   "toJSON(use_unicode?)": (self, _, call) => jvm(jvm(self, "toJSON", [], call), "rdd", [], call),
   "writeTo(table)": forward(),

@@ -115,7 +115,7 @@ function inferFrom(rdd: RddValue, first: Value | undefined, call: Call): void {
   const stages = [
     { purpose: "infers the schema", source: dataset.op, tasks: sum(jobs.map(({ tasks }) => tasks)) },
   ];
-  state.readJobs = [...state.readJobs, { origin: call.origin(), stages }];
+  state.noteReadJobs({ origin: call.origin(), stages });
 }
 
 /** A type that is no struct is that of the one column. */

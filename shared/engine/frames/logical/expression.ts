@@ -156,5 +156,8 @@ export function isColumn(expression: Expression): boolean {
 
 /** The columns of the user's objects, among which a primitive cannot be null. */
 export function attributesOfObjects(schema: Schema): Attribute[] {
-  return attributesOf(schema).map((each) => ({ ...each, mayBeRequired: each.type.kind === "unknown" }));
+  return attributesOf(schema).map((each, index) => ({
+    ...each,
+    mayBeRequired: each.type.kind === "unknown" || schema.fields[index]?.mayBeRequired,
+  }));
 }

@@ -38,6 +38,11 @@ export const joinKeysOf = memoised((join: PlanOf<"join">): JoinKeys => {
   return keys;
 });
 
+/** Whether the type of only one of two keys is known, so that we cannot tell if Spark casts either. */
+export function areOfMixedTypes(keys: readonly Expression[]): boolean {
+  return keys.filter(({ type }) => type.kind === "unknown").length === 1;
+}
+
 export function isInnerLike(type: JoinType): boolean {
   return type === "inner" || type === "cross";
 }

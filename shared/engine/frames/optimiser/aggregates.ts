@@ -1,6 +1,7 @@
 import { behaves } from "../conf/settings";
 import {
   constant,
+  isConstant,
   named,
   newAttribute,
   passed,
@@ -30,7 +31,7 @@ import { isUniqueBy, maxRowsOf } from "../statistics/distinct-keys";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { memoised } from "../values/memoised";
-import { ignoresDuplicates, isGroupOnly, partition, up } from "./rule";
+import { DUPLICATE_AGNOSTIC, ignoresDuplicates, isGroupOnly, partition, up } from "./rule";
 
 /** One constant stays where there is nothing else, since a query without keys gives a row even for none. */
 export const RemoveLiteralFromGroupExpressions = up((node) => {
@@ -55,21 +56,29 @@ export const RemoveRedundantAggregates = up((node, optimiser) => {
   return isUnique ? project(child, node.columns) : node;
 }, "redundantAggregatesAreDropped");
 
+function isLiteral({ kind }: Expression): boolean {
+  return kind === "literal";
+}
+
 /** The arguments of an aggregate's DISTINCT functions, each set once. */
 export function distinctGroupsOf({ columns }: PlanOf<"aggregate">): (readonly Expression[])[] {
   const distinct = aggregatesIn(columns.map(({ value }) => value)).filter(
-    ({ name, detail }) =>
-      detail === "distinct" && !["max", "min", "collect_set", "first", "last"].includes(name),
+    ({ name, detail }) => detail === "distinct" && !DUPLICATE_AGNOSTIC.has(name),
   );
-  const groups = distinct.map(({ args }) => args.filter((arg) => arg.kind !== "literal"));
+  const groups = distinct.map(({ args }) =>
+    args.every(isLiteral) ? args.slice(0, 1) : args.filter((arg) => !isLiteral(arg)),
+  );
   return [...new Map(groups.map((args) => [hashOf(args.map(keyOf).sort()), args])).values()];
 }
 
 /** Several sets of DISTINCT arguments get a copy of each row for each set, and two aggregates. */
-export const RewriteDistinctAggregates = up((node) => {
+export const RewriteDistinctAggregates = up((node, optimiser) => {
   if (node.kind !== "aggregate") return node;
   const groups = distinctGroupsOf(node);
-  if (groups.length < 2) return node;
+  const countsConstant =
+    node.keys.length === 0 && groups.flat().some((each) => isLiteral(each) && !isConstant(each, null));
+  if (groups.length < 2 && !(countsConstant && behaves(optimiser, "distinctConstantsAreRewritten")))
+    return node;
   const [distinct, regular] = partition(
     aggregatesIn(node.columns.map(({ value }) => value)),
     ({ detail }) => detail === "distinct",

@@ -21,6 +21,7 @@ import { InferFiltersFromConstraints } from "./constraints";
 import { PartitionPruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, SettleChoices } from "./finish-analysis";
 import { EliminateOuterJoin, ReorderJoin } from "./joins";
+import { DoubtKeyTypes } from "./key-types";
 import { EliminateLimits, InferWindowGroupLimit, LimitPushDown, PushProjectionThroughLimit } from "./limits";
 import { ConvertToLocalRelation, MarkRootRepartition, PropagateEmptyRelation } from "./local-relations";
 import { CollapseRepartition, EliminateSorts, withoutTopSort } from "./ordering";
@@ -81,6 +82,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   [RemoveNoopOperators, CombineUnions, RemoveNoopUnion],
   LOCAL_RELATIONS,
   ReplaceSetOperators,
+  DoubtKeyTypes,
   RemoveLiteralFromGroupExpressions,
   OPERATORS,
   InferFiltersFromConstraints,

@@ -50,10 +50,16 @@ export function isGroupOnly(node: PlanOf<"aggregate">): boolean {
   );
 }
 
+/** The aggregate functions to which DISTINCT makes no difference, and from which `EliminateDistinct` takes it. */
+export const DUPLICATE_AGNOSTIC: ReadonlySet<string> = new Set(
+  "max min first first_value last last_value any_value collect_set bit_and bit_or bool_and every bool_or any some".split(
+    " ",
+  ),
+);
+
 /** Whether duplicates among its input leave an aggregate's result as it is. */
 export function ignoresDuplicates({ columns }: PlanOf<"aggregate">): boolean {
-  const agnostic = ["max", "min", "first", "last", "collect_set", "bit_and", "bit_or"];
   return aggregatesIn(columns.map(({ value }) => value)).every(
-    ({ name, detail }) => detail === "distinct" || agnostic.includes(name),
+    ({ name, detail }) => detail === "distinct" || DUPLICATE_AGNOSTIC.has(name),
   );
 }

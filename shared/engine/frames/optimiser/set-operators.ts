@@ -10,15 +10,16 @@ import {
 import {
   aggregateOf,
   conjunction,
+  hasSubquery,
   isRandom,
   isSameExpression,
   opaque,
   predicate,
-  readsOnly,
+  referencesOf,
   renaming,
 } from "../logical/expression-walks";
 import { filter, plan, project, type Plan, type PlanOf } from "../logical/plan";
-import { canonicalOf, childrenOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import { canonicalOf, childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { down, isDeterministic, up } from "./rule";
@@ -41,8 +42,9 @@ export const RemoveNoopUnion = up((node) => {
 }, "repeatedUnionInputsAreDropped");
 
 /** `canonicalOf` while aliases are still there. Only those of a last step that renames all columns do not count. */
-function asWritten(node: Plan): number {
+function asWritten(node: Plan, ignoresRenaming = true): number {
   const isRenaming =
+    ignoresRenaming &&
     node.kind === "project" &&
     node.columns.length === node.child.output.length &&
     node.columns.every(({ value }, index) => isSameExpression(value, node.child.output[index] ?? TRUE));
@@ -106,18 +108,39 @@ function flattened(node: Plan, isUnderDistinct: boolean): Plan {
 
 /** `ReplaceExceptWithFilter`: the condition by which the right side filters the same rows as the left has. */
 function conditionOver(left: Plan, right: Plan): Expression | undefined {
-  const underProjections = (node: Plan): Plan =>
-    node.kind === "project" && node.columns.every(({ value }) => value.kind === "attribute")
-      ? underProjections(node.child)
-      : node;
-  const underFilters = (node: Plan): Plan => (node.kind === "filter" ? underFilters(node.child) : node);
-  const filtered = underProjections(right);
-  if (filtered.kind !== "filter" || filtered.child.kind === "filter") return undefined;
-  const base = underFilters(underProjections(left));
-  const names = (node: Plan): string => node.output.map(({ name }) => name).join();
-  if (names(left) !== names(right) || canonicalOf(base) !== canonicalOf(filtered.child)) return undefined;
-  const condition = renaming(filtered.child.output, base.output)(filtered.condition);
-  return readsOnly(condition, left.output) && !isRandom(condition) ? condition : undefined;
+  const [own, other] = [partsOf(left), partsOf(withoutCopies(right))];
+  const condition = conjunction(other.conditions);
+  const names = left.output.map(({ name }) => name);
+  const isEligible =
+    other.conditions.length > 0 &&
+    new Set(names).size === names.length &&
+    ![left, right].flatMap(nodesOf).flatMap(expressionsOf).some(hasSubquery) &&
+    asWritten(own.unfiltered, false) === asWritten(other.unfiltered, false);
+  const read = [...referencesOf(condition).values()];
+  const found = read.flatMap(({ name }) => left.output.filter((each) => each.name === name));
+  return isEligible && found.length === read.length && !isRandom(condition)
+    ? renaming(read, found)(condition)
+    : undefined;
+}
+
+/** The filters under a plan's last projection, and the plan without them. */
+function partsOf(node: Plan): { conditions: Expression[]; unfiltered: Plan } {
+  const conditions: Expression[] = [];
+  let base = node.kind === "project" ? node.child : node;
+  for (; base.kind === "filter"; base = base.child) conditions.push(base.condition);
+  return {
+    conditions,
+    unfiltered: project(base, node.kind === "project" ? node.columns : base.output.map(passed)),
+  };
+}
+
+/** Spark gives a second use of a plan new ids without a step. */
+function withoutCopies(node: Plan): Plan {
+  const isCopy =
+    node.kind === "project" &&
+    node.columns.every((each) => isPassed(each) || each.attribute.isCopy) &&
+    !node.columns.every(isPassed);
+  return isCopy ? node.child : node;
 }
 
 /** `RewriteExceptAll` and `RewriteIntersectAll`: each distinct row is counted on both sides, and repeated. */

@@ -86,6 +86,7 @@ export const SimplifyExpressions = up((node, optimiser) => {
 
 export const simplify: (expression: Expression) => Expression = memoised((expression) => {
   const call = withArgs(expression, argsOf(expression).map(simplify));
+  if (countsEveryRow(call)) return withArgs(call, [ONE]);
   if (!hasRole(call, "scalar")) return call;
   const simpler =
     folded(call) ??
@@ -93,6 +94,18 @@ export const simplify: (expression: Expression) => Expression = memoised((expres
     (COMPARISONS.includes(call.name) ? simplifyComparison(call) : undefined);
   return simpler ? simplify(simpler) : call;
 });
+
+const ONE = constant(1, TYPES.int);
+
+function countsEveryRow(call: Expression): boolean {
+  return (
+    isApplied(call, "count") &&
+    hasRole(call, "aggregate") &&
+    !call.detail &&
+    call.args.some(({ kind }) => kind !== "literal") &&
+    call.args.every(({ nullable }) => !nullable)
+  );
+}
 
 function folded(call: Application): Expression | undefined {
   // Catalyst does not know that a null makes `concat` null.

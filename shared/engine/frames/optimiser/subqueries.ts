@@ -1,4 +1,5 @@
 import type { Reason } from "../../reason";
+import { behaves } from "../conf/settings";
 import {
   isApplied,
   isConstant,
@@ -117,8 +118,9 @@ function antiJoin(left: Plan, subquery: Subquery, optimiser: Optimiser): Plan {
     (each) => each.nullable,
   );
   const mayBeNull =
-    nullable.length > 0 &&
-    !(nullable.every(mayBeRequired) && optimiser.decide(keyOf(subquery), MAY_BE_REQUIRED) === 1);
+    !behaves(optimiser, "notInWithoutNullsIsPlain") ||
+    (nullable.length > 0 &&
+      !(nullable.every(mayBeRequired) && optimiser.decide(keyOf(subquery), MAY_BE_REQUIRED) === 1));
   if (!mayBeNull || isConstant(correlated, true)) return { ...join, isNullAware: mayBeNull };
   // The conditions on the outer row hold as they are, and may give the join its keys.
   const conjuncts = conjunctsOf(join.condition).map((each, index) =>

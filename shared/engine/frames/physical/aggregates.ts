@@ -1,3 +1,4 @@
+import { calculate, exactly, type Amount } from "../../data/amount";
 import { behaves } from "../conf/settings";
 import { isApplied, isColumn, type Application, type Expression } from "../logical/expression";
 import {
@@ -11,8 +12,10 @@ import {
 } from "../logical/expression-walks";
 import type { Plan, PlanOf } from "../logical/plan";
 import { distinctGroupsOf } from "../optimiser/aggregates";
+import { isGroupOnly } from "../optimiser/rule";
 import { isFixedWidth } from "../values/data-types";
 import { outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
+import { leavesOf } from "./read";
 import { clustered } from "./requirements";
 import { narrowStep } from "./steps";
 
@@ -21,7 +24,7 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
   const { conf } = planner;
   const { child, keys } = node;
   const aggregates = aggregatesIn(node.columns.map(({ value }) => value));
-  const [distinct = []] = distinctGroupsOf(node);
+  const distinct = distinctGroupsOf(node)[0]?.filter(({ kind }) => kind !== "literal") ?? [];
   const vanishes = keys.length > 0 && (aggregates.some(maySort) ? "perhaps" : true);
   // Before aliases were followed, a computed key got a name that no partitioning had.
   const asRequired = (own: readonly Expression[]): Expression[] =>
@@ -62,8 +65,7 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
       vanishes && own !== keys ? "perhaps" : vanishes,
     );
 
-  const given = planner.plan(child);
-  const input = outcomesOf(byBareKeys(given), given);
+  const input = planner.plan(child);
   const wider = uniqueExpressions([...keys, ...distinct]);
   const first =
     distinct.length > 0
@@ -80,11 +82,36 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
     ({ name }) => name === "anything",
   )?.reason;
   const single = doubt && keys.every(hasUnseen) ? by([], input, child, aggregates).all : [];
+  // `OptimizeOneRowPlan` runs again on the rows of a finished stage.
+  const isSimplified = planner.isAdaptive && behaves(conf, "oneRowPlansAreSimplified");
+  const [tiny, ...others] = isSimplified ? input.all.filter((each) => rowsRead(each).min <= 1) : [];
+  const simplified = !tiny
+    ? []
+    : isGroupOnly(node)
+      ? [tiny, ...others]
+      : distinct.length > 0
+        ? by(keys, { ...input, all: [tiny, ...others] }, child, aggregates).all
+        : [];
+  const isLikelyTiny = tiny === input.all[0] && rowsRead(tiny).likely <= 1;
+  const ordinary = [...byBareKeys(last), ...single];
   return narrowStep(
     node,
-    outcomesOf([...byBareKeys(last), ...single], last, doubt && { reason: doubt, hasFavourite: true }),
+    outcomesOf(
+      isLikelyTiny ? [...simplified, ...ordinary] : [...ordinary, ...simplified],
+      last,
+      doubt && { reason: doubt, hasFavourite: true },
+    ),
     planner,
   );
+}
+
+/** The most rows that one of the shuffles under a stage gives. A stage that reads anything else has no such bound. */
+function rowsRead({ read, isEmpty }: Outcome): Amount {
+  const unbounded = exactly(Infinity);
+  const rows = leavesOf(read).flatMap((each) =>
+    each.kind === "shuffle" && !isEmpty ? each.exchanges.map(({ payload }) => payload().rows) : unbounded,
+  );
+  return calculate(rows, Math.max);
 }
 
 /**

@@ -1,7 +1,7 @@
 import { behaves, type SqlConf } from "../conf/settings";
 import { type Expression, TRUE } from "../logical/expression";
-import { isSameExpression } from "../logical/expression-walks";
-import { isInnerLike } from "../logical/join-keys";
+import { includesExpression, isSameExpression, opaque } from "../logical/expression-walks";
+import { areOfMixedTypes, isInnerLike, joinKeysOf } from "../logical/join-keys";
 import { type Partitioning, UNKNOWN_PARTITIONING } from "../logical/partitioning";
 import type { JoinType, PlanOf } from "../logical/plan";
 import { otherSide, type Side } from "../statistics/broadcasts";
@@ -15,7 +15,20 @@ export function ofSides([left, right]: Pair, side: Side): Pair {
   return side === "left" ? [left, right] : [right, left];
 }
 
-export function joinedPartitioning(
+export function joinedPartitioning(join: PlanOf<"join">, sides: Pair): Partitioning {
+  const partitioning = partitioningOfBoth(join.type, sides);
+  // Where only one key of a pair has a known type, the rows may be hashed by a cast of either.
+  const { left, right } = joinKeysOf(join);
+  const doubtful = left.flatMap((key, index) =>
+    areOfMixedTypes([key, right[index] ?? key]) ? [key, right[index] ?? key] : [],
+  );
+  if (partitioning.kind !== "hash" || doubtful.length === 0) return partitioning;
+  const doubted = (key: Expression): Expression =>
+    includesExpression(doubtful, key) ? opaque("perhaps", [key], key.type) : key;
+  return { ...partitioning, keySets: partitioning.keySets.map((keys) => keys.map(doubted)) };
+}
+
+function partitioningOfBoth(
   type: JoinType,
   [{ partitioning: left }, { partitioning: right }]: Pair,
 ): Partitioning {

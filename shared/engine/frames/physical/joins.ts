@@ -340,7 +340,7 @@ class JoinPlanner {
       );
       const joined: Outcome = {
         read: zippedRead(join, sides, isOwn, conf),
-        partitioning: joinedPartitioning(join.type, sides),
+        partitioning: joinedPartitioning(join, sides),
         stages: allStages(sides[0].stages, sides[1].stages, bloomFilters(join, sides, conf)),
         drops: [join],
       };

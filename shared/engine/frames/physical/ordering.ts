@@ -22,7 +22,10 @@ export function planWindow(node: PlanOf<"window">, planner: Planner): Outcomes {
     rankLimit && columns.every(({ value }) => isApplied(value, "row_number"))
       ? { keys, rowsPerKey: rankLimit }
       : undefined;
-  const input = planner.plan(child);
+  const given = planner.plan(child);
+  // `WindowGroupLimit` stays over an input that has turned out empty.
+  const kept = given.all.flatMap((each) => (each.isEmpty ? [{ ...each, isEmpty: false }, each] : each));
+  const input = rankLimit === undefined ? given : outcomesOf(kept, given);
   const together = clustered(
     child,
     input,

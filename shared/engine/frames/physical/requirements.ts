@@ -1,4 +1,5 @@
 import { bounds, exact } from "../../count";
+import type { DataType } from "../../data/types";
 import { behaves, shuffleWidth, SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
 import { describeKeys, exchangeOf, type Combining, type ExchangeShape } from "../exchanges/exchange";
 import { samplingTasks } from "../exchanges/widths";
@@ -37,10 +38,15 @@ const taken = replacing((part) => (isApplied(part, "perhaps") ? part.args[0] : u
 /** `NormalizeFloatingNumbers`: a floating key is wrapped, so it no longer matches the column that it is made of. */
 export function normalised(keys: readonly Expression[], conf: SqlConf): Expression[] {
   return keys.map((key) =>
-    isFloating(key.type) && behaves(conf, "floatingKeysAreNormalised")
+    holdsFloats(key.type) && behaves(conf, "floatingKeysAreNormalised")
       ? opaque("normalise", [key], key.type)
       : key,
   );
+}
+
+function holdsFloats(type: DataType): boolean {
+  if (type.kind === "array") return holdsFloats(type.element);
+  return type.kind === "struct" ? type.fields.some((field) => holdsFloats(field.type)) : isFloating(type);
 }
 
 /** An outcome whose partitioning a step relies on, so that it is read by bucket and no partition is split. */

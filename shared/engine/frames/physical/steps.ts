@@ -126,11 +126,7 @@ export function planRepartition(node: PlanOf<"repartition">, planner: Planner): 
     );
   const candidates = input.all.flatMap((outcome) => {
     if (outcome.isEmpty && !node.isRoot) return outcome;
-    const own = {
-      ...shuffled(outcome),
-      repartition: node,
-      ...(shape.origin === "rebalance" && { partitioning: UNKNOWN_PARTITIONING }),
-    };
+    const own = { ...shuffled(outcome), repartition: node };
     // Once an earlier stage has turned out empty, Spark 3.5 drops even the root's, unless it is by columns.
     if (outcome.isEmpty && !behaves(planner.conf, "rootRepartitionOutlivesEmptyStages"))
       return shape.by === "hash" && shape.keys.length > 0 ? [own, outcome] : [outcome, own];

@@ -1,4 +1,5 @@
 import { bounds, exact, largest, likeliest, likelyOf, range, sum, withLikely, type Count } from "../../count";
+import { treeLevels } from "../../rdd/actions";
 import type { Maybe, Reason } from "../../reason";
 import { behaves, mayBeAdaptive, type SqlConf } from "../conf/settings";
 import type { Plan } from "../logical/plan";
@@ -13,7 +14,9 @@ import type { WriteLayout } from "./output-files";
 import type { Query } from "./query";
 
 export type FrameActionKind =
-  | { readonly kind: "collect" | "foreach" | "count" }
+  | { readonly kind: "collect" | "count" }
+  /** Any job on its RDD. That of `treeAggregate` merges the results in further stages. */
+  | { readonly kind: "foreach"; readonly mergesInTree?: boolean }
   | { readonly kind: "take" | "tail"; readonly rows: Maybe<number>; readonly isEmptyCheck?: boolean }
   /** A write to a database has no layout. */
   | {
@@ -78,7 +81,12 @@ export function stagesOf(
   }
   // A write of no partitions still runs one task, for the schema.
   const all = action.kind === "write" && action.layout ? largest([settled.count, exact(1)]) : settled.count;
-  const tasks = action.kind === "tail" ? untilEnough(all, root, action.rows) : all;
+  const tasks =
+    action.kind === "tail"
+      ? untilEnough(all, root, action.rows)
+      : "mergesInTree" in action
+        ? withTree(all)
+        : all;
   const mayStop = "rows" in action && action.rows.kind === "unknown";
   return {
     stages: query.stages,
@@ -88,4 +96,13 @@ export function stagesOf(
       tasks: mayStop || (isFetched && !query.isOnlyPlan) ? likeliest([tasks, exact(0)], ENOUGH_ROWS) : tasks,
     },
   };
+}
+
+function withTree(partitions: Count): Count {
+  const tasksOf = (count: number): number => treeLevels(count, 2).reduce((all, width) => all + width, count);
+  if (partitions.kind === "exact") return exact(tasksOf(partitions.value));
+  if (partitions.kind === "unknown") return partitions;
+  // The one level of a tree of this depth is narrower than the square root.
+  const { min, max, reason } = partitions;
+  return withLikely(range(min, max + Math.ceil(Math.sqrt(max)), reason), tasksOf(likelyOf(partitions)));
 }

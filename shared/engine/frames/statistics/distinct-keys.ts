@@ -1,5 +1,5 @@
 import { exact } from "../../count";
-import type { Expression, Named } from "../logical/expression";
+import { isApplied, type Expression, type Named } from "../logical/expression";
 import { includesExpression } from "../logical/expression-walks";
 import { isLeftOnly, joinKeysOf } from "../logical/join-keys";
 import { renamedPartitioning } from "../logical/partitioning";
@@ -62,6 +62,9 @@ const distinctKeysOf: (node: Plan) => readonly (readonly Expression[])[] = memoi
     case "project":
       return renamed(distinctKeysOf(node.child), node.columns);
     case "join": {
+      // INTERSECT and EXCEPT cast the columns themselves.
+      const { left, nullSafe } = joinKeysOf(node);
+      if (left.some((key, index) => nullSafe[index] && isApplied(key, "widened"))) return [];
       if (isLeftOnly(node.type)) return distinctKeysOf(node.left);
       const keepsLeft = (node.type === "inner" || node.type === "left") && isUniqueByKeys(node, "right");
       const keepsRight = (node.type === "inner" || node.type === "right") && isUniqueByKeys(node, "left");

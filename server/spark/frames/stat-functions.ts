@@ -1,0 +1,60 @@
+import { aliased, applied, resolved, STAR, type Column } from "../../../shared/engine/frames/analyser/column";
+import { where } from "../../../shared/engine/frames/analyser/rows";
+import { select } from "../../../shared/engine/frames/analyser/select";
+import { behaves } from "../../../shared/engine/frames/conf/settings";
+import { constant } from "../../../shared/engine/frames/logical/expression";
+import { TYPES } from "../../../shared/engine/frames/values/data-types";
+import { giveUp, known, type Reason } from "../../../shared/engine/reason";
+import { nativeObject, type NativeObject } from "../../machine/native";
+import type { Invocation } from "../../machine/runtime";
+import type { Value } from "../../machine/value";
+import { columnsOf } from "./column";
+import { resultOf } from "./frame-actions";
+import { reportAction, type FrameValue } from "./frame-value";
+import { countsByValue, someAggregate } from "./grouping";
+
+const ON_THE_DRIVER: Reason = {
+  text: "Before Spark 3.4 this collects its result on the driver, which is not modelled",
+  label: "not modelled",
+};
+
+/** `DataFrameStatFunctions`. */
+export function statFunctions(self: FrameValue): NativeObject {
+  const areQueries = behaves(self.session.setting, "summariesAreQueries");
+  const selecting = (columns: readonly Column[], call: Invocation): FrameValue =>
+    self.derive(() => select(self.plan, columns, self.around), call);
+  const inTree = (columns: readonly Column[], call: Invocation): Value => {
+    reportAction(selecting(columns, call), { kind: "foreach", mergesInTree: true }, call);
+    return resultOf(call);
+  };
+  return nativeObject(["org.apache.spark.sql.DataFrameStatFunctions"], {
+    "sampleBy(col, fractions, seed)": (_, [column], call) =>
+      self.derive(
+        () => where(self.plan, applied("lambda", ...columnsOf([column], call), applied("rand")), self.around),
+        call,
+      ),
+    "approxQuantile(col|cols, probabilities, relativeError)": (_, [names], call) =>
+      inTree(columnsOf([names], call), call),
+    "corr|cov(col1, col2, method?)": (_, names, call) => {
+      const columns = columnsOf(names.slice(0, 2), call);
+      if (!areQueries) return inTree(columns, call);
+      reportAction(selecting([someAggregate(columns)], call), { kind: "take", rows: known(1) }, call);
+      return resultOf(call);
+    },
+    "freqItems(cols, support?)": (_, [names], call) =>
+      areQueries
+        ? selecting([someAggregate(columnsOf([names], call))], call)
+        : self.derive(() => giveUp(ON_THE_DRIVER), call),
+    "crosstab(col1, col2)": (_, names, call) => {
+      if (!areQueries) return self.derive(() => giveUp(ON_THE_DRIVER), call);
+      const [rows = STAR, heads = STAR] = columnsOf(names, call).map((child) =>
+        applied(
+          "coalesce",
+          { kind: "cast", child, type: TYPES.string },
+          resolved(constant("null", TYPES.string)),
+        ),
+      );
+      return countsByValue(self, aliased(rows, "rows"), heads, call);
+    },
+  });
+}
