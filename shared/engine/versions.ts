@@ -105,6 +105,7 @@ const SINCE = {
   projectionsPassLimits: "3.4",
   projectionsPassOffsets: "4.1",
   localSortsKeepRanges: "3.3",
+  writersSortInThePlan: "3.4",
   uniqueKeysBoundJoinSize: "3.4",
   randComparisonsAreFolded: "3.4",
   rankLimitsAreInferred: "3.5",

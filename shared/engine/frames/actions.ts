@@ -15,6 +15,7 @@ import { stagesOf, type FrameActionKind } from "./queries/fetching";
 import { outputOf, type Output, type WriteLayout } from "./queries/output-files";
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
 import { repairStages } from "./queries/read-jobs";
+import { sortedForWriter } from "./queries/writer-order";
 import { lazy } from "./values/memoised";
 
 export interface FrameAction extends Action {
@@ -188,7 +189,8 @@ function describeStages(stages: readonly FrameStage[]): string | undefined {
 }
 
 function planOfAction(child: Plan, action: FrameActionKind, conf: SqlConf): Plan {
-  if (action.kind === "write") return plan({ kind: "write", child });
+  if (action.kind === "write")
+    return plan({ kind: "write", child: sortedForWriter(child, action.layout, conf) });
   if (action.kind === "take")
     return plan({
       kind: "limit",

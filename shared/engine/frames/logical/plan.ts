@@ -26,6 +26,8 @@ export type Plan = Step & {
   readonly output: readonly Attribute[];
   /** Marks the repartition that gives the whole query its partitions. */
   readonly isRoot?: boolean;
+  /** Marks one by columns under a last local sort, whose shuffle adaptive execution puts back if it is dropped. */
+  readonly isRequired?: boolean;
 };
 
 export type PlanOf<Kind extends Step["kind"]> = Plan & { readonly kind: Kind };

@@ -107,15 +107,25 @@ export function rootRepartitionOf(node: Plan): Plan | undefined {
     : undefined;
 }
 
+/** `AQEUtils.getRequiredDistribution`. */
+function requiredRepartitionOf(node: Plan): Plan | undefined {
+  if (node.kind === "project" || node.kind === "filter" || (node.kind === "sort" && !node.isGlobal))
+    return requiredRepartitionOf(node.child);
+  return node.kind === "repartition" && node.by === "hash" && node.keys.length > 0 ? node : undefined;
+}
+
 /** Spark marks the root's repartition before it starts, so that mark is a rule of its own here. */
 export const MarkRootRepartition: Rule = {
   direction: "root",
   since: "rootRepartitionSurvivesEmpty",
   rewrite(root) {
-    const marked = rootRepartitionOf(root);
+    const own = rootRepartitionOf(root);
+    const [marked, flag] = own
+      ? [own, "isRoot" as const]
+      : [requiredRepartitionOf(root), "isRequired" as const];
     const mark = (node: Plan): Plan =>
-      node === marked ? { ...node, isRoot: true } : mapChildren(node, mark);
-    return marked && !marked.isRoot ? mark(root) : root;
+      node === marked ? { ...node, [flag]: true } : mapChildren(node, mark);
+    return marked && !marked[flag] ? mark(root) : root;
   },
 };
 

@@ -98,9 +98,9 @@ function pushFilter(node: PlanOf<"filter">): Plan {
       if (isRandom(child.condition)) return node;
       const [pushed, kept] = partition(conjuncts, (each) => !isRandom(each));
       const merged = filter(child.child, uniqueExpressions([...conjunctsOf(child.condition), ...pushed]));
-      return pushed.length === 0
-        ? node
-        : filter(kept.length === 0 && merged.kind === "filter" ? pushFilter(merged) : merged, kept);
+      // Catalyst goes on only in its next round, by when a subquery has become a join.
+      const goesOn = kept.length === 0 && merged.kind === "filter" && !hasSubquery(merged.condition);
+      return pushed.length === 0 ? node : filter(goesOn ? pushFilter(merged) : merged, kept);
     }
     case "project":
       return isDeterministic(child)

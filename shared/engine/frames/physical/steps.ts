@@ -125,8 +125,9 @@ export function planRepartition(node: PlanOf<"repartition">, planner: Planner): 
         keys.every((key, index) => isSameExpression(key, shape.keys[index] ?? key)),
     );
   const candidates = input.all.flatMap((outcome) => {
-    if (outcome.isEmpty && !node.isRoot) return outcome;
+    if (outcome.isEmpty && !node.isRoot && !node.isRequired) return outcome;
     const own = { ...shuffled(outcome), repartition: node };
+    if (outcome.isEmpty && node.isRequired) return [own, outcome];
     // Once an earlier stage has turned out empty, Spark 3.5 drops even the root's, unless it is by columns.
     if (outcome.isEmpty && !behaves(planner.conf, "rootRepartitionOutlivesEmptyStages"))
       return shape.by === "hash" && shape.keys.length > 0 ? [own, outcome] : [outcome, own];
@@ -138,7 +139,7 @@ export function planRepartition(node: PlanOf<"repartition">, planner: Planner): 
         ...own,
         stages: allStages(outcome.stages, perhapsStages(own.stages, SPREAD_NOT_KNOWN.reason, false)),
       };
-    return node.isRoot ? own : orEmpty(own, child, planner);
+    return node.isRoot ? own : [...(node.isRequired ? [own] : []), ...orEmpty(own, child, planner)];
   });
   return outcomesOf(candidates, input);
 }
