@@ -67,6 +67,7 @@ const SINCE = {
   joinStrategyHints: "3.0",
   rebalanceHint: "3.2",
   summariesAreQueries: "3.4",
+  quantilesAreQueries: "4.1",
   commonTablesStandApart: "3.2",
   rangeFixesItsSlices: "3.2",
   // The optimiser
@@ -106,6 +107,8 @@ const SINCE = {
   projectionsPassOffsets: "4.1",
   localSortsKeepRanges: "3.3",
   writersSortInThePlan: "3.4",
+  textFoldersMayKeepSorts: "4.0",
+  oneRowPlansAreMerged: "4.2",
   uniqueKeysBoundJoinSize: "3.4",
   randComparisonsAreFolded: "3.4",
   rankLimitsAreInferred: "3.5",

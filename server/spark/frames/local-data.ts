@@ -20,8 +20,8 @@ import { asString, isBoxed, maybe } from "../../machine/expecting";
 import type { IndexedView } from "../../machine/iterables";
 import type { Invocation, Runtime } from "../../machine/runtime";
 import { hasKind, isUnknown, type Value } from "../../machine/value";
+import { firstRecordsOf } from "../rdd/first-records";
 import { RddValue } from "../rdd/rdd-value";
-import { specimenOf } from "../rdd/specimen";
 import { dialectOf, stateOf } from "../state";
 import { literalOf } from "./constants";
 import { frameOf } from "./frame-value";
@@ -59,7 +59,8 @@ export function frameOfData(
   const real = listed.kind === "known" && realDataPlan(data, { names: given, schema }, call, overRdd);
   if (real) return frameOf(session, real, data instanceof RddValue ? [data.dataset] : [], call);
   if (data instanceof RddValue) {
-    const rows = rddPlan(data.dataset, schema ?? fieldsOfRecords(data, given, call) ?? fallback, call, held);
+    const seen = schema ? undefined : readRecords(data, given, call);
+    const rows = rddPlan(data.dataset, seen?.schema ?? fallback, call, seen?.held ?? held);
     return frameOf(session, given && !schema ? aliased(rows) : rows, [data.dataset], call);
   }
   // What is not known may be an RDD as well as a Seq.
@@ -94,18 +95,26 @@ function rddPlan(rdd: Rdd, schema: Schema, { runtime }: Invocation, held?: Known
   );
 }
 
-function fieldsOfRecords(
+function readRecords(
   rdd: RddValue,
   names: readonly string[] | undefined,
   { runtime }: Invocation,
-): Schema | undefined {
+): { schema: Schema; held?: KnownRows } | undefined {
   // Only on the JVM do all records have the type of one.
   if (dialectOf(runtime).rows) return undefined;
-  const specimen = specimenOf(rdd, runtime);
-  const output = localPlan({ length: 1, at: () => specimen }, names, runtime)?.output;
-  return (
-    output && { fields: output.map(({ name, type, nullable }) => ({ name, type, mayBeRequired: !nullable })) }
-  );
+  const { records, isWhole, mayBeBoxed } = firstRecordsOf(rdd, runtime);
+  const local = localPlan({ length: records.length, at: (index) => records[index] ?? null }, names, runtime);
+  if (local?.kind !== "local") return undefined;
+  const fields = local.output.map(({ name, type, nullable }) => ({
+    name,
+    type,
+    nullable: nullable || mayBeBoxed === true,
+    mayBeRequired: !nullable,
+  }));
+  return {
+    schema: { fields },
+    held: isWhole && local.rows ? { rows: local.rows, mostBytes: [] } : undefined,
+  };
 }
 
 /** The names that `toDF` gives are aliases, so two plans that differ only in them share their exchanges. */

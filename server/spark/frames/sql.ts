@@ -18,7 +18,7 @@ import { GAP } from "../sql/syntax/tokens";
 import { callOf, stateOf } from "../state";
 import { operandOf } from "./column";
 import { declaredTablePlan } from "./logged-reads";
-import { frameOf, FrameValue } from "./frame-value";
+import { frameOf, FrameValue, reportAction } from "./frame-value";
 import type { SessionValue } from "./session";
 import { sqlSessionOf } from "./sql-session";
 import { withGaps } from "./sql-text";
@@ -104,7 +104,10 @@ export function runSql(session: SessionValue, written: Value, call: Invocation, 
     }
   if (outcome.kind === "merge" || outcome.kind === "optimize") runTableCommand(session, outcome, call);
   if (outcome.kind === "clear-cache") runtime.heap.write(session.cached, []);
-  if (outcome.kind === "cache") runtime.heap.write(session.cached, withCached(session.setting, outcome.plan));
+  if (outcome.kind === "cache") {
+    runtime.heap.write(session.cached, withCached(session.setting, outcome.plan));
+    if (!outcome.isLazy) reportAction(frameOf(session, outcome.plan, [], call), { kind: "count" }, call);
+  }
   const result = leaf({ kind: "local", rowCount: ANY_SIZE, reason: COMMAND_RESULT }, [
     restAttribute(COMMAND_RESULT),
   ]);

@@ -2,7 +2,7 @@ import { aliased, applied, resolved, STAR, type Column } from "../../../shared/e
 import { where } from "../../../shared/engine/frames/analyser/rows";
 import { select } from "../../../shared/engine/frames/analyser/select";
 import { behaves } from "../../../shared/engine/frames/conf/settings";
-import { constant } from "../../../shared/engine/frames/logical/expression";
+import { constant, TRUE } from "../../../shared/engine/frames/logical/expression";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { giveUp, known, type Reason } from "../../../shared/engine/reason";
 import { nativeObject, type NativeObject } from "../../machine/native";
@@ -33,8 +33,18 @@ export function statFunctions(self: FrameValue): NativeObject {
         () => where(self.plan, applied("lambda", ...columnsOf([column], call), applied("rand")), self.around),
         call,
       ),
-    "approxQuantile(col|cols, probabilities, relativeError)": (_, [names], call) =>
-      inTree(columnsOf([names], call), call),
+    "approxQuantile(col|cols, probabilities, relativeError)": (_, [names], call) => {
+      const columns = columnsOf([names], call);
+      if (!behaves(self.session.setting, "quantilesAreQueries")) return inTree(columns, call);
+      // It groups by the column's position, which is as few keys as a constant gives.
+      const keys = [resolved(TRUE)];
+      const quantiles = self.derive(
+        () => select(self.plan, [someAggregate(columns)], self.around, { keys }),
+        call,
+      );
+      reportAction(quantiles, { kind: "collect" }, call);
+      return resultOf(call);
+    },
     "corr|cov(col1, col2, method?)": (_, names, call) => {
       const columns = columnsOf(names.slice(0, 2), call);
       if (!areQueries) return inTree(columns, call);

@@ -9,13 +9,12 @@ import { analysed } from "./analyser/resolve";
 import { select } from "./analyser/select";
 import { behaves, type SqlConf } from "./conf/settings";
 import { countLabel, headlineOf, type Frame } from "./frame";
-import { plan, type Plan } from "./logical/plan";
+import { plan, project, type Plan } from "./logical/plan";
 import { perhapsStages, type FrameStage } from "./physical/stages";
-import { stagesOf, type FrameActionKind } from "./queries/fetching";
-import { outputOf, type Output, type WriteLayout } from "./queries/output-files";
+import { isBareCheck, stagesOf, type FrameActionKind } from "./queries/fetching";
+import { outputOf, writerOrder, type Output, type WriteLayout } from "./queries/output-files";
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
 import { repairStages } from "./queries/read-jobs";
-import { sortedForWriter } from "./queries/writer-order";
 import { lazy } from "./values/memoised";
 
 export interface FrameAction extends Action {
@@ -190,11 +189,12 @@ function describeStages(stages: readonly FrameStage[]): string | undefined {
 
 function planOfAction(child: Plan, action: FrameActionKind, conf: SqlConf): Plan {
   if (action.kind === "write")
-    return plan({ kind: "write", child: sortedForWriter(child, action.layout, conf) });
+    return plan({ kind: "write", child, order: writerOrder(child, action.layout, conf) });
+  if (isBareCheck(action, conf)) return project(child, []);
   if (action.kind === "take")
     return plan({
       kind: "limit",
-      child,
+      child: action.isEmptyCheck ? project(child, []) : child,
       rows: action.rows.kind === "known" ? action.rows : known(Number.MAX_SAFE_INTEGER),
     });
   return action.kind === "count" ? analysed(() => select(child, [applied("count", STAR)], { conf })) : child;

@@ -59,7 +59,11 @@ describe("a bug of ours", () => {
   });
 
   it("in a timer does not end the server", async () => {
-    const plant = 'process.on("SIGUSR2", () => setTimeout(() => { throw new TypeError("planted"); }));';
+    // Each thread loads this, and only the first gets signals.
+    const plant = `const channel = new BroadcastChannel("planted");
+      channel.unref();
+      channel.onmessage = () => setTimeout(() => { throw new TypeError("planted"); });
+      process.on("SIGUSR2", () => channel.postMessage(null));`;
     const folder = folderWith({ "break.cjs": plant });
     const server = await startServer(folder, { nodeFlags: ["-r", path.join(folder, "break.cjs")] });
     const logged = server.next("window/logMessage");

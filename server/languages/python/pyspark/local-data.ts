@@ -1,4 +1,4 @@
-import { sum, type Count } from "../../../../shared/engine/count";
+import { type Count } from "../../../../shared/engine/count";
 import type { Schema } from "../../../../shared/engine/data/types";
 import { unknownPlan } from "../../../../shared/engine/frames/logical/plan";
 import { takeTasks } from "../../../../shared/engine/rdd/actions";
@@ -112,10 +112,6 @@ function inferFrom(rdd: RddValue, first: Value | undefined, call: Call): void {
       planJob(dataset, perhaps(taking(100), FROM_ROWS), state, "reads more rows where the first has a None"),
     );
   runEagerly(rdd, jobs, "infers a schema", call);
-  const stages = [
-    { purpose: "infers the schema", source: dataset.op, tasks: sum(jobs.map(({ tasks }) => tasks)) },
-  ];
-  state.noteReadJobs({ origin: call.origin(), stages });
 }
 
 /** A type that is no struct is that of the one column. */

@@ -154,8 +154,8 @@ export type UnaryStep = { readonly child: Plan } &
       }
     /** Steps that we cannot see: they drop columns, or may aggregate and use windows as a select can. */
     | { readonly kind: "unseen"; readonly effect: "drops" | "selects"; readonly reason: Reason }
-    /** The top of a query whose rows are written. */
-    | { readonly kind: "write" }
+    /** The top of a query whose rows are written. The writer sorts each partition in `order`. */
+    | { readonly kind: "write"; readonly order?: readonly Expression[] }
     /** These two are gone once the analysis is finished. */
     | { readonly kind: "alias"; readonly name: string }
     | { readonly kind: "hint"; readonly hint: JoinHint }

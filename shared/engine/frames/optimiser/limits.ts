@@ -4,11 +4,11 @@ import { boundOf } from "../logical/comparisons";
 import { isApplied, isConstant } from "../logical/expression";
 import { conjunctsOf, hasSubquery, isSameExpression, runsInWorker } from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
-import { emptyPlan, plan, type Plan, type PlanOf } from "../logical/plan";
+import { emptyPlan, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, mapChildren } from "../logical/plan-walks";
 import { maxRowsOf } from "../statistics/distinct-keys";
 import { withoutTopSort } from "./ordering";
-import { down, isDeterministic, type Optimiser } from "./rule";
+import { down, isDeterministic, isGroupOnly, type Optimiser } from "./rule";
 
 /** It matters for a subquery, which becomes a join, and a Python UDF. `fetchedRoot` sees to the last projection. */
 export const PushProjectionThroughLimit = down((node, optimiser) => {
@@ -34,6 +34,16 @@ export const EliminateLimits = down((node, optimiser) => {
     ? plan({ ...child, rows: known(Math.min(rows, child.rows.value)) })
     : node;
 });
+
+/** Part of Catalyst's `LimitPushDown`: any one row is a distinct one. */
+export const LimitOneThroughDistinct = down((node) => {
+  if (node.kind !== "limit" || node.rows.kind !== "known" || node.rows.value !== 1) return node;
+  const undone = (step: Plan): Plan =>
+    step.kind === "aggregate" && isGroupOnly(step) ? project(step.child, step.columns) : step;
+  return mapChildren(node, (child) =>
+    child.kind === "project" ? mapChildren(child, undone) : undone(child),
+  );
+}, "oneRowPlansAreSimplified");
 
 /** A filter on a rank lets each task drop rows before the shuffle. One that asks for a rank below 1 leaves nothing. */
 export const InferWindowGroupLimit = down((node) => {

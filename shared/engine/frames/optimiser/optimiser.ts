@@ -22,7 +22,13 @@ import { PartitionPruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, SettleChoices } from "./finish-analysis";
 import { EliminateOuterJoin, ReorderJoin } from "./joins";
 import { DoubtKeyTypes } from "./key-types";
-import { EliminateLimits, InferWindowGroupLimit, LimitPushDown, PushProjectionThroughLimit } from "./limits";
+import {
+  EliminateLimits,
+  InferWindowGroupLimit,
+  LimitOneThroughDistinct,
+  LimitPushDown,
+  PushProjectionThroughLimit,
+} from "./limits";
 import { ConvertToLocalRelation, MarkRootRepartition, PropagateEmptyRelation } from "./local-relations";
 import { CollapseRepartition, EliminateSorts, withoutTopSort } from "./ordering";
 import {
@@ -57,6 +63,7 @@ const OPERATORS = [
   EliminateOuterJoin,
   PushDownPredicates,
   PushDownLeftSemiAntiJoin,
+  LimitOneThroughDistinct,
   ColumnPruning,
   CollapseRepartition,
   CollapseProject,

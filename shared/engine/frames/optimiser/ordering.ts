@@ -1,12 +1,12 @@
 import { bounds } from "../../count";
 import type { Reason } from "../../reason";
 import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
-import { isApplied, sortKey, type Application } from "../logical/expression";
-import { aggregatesIn, isRandom, partsOf } from "../logical/expression-walks";
+import { isApplied, sortKey, type Application, type Expression } from "../logical/expression";
+import { aggregatesIn, isRandom, isSameExpression, partsOf } from "../logical/expression-walks";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, mapChildren } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
-import { down, isDeterministic, up } from "./rule";
+import { down, isDeterministic, up, type Optimiser } from "./rule";
 
 // Rules on sorts and repartitions.
 
@@ -57,10 +57,36 @@ export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
       unsorted(child, node.isGlobal, optimiser),
     );
   }
+  if (node.kind === "write") return underWriter(node, optimiser);
   const isUnordered =
     node.kind === "join" ? !isRandom(node.condition) : node.kind === "aggregate" && ignoresOrder(node);
   return reachesFar && isUnordered ? mapChildren(node, (child) => unsorted(child, true, optimiser)) : node;
 });
+
+const KEEPS_SORT: Reason = {
+  text: "Late releases keep the job's sort under a writer that partitions by a text",
+  label: "may sort",
+};
+
+/** The writer's own sort leaves only the shuffle of one under it. */
+function underWriter(node: PlanOf<"write">, optimiser: Optimiser): Plan {
+  const [{ order = [] }, own] = [node, orderOf(node.child)];
+  const isInOrder = order.every((key, index) => own[index] && isSameExpression(key, own[index]));
+  if (isInOrder || !behaves(optimiser, "writersSortInThePlan")) return node;
+  const shuffled = mapChildren(node, (child) => unsorted(child, false, optimiser));
+  const mayKeep =
+    shuffled !== node &&
+    behaves(optimiser, "textFoldersMayKeepSorts") &&
+    order.some(
+      ({ kind, type }) => kind === "attribute" && (type.kind === "string" || type.kind === "unknown"),
+    );
+  return mayKeep && optimiser.decide(canonicalOf(node), KEEPS_SORT) === 0 ? node : shuffled;
+}
+
+function orderOf(node: Plan): readonly Expression[] {
+  if (node.kind === "sort") return node.order;
+  return node.kind === "project" || node.kind === "filter" ? orderOf(node.child) : [];
+}
 
 function unsorted(node: Plan, dropsGlobal: boolean, conf: SqlConf): Plan {
   if (node.kind === "sort") {

@@ -88,7 +88,12 @@ export const ReplaceSetOperators = down((node) => {
 });
 
 function isDistinct(node: Plan): node is PlanOf<"aggregate"> {
-  return node.kind === "aggregate" && node.keys === node.child.output && node.columns.every(isPassed);
+  return (
+    node.kind === "aggregate" &&
+    node.columns.every(isPassed) &&
+    node.keys.length === node.child.output.length &&
+    node.child.output.every((attribute, index) => isSameExpression(attribute, node.keys[index] ?? TRUE))
+  );
 }
 
 function distinctOf(child: Plan): Plan {

@@ -34,7 +34,7 @@ import {
 import { functionInfo, hasKnownNulls, isNullIntolerant } from "../logical/functions";
 import { mapExpressions } from "../logical/plan-walks";
 import { maxRowsOf } from "../statistics/distinct-keys";
-import { INTEGRAL_BITS, isNumber, TYPES } from "../values/data-types";
+import { INTEGRAL_BITS, isFixedWidth, isNumber, TYPES } from "../values/data-types";
 import { memoised } from "../values/memoised";
 import { FUNCTION_REWRITES, laterRewrites, withNullSafeKeys, type Rewrites } from "./function-rewrites";
 import { up, type Optimiser } from "./rule";
@@ -284,8 +284,12 @@ function decided(condition: Expression, optimiser: Optimiser): Expression {
     if (!isQuestion(part)) return undefined;
     if (isApplied(part, "either"))
       return part.args[optimiser.decide(keyOf(part), EITHER_SIDE, part.args.length, false)];
-    const isFalse =
-      optimiser.decide(keyOf(part), ("reason" in part && part.reason) || CONSTANT_CONDITION) === 1;
+    // A number of the job's own objects is seldom a boxed one.
+    const isLikelyFalse =
+      isApplied(part, "isnull") &&
+      part.args.every((arg) => arg.kind === "attribute" && isFixedWidth(arg.type));
+    const answer = optimiser.decide(keyOf(part), ("reason" in part && part.reason) || CONSTANT_CONDITION);
+    const isFalse = answer === Number(!isLikelyFalse);
     if (isFalse && part.kind === "subquery" && part.form === "scalar") return constant(null, part.type);
     if (isFalse && isApplied(part, "or")) return TRUE;
     return isFalse ? FALSE : part.kind === "literal" ? TRUE : part;

@@ -1,6 +1,7 @@
 import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import {
+  constant,
   isApplied,
   isConstant,
   newAttribute,
@@ -54,9 +55,17 @@ export const RewriteCorrelatedScalarSubquery = up((node) => {
 function valueOfJoined({ plan: inner, type }: Subquery): Expression {
   const value = { ...(inner.output[0] ?? newAttribute("", type)), nullable: true };
   const isAggregated = nodesOf(inner).some(({ kind }) => kind === "aggregate");
+  if (isCount(value, inner))
+    return { ...opaque("coalesce", [value, constant(0, type)], type), nullable: false };
   return !isAggregated || staysNull(value, inner)
     ? value
     : opaque("coalesce", [value, unknownConstant(type)], type);
+}
+
+function isCount(value: Expression, node: Plan): boolean {
+  if (value.kind !== "attribute" || (node.kind !== "project" && node.kind !== "aggregate")) return false;
+  const own = node.columns.find(({ attribute }) => attribute.id === value.id)?.value;
+  return node.kind === "aggregate" ? isApplied(own, "count") : own !== undefined && isCount(own, node.child);
 }
 
 /** Whether a value over this plan is null when the plan's aggregate gets no rows. */

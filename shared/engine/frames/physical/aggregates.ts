@@ -25,7 +25,8 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
   const { child, keys } = node;
   const aggregates = aggregatesIn(node.columns.map(({ value }) => value));
   const distinct = distinctGroupsOf(node)[0]?.filter(({ kind }) => kind !== "literal") ?? [];
-  const vanishes = keys.length > 0 && (aggregates.some(maySort) ? "perhaps" : true);
+  const vanishes =
+    keys.length > 0 && (aggregates.some(maySort) && !aggregates.some(holdsObjects) ? "perhaps" : true);
   // Before aliases were followed, a computed key got a name that no partitioning had.
   const asRequired = (own: readonly Expression[]): Expression[] =>
     own.map((key) =>
@@ -60,13 +61,14 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
       input,
       asRequired(own),
       planner,
-      { keys: own, rowsPerKey: 1, aggregates: buffers },
+      { keys: uniqueExpressions(own), rowsPerKey: 1, aggregates: buffers },
       // That the first of two shuffles is empty does not show through the second.
       vanishes && own !== keys ? "perhaps" : vanishes,
     );
 
   const input = planner.plan(child);
-  const wider = uniqueExpressions([...keys, ...distinct]);
+  // A key that is also counted is hashed twice.
+  const wider = [...keys, ...uniqueExpressions(distinct)];
   const first =
     distinct.length > 0
       ? by(
@@ -120,4 +122,9 @@ function rowsRead({ read, isEmpty }: Outcome): Amount {
  */
 function maySort({ name, args, type }: Application): boolean {
   return !isFixedWidth(type) || (/^(min|max)_by$/.test(name) && !args.every((arg) => isFixedWidth(arg.type)));
+}
+
+/** One such function makes it an `ObjectHashAggregateExec`, which needs no sort. */
+function holdsObjects({ name }: Application): boolean {
+  return /^(collect_(list|set)|array_agg|\w*percentile\w*|median|mode)$/.test(name);
 }

@@ -31,6 +31,12 @@ const ENOUGH_ROWS: Reason = {
   label: "the data decides",
 };
 
+/** Whether it is an `isEmpty` that takes a row from the plan as it is, with no limit in it. */
+export function isBareCheck(action: FrameActionKind, conf: SqlConf): boolean {
+  const isCheck = action.kind === "take" && action.isEmptyCheck === true;
+  return isCheck && behaves(conf, "isEmptyTakesOneRow") && !behaves(conf, "isEmptyGathersRows");
+}
+
 /** The step that the driver fetches from. `PushProjectionThroughLimit` puts a last projection under its limit. */
 export function fetchedRoot({ plan: root, conf }: Query): Plan {
   const passes = root.kind === "project" && root.child.kind === "limit" && isDeterministic(root);
@@ -47,6 +53,7 @@ export function stagesOf(
   const root = fetchedRoot(query);
   const source = sourceOf(settled.read);
   const isFetched = action.kind === "collect" || "rows" in action;
+  const takesFromAll = action.kind === "tail" || isBareCheck(action, conf);
   const doubted = (tasks: Count): Count =>
     query.isOnlyPlan
       ? tasks
@@ -62,7 +69,7 @@ export function stagesOf(
     const likely = Math.min(likelyOf(all), Math.max(1, Math.ceil((most * likelyOf(all)) / rows.likely) || 1));
     return withLikely(range(Math.min(1, bounds(all).min), bounds(all).max, ENOUGH_ROWS), likely);
   };
-  if (isFetched && (root.kind === "limit" || root.kind === "offset") && action.kind !== "tail") {
+  if (isFetched && (root.kind === "limit" || root.kind === "offset") && !takesFromAll) {
     // `CollectLimitExec` and `TakeOrderedAndProjectExec` fetch from the tasks, without a last shuffle.
     const sort = root.kind === "limit" ? sortUnder(root) : undefined;
     const input = root.kind === "limit" && root.child.kind === "offset" ? root.child.child : root.child;
@@ -82,7 +89,7 @@ export function stagesOf(
   // A write of no partitions still runs one task, for the schema.
   const all = action.kind === "write" && action.layout ? largest([settled.count, exact(1)]) : settled.count;
   const tasks =
-    action.kind === "tail"
+    takesFromAll && "rows" in action
       ? untilEnough(all, root, action.rows)
       : "mergesInTree" in action
         ? withTree(all)

@@ -7,8 +7,8 @@ import { findName } from "../analyser/resolve";
 import { needSql, SQL_KEYS, type SqlConf } from "../conf/settings";
 import { amountOf, countFrom } from "../exchanges/exchange";
 import { sortKey, TRUE, type Expression } from "../logical/expression";
-import { includesExpression, keyOf } from "../logical/expression-walks";
-import type { PlanOf } from "../logical/plan";
+import { includesExpression, keyOf, opaque } from "../logical/expression-walks";
+import { type Plan, type PlanOf } from "../logical/plan";
 import type { Outcome } from "../physical/outcomes";
 import { leavesOf } from "../physical/read";
 import { isClustered } from "../physical/requirements";
@@ -57,6 +57,13 @@ const PER_VALUE: Reason = {
   text: "Each task writes a file for every value of the partition columns among its rows",
   label: "per task and value",
 };
+
+/** What `V1Writes` sorts each partition by: its folder, then its bucket. */
+export function writerOrder(rows: Plan, layout: WriteLayout | undefined, conf: SqlConf): Expression[] {
+  if (!layout || layout.table || layout.partitionBy.kind === "unknown") return [];
+  const find = (name: string): Expression | [] => findName([name], { conf, attributes: rows.output }) ?? [];
+  return [...layout.partitionBy.value.flatMap(find), ...(layout.buckets ? [opaque("bucket", [])] : [])];
+}
 
 /** `FileFormatWriter`. */
 export function outputOf(query: Query, layout: WriteLayout, conf: SqlConf): Maybe<Output> {

@@ -24,6 +24,7 @@ import { columnOf } from "../statistics/column-estimates";
 import { defaultSize, isFixedWidth } from "../values/data-types";
 import { newId } from "../values/identities";
 import { memoised } from "../values/memoised";
+import { fetchedRoot } from "./fetching";
 import { type CachedPlan, type FrameSetting, planQuery, type Query } from "./query";
 
 /** `CacheManager.cacheQuery`. A plan that is cached already stays as it was planned then. */
@@ -138,7 +139,10 @@ const MAY_BE_FILLED: Reason = {
 
 /** The caches once an action has read some of them. */
 export function withFilled(cached: readonly CachedPlan[], { plan: optimised }: Query): readonly CachedPlan[] {
-  const read = new Set(nodesOf(optimised).flatMap((node) => (node.kind === "stored" ? node.id : [])));
+  const storesIn = (root: Plan): PlanOf<"stored">[] => nodesOf(root).filter((node) => node.kind === "stored");
+  const stores = new Set(storesIn(optimised));
+  for (const { source } of stores) for (const inner of storesIn(source)) stores.add(inner);
+  const read = new Set([...stores].map(({ id }) => id));
   const isNew = ({ stored }: CachedPlan): boolean => read.has(stored.id) && likelyOf(stored.before) !== 0;
   return cached.some(isNew)
     ? cached.map((each) =>
@@ -174,7 +178,8 @@ function storedPlan(
   const [query] = queries as [Query];
   const doubt = { reason: ADAPTS, hasFavourite: true };
   const partitions = eitherCount(
-    queries.map((each) => each.partitions),
+    // `CollectLimitExec` gives one partition, and by itself is no reason for adaptive execution.
+    [...(fetchedRoot(query).kind === "limit" ? [exact(1)] : []), ...queries.map((each) => each.partitions)],
     doubt,
   );
   const { partitioning, stages } = query.outcome;

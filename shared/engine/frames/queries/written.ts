@@ -149,11 +149,12 @@ export function writtenRelation(
     const hasBytes =
       isWhole && rows !== undefined && (rows.rows.min > 0 || (keepsSchema && bounds(files).min > 0));
     const most = isAdded ? Infinity : bounds(files).max + Math.floor(written.mostBytes / smallest);
-    // Without rows there is no folder for a value, and a file of JSON has no bytes.
+    // Without rows there is no folder for a value, and a file of text likely has no bytes.
     const isEmpty =
       rows !== undefined &&
       rows.rows.likely < 1 / 2 &&
-      (likelyOf(files) === 0 || (written.format === "json" && behaves(request, "scansDropEmptyFiles")));
+      (likelyOf(files) === 0 ||
+        (["json", "csv", "text"].includes(written.format) && behaves(request, "scansDropEmptyFiles")));
     const likely = isEmpty
       ? 0
       : Number.isNaN(likelyOf(files) + fileBytes)

@@ -64,6 +64,8 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
         mayBeNull: own.mayBeNull || keys.length === 0,
         distinct: amount(0, own.distinct.max + 1, own.distinct.likely),
       };
+    if (value.name === "count" && keys.some((key) => columnOf(key, input).isUnique))
+      return { ...assumed, distinct: amount(0, 2, 1), range: { min: 0, max: 1 } };
     const each = Math.max(1, input.rows.likely / rows.likely);
     if (/^(collect_\w+|array_agg)$/.test(value.name))
       return {

@@ -3,7 +3,7 @@ import { amount, calculate, exactly, times, total, type Amount } from "../../dat
 import type { Scalar } from "../../data/types";
 import { isDiscrete, withoutWidening } from "../logical/comparisons";
 import { isColumn, type Application, type Expression } from "../logical/expression";
-import { hasRole, isRandom } from "../logical/expression-walks";
+import { hasRole, isRandom, uniqueExpressions } from "../logical/expression-walks";
 import { functionInfo, isNullIntolerant } from "../logical/functions";
 import { fitNumber } from "../values/casts";
 import { isFixedWidth, isIntegral, isNumber } from "../values/data-types";
@@ -197,7 +197,8 @@ function rangeOf(
 }
 
 /** How many combinations of these values the rows have. */
-export function distinctOf(keys: readonly Expression[], input: Rows): Amount {
+export function distinctOf(listed: readonly Expression[], input: Rows): Amount {
+  const keys = listed.length > 1 ? uniqueExpressions(listed) : listed;
   const columns = keys.map((key) => columnOf(key, input));
   if (columns.some(({ isUnique }) => isUnique)) return input.rows;
   const counts = columns.map(({ distinct }) => distinct);

@@ -58,7 +58,7 @@ const distinctKeysOf: (node: Plan) => readonly (readonly Expression[])[] = memoi
   };
   switch (node.kind) {
     case "aggregate":
-      return renamed([node.keys], node.columns);
+      return renamed([node.keys, ...distinctKeysOf(node.child)], node.columns);
     case "project":
       return renamed(distinctKeysOf(node.child), node.columns);
     case "join": {
@@ -74,7 +74,7 @@ const distinctKeysOf: (node: Plan) => readonly (readonly Expression[])[] = memoi
       ];
     }
     case "limit":
-      return maxRowsOf(node) <= 1 ? [node.output] : distinctKeysOf(node.child);
+      return maxRowsOf(node) <= 1 ? node.output.map((each) => [each]) : distinctKeysOf(node.child);
     case "sample":
       return node.replaces ? [] : distinctKeysOf(node.child);
     case "filter":

@@ -27,7 +27,7 @@ import { guessedSelectivity } from "./selectivity";
 /** The rows of a join. */
 export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Estimate {
   const { type } = join;
-  const keys = joinKeysOf(join);
+  const keys = joinKeysOf(join.isNullAware ? { ...join, isNullAware: false } : join);
   const [leftKeys, rightKeys] = [joinedKeys(keys.left, left, right), joinedKeys(keys.right, right, left)];
   const isUnique = (side: Side, input: Rows, distinct: Amount): boolean =>
     input.rows.max <= 1 ||

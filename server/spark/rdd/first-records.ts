@@ -1,0 +1,64 @@
+import type { Reason } from "../../../shared/engine/reason";
+import type { Runtime } from "../../machine/runtime";
+import { hasKind, UNIT, unknownValue, type Value } from "../../machine/value";
+import type { RddValue } from "./rdd-value";
+
+/** What shows the type of an RDD's records. Unless `isWhole`, their values say nothing of the others. */
+export interface FirstRecords {
+  readonly records: readonly Value[];
+  readonly isWhole: boolean;
+  /** A function that may box a number has had a part in them. */
+  readonly mayBeBoxed?: boolean;
+}
+
+const NOT_COMPUTED: Reason = { text: "Records are not computed while predicting", label: "a record" };
+const MOST_RECORDS = 500;
+const KEEPS_RECORDS = /^(coalesce|repartition|sort)$/;
+const KEEPS_TYPE = /^(filter|distinct|union|sample|randomSplit|intersection|subtract)$/;
+
+/** The records of a small collection after its plain maps, or else one value of their type. */
+export function firstRecordsOf(rdd: RddValue, runtime: Runtime): FirstRecords {
+  const { recipe, inputs: [input] = [] } = rdd.derivation ?? {};
+  const open = { records: [unknownValue({ ...NOT_COMPUTED })], isWhole: false };
+  if (recipe?.kind === "collection" && recipe.elements.kind === "known" && recipe.elements.value.length > 0) {
+    const view = recipe.elements.value;
+    const isWhole = view.length <= MOST_RECORDS;
+    return {
+      records: Array.from({ length: isWhole ? view.length : 1 }, (_, index) => view.at(index)),
+      isWhole,
+    };
+  }
+  if (!recipe || !input) return open;
+  if (KEEPS_RECORDS.test(recipe.kind)) return firstRecordsOf(input, runtime);
+  if (KEEPS_TYPE.test(recipe.kind)) return { ...firstRecordsOf(input, runtime), isWhole: false };
+  if (recipe.kind !== "map") return open;
+  const given = firstRecordsOf(input, runtime);
+  const isPlain = hasKind(recipe.f, "function") && recipe.f.isSelfContained?.() === true;
+  const isWhole = given.isWhole && isPlain;
+  const records = mapped(isWhole ? given.records : given.records.slice(0, 1), recipe.f, runtime);
+  return records.length === 0
+    ? open
+    : {
+        records,
+        isWhole: isWhole && records.length === given.records.length,
+        mayBeBoxed: given.mayBeBoxed || !isPlain,
+      };
+}
+
+/** As far as the function gets within the steps of a glance. What it changes is undone. */
+function mapped(given: readonly Value[], f: Value, runtime: Runtime): Value[] {
+  const { heap } = runtime;
+  const before = heap.snapshot();
+  const results: Value[] = [];
+  const call = (): Value => (
+    given.forEach((each, index) => (results[index] = runtime.apply(f, [each]))),
+    UNIT
+  );
+  try {
+    runtime.glanceAt({ kind: "function", arity: 0, call }, { ...NOT_COMPUTED });
+    heap.restore(before);
+  } finally {
+    heap.release(before);
+  }
+  return results;
+}
