@@ -1,7 +1,7 @@
 // The server runs in a worker, so that this thread takes messages in while it analyses.
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { Worker } from "node:worker_threads";
+import { SHARE_ENV, Worker } from "node:worker_threads";
 import * as rpc from "vscode-languageserver/node";
 
 function transport(): [rpc.MessageReader, rpc.MessageWriter] | undefined {
@@ -16,7 +16,8 @@ function transport(): [rpc.MessageReader, rpc.MessageWriter] | undefined {
 }
 
 function relay(reader: rpc.MessageReader, writer: rpc.MessageWriter): void {
-  const server = new Worker(path.join(__dirname, "server-worker.js"));
+  // A copy of the environment would tell `Path` from `PATH`, which Windows does not.
+  const server = new Worker(path.join(__dirname, "server-worker.js"), { env: SHARE_ENV });
   let written: Promise<unknown> = Promise.resolve();
   reader.listen((message) => server.postMessage(message));
   // The reader hands on its last messages a moment after their stream ends.

@@ -33,7 +33,7 @@ export function findInstallation(
   env: NodeJS.ProcessEnv,
   environments: readonly string[] = [],
 ): Installation | string {
-  const submit = onPath("spark-submit", env);
+  const submit = onPath(["spark-submit", "spark-submit.cmd"], env);
   const prefix = submit && path.dirname(path.dirname(realpathSync(submit)));
   const packaged = [...environments, prefix ?? []].flat().map(pysparkIn).find(Boolean);
   const home = stated || env.SPARK_HOME || packaged || prefix;
@@ -45,7 +45,9 @@ export function findInstallation(
   }
   if (!existsSync(path.join(home, "jars")))
     return `${home} is no Spark installation: it has no jars folder. Correct partitionLens.sparkHome or SPARK_HOME.`;
-  const java = onPath("java", { PATH: env.JAVA_HOME ? path.join(env.JAVA_HOME, "bin") : env.PATH });
+  const java = onPath(["java", "java.exe"], {
+    PATH: env.JAVA_HOME ? path.join(env.JAVA_HOME, "bin") : env.PATH,
+  });
   return java
     ? { home, java, python }
     : "No Java was found. Install a JDK (17 for Spark 3.3 and later, else 8), then set JAVA_HOME or put java on the PATH.";
@@ -59,9 +61,9 @@ function pysparkIn(prefix: string): string | undefined {
     .find((home) => existsSync(path.join(home, "jars")));
 }
 
-function onPath(program: string, { PATH = "" }: NodeJS.ProcessEnv): string | undefined {
+function onPath(names: readonly string[], { PATH = "" }: NodeJS.ProcessEnv): string | undefined {
   const candidates = PATH.split(path.delimiter).flatMap((folder) =>
-    [program, `${program}.exe`].map((name) => path.join(folder, name)),
+    names.map((name) => path.join(folder, name)),
   );
   return candidates.find((file) => path.isAbsolute(file) && existsSync(file));
 }

@@ -7,7 +7,8 @@ import type { SourceFile } from "../source/source-file";
 import type { Profile } from "../workspace/configuration/profiles/schema";
 import { MASK } from "../workspace/configuration/profiles/secrets";
 import type { FileInputs } from "../workspace/inputs";
-import { JVM_OPENS, type Installation } from "./installation";
+import { type Installation } from "./installation";
+import { submitCommand } from "./submit";
 
 export interface RunRequest {
   readonly installation: Installation;
@@ -55,29 +56,14 @@ export function stepsOf({
   const properties = Object.entries(profile.systemProperties ?? {}).map(
     ([key, value]) => `-D${key}=${value}`,
   );
-  const script = path.join(home, "bin", "spark-submit");
-  // A cluster needs what spark-env.sh sets. Windows can start spark-submit.cmd only through a shell.
-  const usesScript = jar !== undefined && process.platform !== "win32" && existsSync(script);
-  const classPath = [
-    ...resources,
-    process.env.SPARK_CONF_DIR ?? path.join(home, "conf"),
-    jars,
-    ...(process.env.HADOOP_CONF_DIR ? [process.env.HADOOP_CONF_DIR] : []),
-  ];
-  const run = usesScript
-    ? { program: script, args: submit }
-    : {
-        program: java,
-        args: [
-          ...JVM_OPENS,
-          ...properties,
-          ...processors(inputs.environment),
-          "-cp",
-          classPath.join(path.delimiter),
-          "org.apache.spark.deploy.SparkSubmit",
-          ...submit,
-        ],
-      };
+  const run = submitCommand(installation, {
+    args: submit,
+    env: process.env,
+    // A cluster needs what spark-env.sh sets.
+    prefersScript: jar !== undefined,
+    jvmOptions: [...properties, ...processors(inputs.environment)],
+    resources,
+  });
   const env = importPath && {
     PYTHONPATH: [...importPath, process.env.PYTHONPATH ?? []].flat().join(path.delimiter),
     ...(python && !process.env.PYSPARK_PYTHON && { PYSPARK_PYTHON: python }),

@@ -21,6 +21,26 @@ export async function growth() {
   return rows;
 }
 
+export async function manyPartitions() {
+  const predict = (count) => {
+    const line = (n) =>
+      `-rw-r--r--   3 etl hadoop ${1e8 + n} 2024-03-01 02:10 /lake/day=${Math.floor(n / 100)}/shop=${n % 100}/a.parquet\n`;
+    const folder = folderWith({
+      "lake.txt": Array.from({ length: count }, (_, n) => line(n)).join(""),
+      "partition-lens.json": JSON.stringify({
+        version: 1,
+        profiles: { lake: { listings: { "hdfs:///": "lake.txt" } } },
+      }),
+      "job.sc": `val sales = spark.read.parquet("hdfs:///lake").where("shop < 50")
+        val last = sales.groupBy("day").count()
+        last.write.partitionBy("day").parquet("out")`,
+    });
+    return () => timed(() => assert.match(node([CLI, "predict", "job.sc"], folder), /last.*\d partitions?/));
+  };
+  const [large, small] = await medians(3, predict(100_000), predict(10_000));
+  return [atMost(10, "A table of 100,000 partitions", large, "10,000", small)];
+}
+
 export async function repository(folder) {
   const lines = fs
     .readdirSync(folder, { recursive: true })

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import { coldPredict, largeListing, packageSize, simulation } from "./commands";
 import { busyServer, keystrokes, largeFolder, largeWorkspace, manyDocuments, memory } from "./editor";
-import { growth, repository } from "./growth";
+import { growth, manyPartitions, repository } from "./growth";
 import { tableLogs } from "./table-logs";
 
 const BENCHMARKS = {
@@ -14,6 +14,7 @@ const BENCHMARKS = {
   busyServer,
   memory,
   growth,
+  manyPartitions,
   coldPredict,
   simulation,
   largeListing,

@@ -1,9 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import path from "node:path";
 import { createInterface } from "node:readline";
-import { JVM_OPENS, type Installation } from "../installation";
+import { type Installation } from "../installation";
+import { submitCommand } from "../submit";
 import { SAYS } from "./script";
 
 export interface CollectorLaunch {
@@ -40,7 +39,7 @@ export async function runCollector({
   signal,
   say,
 }: CollectorLaunch): Promise<string[]> {
-  const { home, java } = installation;
+  const { home } = installation;
   const flags = [...settings, ...Object.entries(ON_THIS_MACHINE)].flatMap(([key, value]) => [
     "--conf",
     `${key}=${value}`,
@@ -55,25 +54,12 @@ export async function runCollector({
     "-I",
     script,
   ];
-  const submit = path.join(home, "bin", "spark-submit");
-  const classPath = [
-    env.SPARK_CONF_DIR ?? path.join(home, "conf"),
-    path.join(home, "jars", "*"),
-    ...(env.HADOOP_CONF_DIR ? [env.HADOOP_CONF_DIR] : []),
-  ];
-  // spark-submit reads spark-env.sh and becomes the JVM, so that a signal ends it. Windows can start it only through a shell.
-  const [program, ...args] =
-    process.platform !== "win32" && existsSync(submit)
-      ? [submit, ...shell]
-      : [
-          java,
-          ...JVM_OPENS,
-          USE_CLASS_PATH,
-          "-cp",
-          classPath.join(path.delimiter),
-          "org.apache.spark.deploy.SparkSubmit",
-          ...shell,
-        ];
+  const { program, args } = submitCommand(installation, {
+    args: shell,
+    env,
+    prefersScript: true,
+    jvmOptions: [USE_CLASS_PATH],
+  });
   const child = spawn(program, args, {
     cwd,
     env: { ...env, SPARK_HOME: home, SPARK_SUBMIT_OPTS: `${env.SPARK_SUBMIT_OPTS ?? ""} ${USE_CLASS_PATH}` },

@@ -3,8 +3,12 @@ import { parentOf } from "../../../shared/engine/files/path";
 
 /** An absolute path in the form that a `FileView` takes: forward slashes, and a capital drive letter. */
 export function toViewPath(...segments: string[]): string {
-  const resolved = path.resolve(...segments);
-  if (path.sep === "/") return resolved;
+  return viewPathOn(path, ...segments);
+}
+
+export function viewPathOn(system: path.PlatformPath, ...segments: string[]): string {
+  const resolved = system.resolve(...segments);
+  if (system.sep === "/") return resolved;
   return resolved.replaceAll("\\", "/").replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }
 

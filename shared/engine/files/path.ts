@@ -54,9 +54,9 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-/** "/", "C:/" or "hdfs://host/". */
+/** "/", "C:/", "//host/share/" or "hdfs://host/". */
 export function rootOf(path: string): string {
-  return /^[^/]+:\/\/[^/]*\/?|^[^/]*\//.exec(path)?.[0] ?? "";
+  return /^[^/]+:\/\/[^/]*\/?|^\/\/[^/]+\/[^/]+\/?|^[^/]*\//.exec(path)?.[0] ?? "";
 }
 
 /** "file" for the local disk. */
@@ -75,7 +75,8 @@ const URI = /^([^/:]+):(?:\/\/([^/]*))?(.*)$/s;
 /** Elsewhere a backslash escapes a glob character. */
 function hasBackslashSeparators(written: string, workingDirectory: string): boolean {
   if (/^(file:\/*)?[A-Za-z]:[\\/]/.test(written)) return true;
-  return DRIVE.test(workingDirectory) && !/^(?!file:)[^/\\]+:/.test(written);
+  const isOnWindows = DRIVE.test(workingDirectory) || workingDirectory.startsWith("//");
+  return isOnWindows && !/^(?!file:)[^/\\]+:/.test(written);
 }
 
 function onDefaultFileSystem(path: string, workingDirectory: string, hadoop: Settings): string {
@@ -103,7 +104,7 @@ function remotePath(written: string, authority: string, path: string, hadoop: Se
 
 function localPath(path: string, workingDirectory: string): string {
   const drive = DRIVE.exec(path)?.[0];
-  if (drive) return normalise(drive.slice(-3), path.slice(drive.length));
+  if (drive) return normalise(drive.slice(-3).toUpperCase(), path.slice(drive.length));
   const root = rootOf(workingDirectory);
   return normalise(root, path.startsWith("/") ? path : `${workingDirectory.slice(root.length)}/${path}`);
 }
