@@ -64,7 +64,12 @@ export function statFunctions(self: FrameValue): NativeObject {
           resolved(constant("null", TYPES.string)),
         ),
       );
-      return countsByValue(self, aliased(rows, "rows"), heads, call);
+      return countsByValue(
+        self,
+        aliased(rows, names.every((name) => typeof name === "string") ? names.join("_") : ""),
+        heads,
+        call,
+      );
     },
   });
 }
