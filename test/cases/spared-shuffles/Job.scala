@@ -44,6 +44,8 @@ object Job {
     big.except(big.filter($"k" > 1).filter($"v" > 1)).collect() //= tasks
     big.select("k").except(big.filter(lit(true)).select($"k".as("k"))).count() //= tasks
     spark.range(40).select(($"id" + 1).as("n")).groupBy("n").agg(countDistinct("n")).write.csv("out/twice") //= near-files out/twice
+    big.select("v", "k").except(big.select($"v".as("v"), $"k".as("k"))).collect() //= near-tasks
+    big.orderBy("v").sortWithinPartitions("v").limit(5).collect() //= sound-tasks
 
     // A writer sorts by folder.
     big.coalesce(1).orderBy("v").write.partitionBy("k").parquet("out/one") //= near-tasks

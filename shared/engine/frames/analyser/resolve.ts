@@ -1,5 +1,5 @@
 import { attempt, giveUp, type Reason } from "../../reason";
-import { SQL_KEYS, valueOf, type SqlConf } from "../conf/settings";
+import { behaves, SQL_KEYS, valueOf, type SqlConf } from "../conf/settings";
 import { constant, TRUE, type Expression } from "../logical/expression";
 import { aggregateOf, hasRole, opaque, unseen } from "../logical/expression-walks";
 import { functionInfo } from "../logical/functions";
@@ -231,6 +231,7 @@ function resolveWindow(
   const keys = resolveAll(partitionBy, scope);
   return {
     ...opaque("over", [windowed, ...keys, ...resolveAll(orderBy, scope)], windowed.type, String(keys.length)),
-    nullable: windowed.nullable,
+    nullable:
+      windowed.nullable || (!hasRole(windowed, "aggregate") && !behaves(scope.conf, "ranksAreNeverNull")),
   };
 }

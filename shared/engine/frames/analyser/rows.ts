@@ -66,7 +66,13 @@ export function dropDuplicates(
       ? passed(attribute)
       : { attribute, value: aggregateOf("first", attribute) },
   );
-  return plan({ kind: "aggregate", child: input, keys: keys.length > 0 ? keys : [TRUE], columns: kept });
+  return plan({
+    kind: "aggregate",
+    child: input,
+    keys: keys.length > 0 ? keys : [TRUE],
+    columns: kept,
+    isDistinct: !columns,
+  });
 }
 
 /** The user's own function, on objects. */

@@ -4,10 +4,18 @@ import { amount, exactly, times, type Amount } from "../../data/amount";
 import type { DataType } from "../../data/types";
 import { formatAmount } from "../../format";
 import { unknown, type Reason } from "../../reason";
-import { SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
-import { isColumn, newAttribute, sortKey, type Application, type Expression } from "../logical/expression";
-import { partsOf } from "../logical/expression-walks";
-import { plan, type Plan } from "../logical/plan";
+import { behaves, SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
+import {
+  isColumn,
+  newAttribute,
+  passed,
+  sortKey,
+  type Application,
+  type Expression,
+  type Named,
+} from "../logical/expression";
+import { keyOf, partsOf } from "../logical/expression-walks";
+import { plan, project, type Plan } from "../logical/plan";
 import { canonicalOf } from "../logical/plan-walks";
 import { columnOf, distinctOf } from "../statistics/column-estimates";
 import {
@@ -78,11 +86,27 @@ export type ExchangeShape = Pick<
   "by" | "keys" | "width" | "origin" | "advisoryBytes" | "combining"
 >;
 
+/** `RemoveRedundantProjects` may drop a step that only reorders a scan's columns, so that two exchanges become one. */
+function inSourceOrder(node: Plan): Plan {
+  const [scan, columns] =
+    node.kind === "project" ? [node.child, node.columns] : [node, node.output.map(passed)];
+  const isPlain = columns.every(
+    ({ attribute, value }) => value.kind === "attribute" && value.name === attribute.name,
+  );
+  if (!isPlain || (scan.kind === "filter" ? scan.child : scan).kind !== "relation") return node;
+  const positions = new Map(scan.output.map((attribute, index) => [keyOf(attribute), index]));
+  const positionOf = ({ value }: Named): number => positions.get(keyOf(value)) ?? 0;
+  return project(
+    scan,
+    columns.toSorted((first, second) => positionOf(first) - positionOf(second)),
+  );
+}
+
 export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, conf: SqlConf): Exchange {
   const { by, keys, width, origin, combining } = shape;
   const sent = plan({
     kind: "project",
-    child,
+    child: behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child,
     columns: [...keys, ...(combining?.keys ?? []), ...(combining?.aggregates ?? [])].map((value) => ({
       attribute: UNNAMED,
       value,

@@ -113,6 +113,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly keys: readonly Expression[];
         readonly columns: readonly Named[];
         readonly sets?: readonly (readonly number[])[];
+        /** It was written as DISTINCT, which the rules on unions see before it becomes an aggregate. */
+        readonly isDistinct?: boolean;
       }
     /** Adds `columns`, each a function over the same window. Each task sends it at most `rankLimit` rows for a key. */
     | {

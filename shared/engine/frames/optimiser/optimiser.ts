@@ -40,6 +40,7 @@ import {
 import { type Optimiser, type Rule, up } from "./rule";
 import { PushDownLeftSemiAntiJoin } from "./semi-joins";
 import {
+  CombineDistinctUnions,
   CombineUnions,
   PushProjectionThroughUnion,
   RemoveNoopUnion,
@@ -86,7 +87,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   FinishAnalysis,
   RewriteDistinctAggregatesEarly,
   DoubtUnseenColumns,
-  [RemoveNoopOperators, CombineUnions, RemoveNoopUnion],
+  [RemoveNoopOperators, CombineDistinctUnions, CombineUnions, RemoveNoopUnion],
   LOCAL_RELATIONS,
   ReplaceSetOperators,
   DoubtKeyTypes,

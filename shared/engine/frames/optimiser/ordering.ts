@@ -37,6 +37,11 @@ const IN_ORDER: Reason = {
   label: "may not sort",
 };
 
+const SORTED_TWICE: Reason = {
+  text: "Of two sorts in the same order, releases differ in which they drop",
+  label: "depends on the release",
+};
+
 /** A sort whose order no later step can tell is dropped. */
 export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
   const reachesFar = behaves(optimiser, "sortsInSubplansAreDropped");
@@ -45,6 +50,11 @@ export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
     if (order.length === 0) return eliminate(node.child, optimiser);
     if (!behaves(optimiser, "localFiltersAreFolded")) return node;
     const { child: rows } = node;
+    if (!node.isGlobal && isInOrderOf(rows, order)) {
+      const isOpen = behaves(optimiser, "redundantSortsAreDroppedLast");
+      if (!isOpen || optimiser.decide(canonicalOf(node), SORTED_TWICE) === 0)
+        return eliminate(rows, optimiser);
+    }
     const isInOrder =
       rows.kind === "range" && rows.step > 0 && order.every((key) => key.kind === "attribute");
     if (
@@ -70,9 +80,8 @@ const KEEPS_SORT: Reason = {
 
 /** The writer's own sort leaves only the shuffle of one under it. */
 function underWriter(node: PlanOf<"write">, optimiser: Optimiser): Plan {
-  const [{ order = [] }, own] = [node, orderOf(node.child)];
-  const isInOrder = order.every((key, index) => own[index] && isSameExpression(key, own[index]));
-  if (isInOrder || !behaves(optimiser, "writersSortInThePlan")) return node;
+  const { order = [] } = node;
+  if (isInOrderOf(node.child, order) || !behaves(optimiser, "writersSortInThePlan")) return node;
   const shuffled = mapChildren(node, (child) => unsorted(child, false, optimiser));
   const mayKeep =
     shuffled !== node &&
@@ -83,9 +92,10 @@ function underWriter(node: PlanOf<"write">, optimiser: Optimiser): Plan {
   return mayKeep && optimiser.decide(canonicalOf(node), KEEPS_SORT) === 0 ? node : shuffled;
 }
 
-function orderOf(node: Plan): readonly Expression[] {
-  if (node.kind === "sort") return node.order;
-  return node.kind === "project" || node.kind === "filter" ? orderOf(node.child) : [];
+function isInOrderOf(node: Plan, wanted: readonly Expression[]): boolean {
+  if (node.kind === "project" || node.kind === "filter") return isInOrderOf(node.child, wanted);
+  const own = node.kind === "sort" ? node.order : [];
+  return wanted.every((key, index) => own[index] && isSameExpression(key, own[index]));
 }
 
 function unsorted(node: Plan, dropsGlobal: boolean, conf: SqlConf): Plan {

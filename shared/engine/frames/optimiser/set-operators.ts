@@ -24,12 +24,13 @@ import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { down, isDeterministic, up } from "./rule";
 
-export const CombineUnions = down((node) => {
-  if (node.kind === "union") return flattened(node, false);
-  return isDistinct(node) && node.child.kind === "union"
+export const CombineUnions = down((node) => (node.kind === "union" ? flattened(node, false) : node));
+
+export const CombineDistinctUnions = down((node) =>
+  isDistinct(node) && node.child.kind === "union"
     ? mapChildren(node, (child) => flattened(child, true))
-    : node;
-});
+    : node,
+);
 
 /** Under DISTINCT an input that is given twice adds nothing. */
 export const RemoveNoopUnion = up((node) => {
@@ -88,16 +89,17 @@ export const ReplaceSetOperators = down((node) => {
 });
 
 function isDistinct(node: Plan): node is PlanOf<"aggregate"> {
-  return (
-    node.kind === "aggregate" &&
-    node.columns.every(isPassed) &&
-    node.keys.length === node.child.output.length &&
-    node.child.output.every((attribute, index) => isSameExpression(attribute, node.keys[index] ?? TRUE))
-  );
+  return node.kind === "aggregate" && node.isDistinct === true;
 }
 
 function distinctOf(child: Plan): Plan {
-  return plan({ kind: "aggregate", child, keys: child.output, columns: child.output.map(passed) });
+  return plan({
+    kind: "aggregate",
+    child,
+    keys: child.output,
+    columns: child.output.map(passed),
+    isDistinct: true,
+  });
 }
 
 function flattened(node: Plan, isUnderDistinct: boolean): Plan {

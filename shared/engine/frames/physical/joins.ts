@@ -4,7 +4,7 @@ import { formatAmount } from "../../format";
 import type { Reason } from "../../reason";
 import { behaves, shuffleWidth, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { partitionsFilled } from "../exchanges/widths";
-import { isConstant, newAttribute } from "../logical/expression";
+import { isApplied, isConstant, newAttribute } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
 import { isInnerLike, isLeftOnly, joinKeysOf } from "../logical/join-keys";
 import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
@@ -32,6 +32,7 @@ import { hashOf, newId } from "../values/identities";
 import { lazy } from "../values/memoised";
 import { bloomFilters } from "./bloom-filters";
 import { joinedPartitioning, ofSides, type Pair, withBuildKeys } from "./join-sides";
+import { planUnknown } from "./leaves";
 import {
   emptyOutcome,
   MAY_BE_EMPTY,
@@ -54,11 +55,20 @@ const RUN_TIME_BROADCAST: Reason = {
   label: "adaptive",
 };
 
+const CONSTANT_KEY: Reason = {
+  text: "Spark 2 takes a constant beside <=> for a key of the join, which is not modelled",
+  label: "a constant key",
+};
+
 /** `spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin`. */
 const FEWEST_FILLED = 0.2;
 
 /** `JoinSelection`, and what adaptive execution may choose instead. */
 export function planJoin(join: PlanOf<"join">, planner: Planner): Outcomes {
+  const hasConstantKey = joinKeysOf(join).others.some(
+    (each) => isApplied(each, "<=>") && each.args.some(({ kind }) => kind === "literal"),
+  );
+  if (hasConstantKey && !behaves(planner.conf, "constantsAreNoJoinKeys")) return planUnknown(CONSTANT_KEY);
   return new JoinPlanner(join, planner).plan();
 }
 

@@ -1,6 +1,7 @@
 import { bounds, exact, largest, likeliest, sum, type Count } from "../../count";
 import type { Reason } from "../../reason";
 import type { Exchange } from "../exchanges/exchange";
+import { canonicalOf } from "../logical/plan-walks";
 import { eitherCount, type Uncertainty } from "./read";
 
 export interface FrameStage {
@@ -94,7 +95,7 @@ export function allStages(...each: readonly Stages[]): Stages {
     const stages = new Map(first);
     for (const own of others) {
       for (const [key, stage] of own) {
-        const earlier = stages.get(key)?.tasks;
+        const earlier = stages.get(key);
         stages.set(key, earlier ? sharedWith(earlier, stage) : stage);
       }
     }
@@ -102,9 +103,12 @@ export function allStages(...each: readonly Stages[]): Stages {
   });
 }
 
-function sharedWith(earlier: Count, stage: FrameStage): FrameStage {
+function sharedWith({ tasks: earlier, exchange }: FrameStage, stage: FrameStage): FrameStage {
+  const isReordered =
+    exchange && stage.exchange && canonicalOf(exchange.child) !== canonicalOf(stage.exchange.child);
   const once = earlier === stage.tasks ? earlier : largest([earlier, stage.tasks]);
-  const tasks = stage.isRepeated ? likeliest([once, sum([earlier, stage.tasks])], MAY_RUN_TWICE) : once;
+  const tasks =
+    stage.isRepeated || isReordered ? likeliest([once, sum([earlier, stage.tasks])], MAY_RUN_TWICE) : once;
   return tasks === stage.tasks ? stage : { ...stage, tasks };
 }
 

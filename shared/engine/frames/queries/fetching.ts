@@ -7,7 +7,7 @@ import { isDeterministic } from "../optimiser/rule";
 import { merged, sourceOf } from "../physical/outcomes";
 import { plannerFor } from "../physical/planner";
 import { settle } from "../physical/read";
-import { NO_STAGES, type FrameStage, type Stages } from "../physical/stages";
+import { NO_STAGES, perhapsStages, type FrameStage, type Stages } from "../physical/stages";
 import { sortUnder } from "../physical/ordering";
 import { estimateOf } from "../statistics/estimates";
 import type { WriteLayout } from "./output-files";
@@ -37,6 +37,11 @@ export function isBareCheck(action: FrameActionKind, conf: SqlConf): boolean {
   return isCheck && behaves(conf, "isEmptyTakesOneRow") && !behaves(conf, "isEmptyGathersRows");
 }
 
+const NOT_READ: Reason = {
+  text: "For a limit of 0, Spark 2 runs only what prepares the query",
+  label: "limit 0",
+};
+
 /** The step that the driver fetches from. `PushProjectionThroughLimit` puts a last projection under its limit. */
 export function fetchedRoot({ plan: root, conf }: Query): Plan {
   const passes = root.kind === "project" && root.child.kind === "limit" && isDeterministic(root);
@@ -58,8 +63,12 @@ export function stagesOf(
     query.isOnlyPlan
       ? tasks
       : likeliest([tasks, exact(0), sum([query.partitions, query.before])], query.outcomes.reason);
-  const takesNothing =
-    root.kind === "limit" && root.rows.kind === "known" && root.rows.value === 0 && !sortUnder(root);
+  const takesNothing = root.kind === "limit" && root.rows.kind === "known" && root.rows.value === 0;
+  if (isFetched && takesNothing && sortUnder(root)) {
+    // Its input is prepared, with its broadcasts and samples, and never read.
+    const stages = perhapsStages(query.stages, NOT_READ, false);
+    return { stages, before: stages.tasks, last: { source, tasks: doubted(exact(0)) } };
+  }
   if (isFetched && (root.kind === "local" || takesNothing))
     return { stages: NO_STAGES, before: exact(0), last: { source, tasks: doubted(exact(0)) } };
   const untilEnough = (all: Count, input: Plan, wanted: Maybe<number>): Count => {

@@ -57,6 +57,7 @@ const BARE_SELECT: Reason = {
 
 /** The settings under which a cached plan is made: two where it is not known whether its partitions may change. */
 function cacheSettings(conf: SqlConf): Settings[] {
+  if (!behaves(conf, "adaptiveExecution")) return [conf.settings];
   const mayChange =
     behaves(conf, "adaptiveByDefault") &&
     valueOf(conf, {
