@@ -7,7 +7,7 @@ import type { Call } from "../../shared/engine/plan";
 import type { RddAction } from "../../shared/engine/rdd/actions";
 import type { Flag, History } from "../../shared/engine/rdd/jobs";
 import type { Rdd } from "../../shared/engine/rdd/rdd";
-import { isSameOrigin, known, type Maybe, type Origin, type Reason } from "../../shared/engine/reason";
+import { known, type Maybe, type Origin, type Reason } from "../../shared/engine/reason";
 import {
   changeAffecting,
   fileChanges,
@@ -41,8 +41,8 @@ export class SparkState implements History {
   readJobs: readonly ReadJobs[] = [];
   /** The RDDs under DataFrames, by their ids in plans. */
   readonly framedRdds = new Map<number, Rdd>();
-  /** What the latest write to each path likely leaves there. */
-  readonly outputs = new Map<string, Written>();
+  /** What the latest write to each path likely leaves there, and the change of files that stood for it. */
+  readonly outputs = new Map<string, { readonly output: Written; readonly change: Reason }>();
   private readonly records = new Map<Rdd, Record>();
 
   constructor(
@@ -100,16 +100,18 @@ export class SparkState implements History {
   ): void {
     this.noteWrite(path, origin, effect);
     if (path.kind === "unknown") return;
+    // In a branch that may not be taken, either write may be the last.
+    const isOpen = this.runtime.uncertainty > 0 && this.outputs.has(path.value);
     for (const earlier of this.outputs.keys())
       if (isWithin(earlier, path.value) || isWithin(path.value, earlier)) this.outputs.delete(earlier);
-    if (output) this.outputs.set(path.value, output);
+    const change = this.staleness(path.value);
+    if (output && change && !isOpen) this.outputs.set(path.value, { output, change });
   }
 
   /** What the job has written to this very path, unless something else has changed it since. */
   outputAt(path: string): Written | undefined {
-    const output = this.outputs.get(path);
-    const changed = this.staleness(path)?.origin;
-    return output && changed && isSameOrigin(changed, output.origin) ? output : undefined;
+    const { output, change } = this.outputs.get(path) ?? {};
+    return this.staleness(path) === change ? output : undefined;
   }
 
   /** The listing that the job's own write likely leaves at a path. */

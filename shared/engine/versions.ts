@@ -82,6 +82,7 @@ const SINCE = {
   semiJoinsArePushedDown: "3.0",
   floatingKeysAreNormalised: "3.0",
   dynamicPartitionPruning: "3.0",
+  pinnedFoldersAreNotPruned: "3.3",
   disjunctionsArePushedDown: "3.1",
   randomFiltersPrune: "3.0",
   sizesAreFolded: "3.1",

@@ -40,12 +40,22 @@ object Job {
     val neverNull = sql("SELECT * FROM big WHERE (SELECT count(*) FROM other WHERE j = k) IS NULL") //= count
     val once = big.select("k", "v").union(big.select($"k".as("k"), $"v")).distinct().limit(1).cache().select("k") //= count
     spark.range(27).select("id").union(spark.range(27).select($"id".as("id"))).distinct().collect() //= tasks
+    big.union(big).dropDuplicates("k").count() //= tasks
+    big.orderBy("v").limit(Int.MaxValue).collect() //= sound-tasks
     big.agg(max("k").as("m")).join(big.agg(min("k").as("m")), "m").collect() //= near-tasks
     big.except(big.filter($"k" > 1).filter($"v" > 1)).collect() //= tasks
     big.select("k").except(big.filter(lit(true)).select($"k".as("k"))).count() //= tasks
     spark.range(40).select(($"id" + 1).as("n")).groupBy("n").agg(countDistinct("n")).write.csv("out/twice") //= near-files out/twice
     big.select("v", "k").except(big.select($"v".as("v"), $"k".as("k"))).collect() //= near-tasks
     big.orderBy("v").sortWithinPartitions("v").limit(5).collect() //= sound-tasks
+
+    val sliding = byK.groupBy(window($"v".cast("timestamp"), "1 hour", "30 minutes"), $"k").count() //= count
+    val tumbling = byK.groupBy(window($"v".cast("timestamp"), "1 hour", "1 hour"), $"k").count() //= count
+    val days = spark.read.schema("a STRING, b STRING").csv("data/p")
+    val pinned = days.join(broadcast(days.select($"a".as("day")).filter($"day" === "2024-01-01")), $"dt" === $"day") //= count
+    big.repartition(6).write.parquet("out/again")
+    big.coalesce(1).write.mode("overwrite").parquet("out/again")
+    val overwritten = spark.read.parquet("out/again") //= near
 
     // A writer sorts by folder.
     big.coalesce(1).orderBy("v").write.partitionBy("k").parquet("out/one") //= near-tasks

@@ -71,8 +71,7 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
           : [],
       ),
     ),
-  // A sliding window gives several rows for one, which is not modelled.
-  window: (args) => (args.length === 2 ? opaque("window", args) : undefined),
+  window: (args) => opaque("window", args),
   ...Object.fromEntries(
     ["desc", "asc_nulls_last", "desc_nulls_first"].map((name): [string, Rewrite] => [
       name,

@@ -71,7 +71,7 @@ export function dropDuplicates(
     child: input,
     keys: keys.length > 0 ? keys : [TRUE],
     columns: kept,
-    isDistinct: !columns,
+    dropsDuplicates: true,
   });
 }
 

@@ -213,7 +213,7 @@ function withWindows(
     return column.attribute;
   }
   const windows = new Map<number, { partitionBy: Expression[]; orderBy: Expression[]; columns: Named[] }>();
-  function addWindow({ args: [applied = TRUE, ...spec], detail }: Application): Expression {
+  function addWindow({ args: [applied = TRUE, ...spec], detail, nullable }: Application): Expression {
     const partitionBy = spec.slice(0, Number(detail)).map(extract);
     const orderBy = spec
       .slice(Number(detail))
@@ -222,7 +222,7 @@ function withWindows(
       );
     const key = hashOf([partitionBy.length, ...[...partitionBy, ...orderBy].map(keyOf)]);
     const window = windows.get(key) ?? { partitionBy, orderBy, columns: [] };
-    const column = named("", withArgs(applied, argsOf(applied).map(extract)));
+    const column = named("", { ...withArgs(applied, argsOf(applied).map(extract)), nullable });
     windows.set(key, { ...window, columns: [...window.columns, column] });
     return column.attribute;
   }

@@ -113,8 +113,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly keys: readonly Expression[];
         readonly columns: readonly Named[];
         readonly sets?: readonly (readonly number[])[];
-        /** It was written as DISTINCT, which the rules on unions see before it becomes an aggregate. */
-        readonly isDistinct?: boolean;
+        /** It was written as DISTINCT or `dropDuplicates`, which the rules on unions can tell. */
+        readonly dropsDuplicates?: boolean;
       }
     /** Adds `columns`, each a function over the same window. Each task sends it at most `rankLimit` rows for a key. */
     | {

@@ -1,6 +1,7 @@
 import { behaves, mayBeAdaptive, SQL_KEYS, valueOf } from "../conf/settings";
-import type { Expression } from "../logical/expression";
+import { isApplied, type Expression } from "../logical/expression";
 import {
+  conjunctsOf,
   hasAnyAggregate,
   includesExpression,
   inlining,
@@ -40,7 +41,11 @@ export const PartitionPruning = up((node, optimiser) => {
         sides.length === 1 &&
         sides[0] === other &&
         (!mayBeAdaptive(optimiser) || behaves(optimiser, "adaptiveByDefault"));
-      return pruning(scanning, { key, source: node[other], by: keys[other][index] ?? key, isCertain });
+      return pruning(
+        scanning,
+        { key, source: node[other], by: keys[other][index] ?? key, isCertain },
+        behaves(optimiser, "pinnedFoldersAreNotPruned"),
+      );
     }, node[side]);
   };
   const [left, right] = [pruned("left", "right"), pruned("right", "left")];
@@ -66,8 +71,9 @@ function isLikelySelective(condition: Expression): boolean {
 }
 
 /** Hands the pruning down to the scan whose partition column the key is, by the ways that a filter can go. */
-function pruning(node: Plan, dynamic: DynamicPruning): Plan {
+function pruning(node: Plan, dynamic: DynamicPruning, dropsPinned: boolean): Plan {
   const { key } = dynamic;
+  const into = (child: Plan, own: DynamicPruning): Plan => pruning(child, own, dropsPinned);
   if (referencesOf(key).size === 0 || hasAnyAggregate(key) || !readsOnly(key, node.output)) return node;
   switch (node.kind) {
     case "relation":
@@ -77,25 +83,37 @@ function pruning(node: Plan, dynamic: DynamicPruning): Plan {
     case "project":
     case "aggregate":
       return isDeterministic(node)
-        ? mapChildren(node, (child) => pruning(child, { ...dynamic, key: inlining(node.columns)(key) }))
+        ? mapChildren(node, (child) => into(child, { ...dynamic, key: inlining(node.columns)(key) }))
         : node;
     case "union":
       return mapChildren(node, (child) =>
-        pruning(child, { ...dynamic, key: renaming(node.output, child.output)(key) }),
+        into(child, { ...dynamic, key: renaming(node.output, child.output)(key) }),
       );
     case "join":
       return mapChildren(node, (side) =>
         isInnerLike(node.type) ||
         (side === node.left ? node.type !== "right" && node.type !== "full" : node.type === "right")
-          ? pruning(side, dynamic)
+          ? into(side, dynamic)
           : side,
       );
+    case "filter":
+      return dropsPinned && pins(node.condition, key)
+        ? node
+        : mapChildren(node, (child) => into(child, dynamic));
     default: {
       const passes =
-        node.kind === "filter" ||
-        (node.kind === "window" && includesExpression(node.partitionBy, key)) ||
-        letsFiltersThrough(node);
-      return passes ? mapChildren(node, (child) => pruning(child, dynamic)) : node;
+        (node.kind === "window" && includesExpression(node.partitionBy, key)) || letsFiltersThrough(node);
+      return passes ? mapChildren(node, (child) => into(child, dynamic)) : node;
     }
   }
+}
+
+/** `CleanupDynamicPruningFilters` drops the pruning by a key that a filter sets equal to a constant. */
+function pins(condition: Expression, key: Expression): boolean {
+  return conjunctsOf(condition).some(
+    (each) =>
+      (isApplied(each, "=") || isApplied(each, "<=>")) &&
+      includesExpression(each.args, key) &&
+      each.args.some(({ kind }) => kind === "literal"),
+  );
 }

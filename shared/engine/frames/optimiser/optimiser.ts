@@ -48,6 +48,7 @@ import {
 } from "./set-operators";
 import { SimplifyExpressions } from "./simplify";
 import { RewriteCorrelatedScalarSubquery, RewritePredicateSubquery } from "./subqueries";
+import { TimeWindowing } from "./time-windows";
 import { DoubtUnseenColumns, DoubtUnseenFilters } from "./unseen";
 
 const MOST_ROUNDS = 30;
@@ -84,6 +85,7 @@ const OPERATORS = [
 const BATCHES: readonly (Rule | readonly Rule[])[] = [
   SettleChoices,
   up(optimizeSubqueries),
+  TimeWindowing,
   FinishAnalysis,
   RewriteDistinctAggregatesEarly,
   DoubtUnseenColumns,

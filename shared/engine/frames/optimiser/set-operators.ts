@@ -34,12 +34,14 @@ export const CombineDistinctUnions = down((node) =>
 
 /** Under DISTINCT an input that is given twice adds nothing. */
 export const RemoveNoopUnion = up((node) => {
-  if (!isDistinct(node) || node.child.kind !== "union") return node;
+  if (node.kind !== "aggregate" || !node.dropsDuplicates || node.child.kind !== "union") return node;
   const { children } = node.child;
   const seen = new Set<number>();
   const [first = node, ...others] = children.filter((each) => seen.size < seen.add(asWritten(each)).size);
   if (seen.size === children.length) return node;
-  return distinctOf(others.length > 0 ? plan({ kind: "union", children: [first, ...others] }) : first);
+  return mapChildren(node, () =>
+    others.length > 0 ? plan({ kind: "union", children: [first, ...others] }) : first,
+  );
 }, "repeatedUnionInputsAreDropped");
 
 /** `canonicalOf` while aliases are still there. Only those of a last step that renames all columns do not count. */
@@ -89,7 +91,7 @@ export const ReplaceSetOperators = down((node) => {
 });
 
 function isDistinct(node: Plan): node is PlanOf<"aggregate"> {
-  return node.kind === "aggregate" && node.isDistinct === true;
+  return node.kind === "aggregate" && node.dropsDuplicates === true && node.columns.every(isPassed);
 }
 
 function distinctOf(child: Plan): Plan {
@@ -98,7 +100,6 @@ function distinctOf(child: Plan): Plan {
     child,
     keys: child.output,
     columns: child.output.map(passed),
-    isDistinct: true,
   });
 }
 

@@ -109,8 +109,14 @@ export function planSort(node: PlanOf<"sort">, planner: Planner): Outcomes {
   );
 }
 
+/** `spark.sql.execution.topKSortFallbackThreshold`, which `limit(Int.MaxValue)` passes. */
+const TOP_K_THRESHOLD = 2 ** 31 - 16;
+
 /** The sort whose first rows a limit takes, which `TakeOrderedAndProjectExec` does without sorting them all. */
-export function sortUnder({ child }: Plan & UnaryStep): PlanOf<"sort"> | undefined {
+export function sortUnder(limit: Plan & UnaryStep): PlanOf<"sort"> | undefined {
+  const { child } = limit;
+  const rows = limit.kind === "limit" && limit.rows.kind === "known" ? limit.rows.value : 0;
+  if (rows >= TOP_K_THRESHOLD && rows < 2 ** 31) return undefined;
   const below = child.kind === "offset" ? child.child : child;
   const sort = below.kind === "project" ? below.child : below;
   return sort.kind === "sort" && sort.isGlobal ? sort : undefined;
