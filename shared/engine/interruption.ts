@@ -1,5 +1,5 @@
 /** Unwinds work whose result is not wanted now. Nothing that the work had begun is kept. */
-export class Interrupted {}
+export class Interrupted extends Error {}
 
 /** Asking costs about as much as a few steps. */
 const STEPS_BETWEEN_QUESTIONS = 16;
