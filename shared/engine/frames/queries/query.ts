@@ -30,8 +30,8 @@ import { assumedColumn, type ColumnEstimate, estimateFrom, type Rows, rowsOf } f
 import { estimateOf, scannedBy } from "../statistics/estimates";
 import { doubted } from "../statistics/sample";
 import { TOO_LARGE, withinEffort } from "../values/effort";
-import { hashOf } from "../values/identities";
 import { lazy, memoised, memoisedBriefly } from "../values/memoised";
+import { hasRowsToMerge, MERGED } from "./merged-subplans";
 
 /** A session at one point of a job. */
 export interface FrameSetting extends SqlConf {
@@ -191,34 +191,6 @@ function queryOf(analysed: Plan, setting: FrameSetting): Query {
       return rowsOf(estimateFrom(rows, doubted(own.sample, false), loosened, own.basis), own.output);
     }),
   };
-}
-
-const MERGED: Reason = {
-  text: "Spark may run aggregates without keys over one input as a single subquery, which is not modelled",
-  label: "may be merged",
-  cause: { kind: "unsupported" },
-};
-
-/** `MergeSubplans`. */
-function hasRowsToMerge(root: Plan): boolean {
-  const isOneRow = (node: Plan): boolean => node.kind === "aggregate" && node.keys.length === 0;
-  const inputsIn: (node: Plan) => number[] = memoisedBriefly((node) => {
-    const below = [...childrenOf(node), ...subqueriesOf(node).map(({ plan }) => plan)].flatMap(inputsIn);
-    const own = isOneRow(node)
-      ? [
-          hashOf(
-            nodesOf(node)
-              .filter((each) => childrenOf(each).length === 0)
-              .map(canonicalOf),
-          ),
-        ]
-      : [];
-    // Two uses are as good as any more.
-    return [...below, ...own].filter(
-      (input, index, all) => all.indexOf(input) === index || all.lastIndexOf(input) === index,
-    );
-  });
-  return nodesOf(root).some(isOneRow) && new Set(inputsIn(root)).size < inputsIn(root).length;
 }
 
 /** Each way is added up alone, since the stages of two ways never both run. */

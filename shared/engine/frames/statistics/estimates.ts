@@ -1,17 +1,9 @@
 import type { Settings } from "../../cluster/settings";
 import { likelyOf } from "../../count";
 import { amount, type Amount, calculate, exactly, times, total } from "../../data/amount";
-import type { Datum } from "../../data/types";
 import { behaves, type SqlConf } from "../conf/settings";
-import { constant, isApplied, TRUE, type Expression } from "../logical/expression";
-import {
-  conjunctsOf,
-  hasSubquery,
-  isRandom,
-  readsOnly,
-  referencesOf,
-  replacing,
-} from "../logical/expression-walks";
+import { isApplied, TRUE, type Expression } from "../logical/expression";
+import { conjunctsOf, isRandom, readsOnly, referencesOf } from "../logical/expression-walks";
 import { partitionAttributesOf, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, childrenOf } from "../logical/plan-walks";
 import { ANY_SIZE, type Scan } from "../scans/relation";
@@ -30,12 +22,12 @@ import {
   type Estimate,
   type Rows,
 } from "./estimate";
-import { estimateFilter } from "./filter-estimates";
 import { estimateJoin } from "./join-estimates";
 import { estimateKnownRows } from "./known-rows";
 import { assumedEstimate, estimateLocal, estimateRange, estimateScan } from "./leaf-estimates";
 import { doubted, joinedEndToEnd, sampleOf } from "./sample";
 import { scanOf } from "./scan-request";
+import { estimateWithSubqueries } from "./subquery-values";
 
 const byResult = memoisedUnder<Settings, Map<number, Estimate>>(() => new Map());
 
@@ -78,13 +70,11 @@ export function scannedBy(node: Plan, conf: SqlConf): Scanned | undefined {
 const ASSUMED_ELEMENTS = 3;
 
 function estimateStep(node: Plan, conf: SqlConf): Estimate {
+  const filtered = (rows: Rows, conjuncts: readonly Expression[]): Estimate =>
+    estimateWithSubqueries(rows, conjuncts, (inner) => estimateOf(inner, conf));
   const scanned = scannedBy(node, conf);
   if (scanned)
-    return filtered(
-      rowsOf(estimateScan(scanned.relation, scanned.scan), node.output),
-      scanned.conjuncts,
-      conf,
-    );
+    return filtered(rowsOf(estimateScan(scanned.relation, scanned.scan), node.output), scanned.conjuncts);
   const inputs = childrenOf(node).map((child) => estimateOf(child, conf));
   const input = inputs[0] as Rows;
   switch (node.kind) {
@@ -104,7 +94,7 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
     case "stored":
       return estimateOf(node.source, conf);
     case "filter":
-      return filtered(input, conjunctsOf(node.condition), conf);
+      return filtered(input, conjunctsOf(node.condition));
     case "project":
       return projected(
         input,
@@ -183,46 +173,6 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
     default:
       return "child" in node ? input : assumedEstimate(node, ANY_SIZE);
   }
-}
-
-/** A scalar subquery whose value is sure counts for the bounds, and a likely one for the estimate alone. */
-function filtered(input: Rows, written: readonly Expression[], conf: SqlConf): Estimate {
-  const conjuncts = withSubqueryValues(written, (inner) => sureValue(inner, conf));
-  const sure = estimateFilter(input, conjuncts);
-  if (!conjuncts.some(hasSubquery)) return sure;
-  const guess = estimateFilter(
-    input,
-    withSubqueryValues(conjuncts, (inner) => likelyValue(inner, conf)),
-  );
-  return estimateFrom(
-    bounded(sure.rows.min, sure.rows.max, guess.rows.likely),
-    sure.sample,
-    sure.column,
-    sure.basis,
-  );
-}
-
-function withSubqueryValues(conjuncts: readonly Expression[], valueOf: (inner: Plan) => Datum): Expression[] {
-  const rewrite = replacing((part) => {
-    if (part.kind !== "subquery" || part.form !== "scalar") return undefined;
-    const value = valueOf(part.plan);
-    return value === undefined ? part : constant(value, part.type);
-  });
-  return conjuncts.map((each) => (hasSubquery(each) ? rewrite(each) : each));
-}
-
-function sureValue(inner: Plan, conf: SqlConf): Datum {
-  const { rows, sample } = estimateOf(inner, conf);
-  return rows.max === 0 ? null : rows.max === 1 && sample.certain[0] ? sample.column(0)[0] : undefined;
-}
-
-function likelyValue(inner: Plan, conf: SqlConf): Datum {
-  if (inner.kind !== "aggregate" || inner.keys.length > 0) return undefined;
-  const [{ value = TRUE } = {}, input] = [inner.columns[0], estimateOf(inner.child, conf)];
-  if (isApplied(value, "count") && !value.detail) return Math.round(input.rows.likely) || undefined;
-  if (!isApplied(value, "min") && !isApplied(value, "max")) return undefined;
-  const { range } = columnOf(value.args[0] ?? TRUE, input);
-  return input.rows.likely < 1 / 2 ? null : value.name === "min" ? range?.min : range?.max;
 }
 
 function projected(

@@ -1,0 +1,53 @@
+import type { Datum } from "../../data/types";
+import { constant, isApplied, TRUE, type Expression } from "../logical/expression";
+import { hasSubquery, replacing } from "../logical/expression-walks";
+import type { Plan } from "../logical/plan";
+import { columnOf } from "./column-estimates";
+import { bounded, estimateFrom, type Estimate, type Rows } from "./estimate";
+import { estimateFilter } from "./filter-estimates";
+
+type Estimator = (node: Plan) => Rows;
+
+/** A scalar subquery whose value is sure counts for the bounds, and a likely one for the estimate alone. */
+export function estimateWithSubqueries(
+  input: Rows,
+  written: readonly Expression[],
+  estimateOf: Estimator,
+): Estimate {
+  const conjuncts = withSubqueryValues(written, (inner) => sureValue(inner, estimateOf));
+  const sure = estimateFilter(input, conjuncts);
+  if (!conjuncts.some(hasSubquery)) return sure;
+  const guess = estimateFilter(
+    input,
+    withSubqueryValues(conjuncts, (inner) => likelyValue(inner, estimateOf)),
+  );
+  return estimateFrom(
+    bounded(sure.rows.min, sure.rows.max, guess.rows.likely),
+    sure.sample,
+    sure.column,
+    sure.basis,
+  );
+}
+
+function withSubqueryValues(conjuncts: readonly Expression[], valueOf: (inner: Plan) => Datum): Expression[] {
+  const rewrite = replacing((part) => {
+    if (part.kind !== "subquery" || part.form !== "scalar") return undefined;
+    const value = valueOf(part.plan);
+    return value === undefined ? part : constant(value, part.type);
+  });
+  return conjuncts.map((each) => (hasSubquery(each) ? rewrite(each) : each));
+}
+
+function sureValue(inner: Plan, estimateOf: Estimator): Datum {
+  const { rows, sample } = estimateOf(inner);
+  return rows.max === 0 ? null : rows.max === 1 && sample.certain[0] ? sample.column(0)[0] : undefined;
+}
+
+function likelyValue(inner: Plan, estimateOf: Estimator): Datum {
+  if (inner.kind !== "aggregate" || inner.keys.length > 0) return undefined;
+  const [{ value = TRUE } = {}, input] = [inner.columns[0], estimateOf(inner.child)];
+  if (isApplied(value, "count") && !value.detail) return Math.round(input.rows.likely) || undefined;
+  if (!isApplied(value, "min") && !isApplied(value, "max")) return undefined;
+  const { range } = columnOf(value.args[0] ?? TRUE, input);
+  return input.rows.likely < 1 / 2 ? null : value.name === "min" ? range?.min : range?.max;
+}
