@@ -24,7 +24,7 @@ function relay(reader: rpc.MessageReader, writer: rpc.MessageWriter): void {
   reader.onClose(() =>
     setTimeout(() => server.postMessage({ jsonrpc: "2.0", method: "exit" }), LAST_WORDS_MS),
   );
-  server.on("message", (message: rpc.Message) => (written = writer.write(message).catch(() => undefined)));
+  server.on("message", (text: string) => (written = writer.write(JSON.parse(text)).catch(() => undefined)));
   server.on("exit", (status) => void written.then(() => process.exit(status)));
 }
 

@@ -1,17 +1,29 @@
 import { parentPort, type MessagePort } from "node:worker_threads";
 import {
+  AbstractMessageWriter,
   createConnection,
   PortMessageReader,
-  PortMessageWriter,
   ProposedFeatures,
+  type Message,
 } from "vscode-languageserver/node";
 import { reportFault } from "../machine/faults";
 import { Inbox } from "./inbox";
 import { serve } from "./server";
 
+/** A clone would refuse a function inside an answer, which JSON leaves out. */
+class JsonWriter extends AbstractMessageWriter {
+  write(message: Message): Promise<void> {
+    return Promise.resolve(port.postMessage(JSON.stringify(message)));
+  }
+
+  end(): void {
+    port.close();
+  }
+}
+
 const port = parentPort as MessagePort;
 const inbox = new Inbox(port);
-const [reader, writer] = [new PortMessageReader(port), new PortMessageWriter(port)];
+const [reader, writer] = [new PortMessageReader(port), new JsonWriter()];
 
 // Timers and watchers start work that no request waits for, so nothing else would catch its faults.
 process.on("uncaughtException", reportFault);
