@@ -18,11 +18,13 @@ const KEEPS_TYPE = /^(filter|distinct|union|sample|randomSplit|intersection|subt
 
 /** The records of a small collection after its plain maps, or else one value of their type. */
 export function firstRecordsOf(rdd: RddValue, runtime: Runtime): FirstRecords {
-  const { recipe, inputs: [input] = [] } = rdd.derivation ?? {};
+  const { recipe, call, inputs: [input] = [] } = rdd.derivation ?? {};
   const open = { records: [unknownValue({ ...NOT_COMPUTED })], isWhole: false };
+  // Under `map[Long]` a value that looks like an Int is none.
+  if (call && call.typeArguments().length > 0) return open;
   if (recipe?.kind === "collection" && recipe.elements.kind === "known" && recipe.elements.value.length > 0) {
     const view = recipe.elements.value;
-    const isWhole = view.length <= MOST_RECORDS;
+    const isWhole = view.length <= MOST_RECORDS && !recipe.mayChange;
     return {
       records: Array.from({ length: isWhole ? view.length : 1 }, (_, index) => view.at(index)),
       isWhole,

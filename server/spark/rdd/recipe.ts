@@ -18,7 +18,7 @@ interface WithFunction {
 
 export interface SourceRecipes {
   /** The elements as they were when Spark looked. */
-  collection: { elements: Maybe<IndexedView>; cut?: Cut };
+  collection: { elements: Maybe<IndexedView>; cut?: Cut; mayChange?: boolean };
   empty: Plain;
   lines: { as: "text" | "offset-and-text" | "key-and-value" };
   wholeFiles: Plain;

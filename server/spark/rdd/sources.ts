@@ -64,7 +64,7 @@ function slicedLater(
   const dialect = dialectOf(call.runtime);
   const { lazySources, host } = stateOf(call.runtime);
   const viewNow = (): Maybe<IndexedView> => maybe(() => dialect.indexedView(seq));
-  const recipe = { kind: "collection" as const, elements: viewNow() };
+  const recipe = { kind: "collection" as const, elements: viewNow(), mayChange: true };
   const source: LazySource = {
     now() {
       const view = (recipe.elements = viewNow());
