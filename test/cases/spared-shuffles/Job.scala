@@ -24,6 +24,9 @@ object Job {
     val openKey = sc.textFile("data/a", 2).map(line => (line.length, line)).toDF("x", "y").repartition(5, $"x").join(byK, $"x" === $"k") //= bounded
     val primitive = ints.filter($"y".isNull) //= count
     val boxed = numbers.map(n => (n, Integer.valueOf(n))).toDF("x", "y").filter($"y".isNull) //= bounded
+    val stated = numbers.map[Long](n => n).toDF("x").filter($"x" > 2500000000L) //= count
+    val noFloat = big.select(($"k" / 2).cast("float").as("f")).filter($"f" === 1.1) //= count
+    val wholeFloat = big.select($"k".cast("float").as("f")).filter($"f" === 1.1) //= count
     big.join(ints.select("x").distinct(), $"k" === $"x", "left").count() //= tasks
     ints.join(ints.select($"x".as("z")), $"x" === $"z").count() //= tasks
     sql("SELECT * FROM range(35) WHERE id NOT IN (SELECT id FROM range(7))").collect() //= tasks
@@ -80,6 +83,13 @@ object Job {
     rows.count() //= tasks
     none.groupBy("k").count().rdd.count() //= near-tasks
     sql("SELECT k, count(*) FROM (SELECT /*+ REBALANCE(k) */ * FROM big) GROUP BY k").collect() //= tasks
+    val source = Array(1, 2, 3)
+    val later = sc.parallelize(source, 2).toDF("x")
+    source(0) = 100
+    val changed = later.filter($"x" > 50).groupBy("x").count() //= bounded
+    val rebalanced = none.hint("rebalance") //= bounded
+    none.coalesce(5).createOrReplaceTempView("merged")
+    val underJoin = sql("SELECT * FROM merged WHERE (SELECT count(*) FROM big WHERE big.k = merged.k) > 2") //= bounded
     val oneRow = spark.range(10).filter($"id" * 2 === 4).repartition(5).distinct() //= near
     val topOfEmpty = none.groupBy("k").count().withColumn("n", rank().over(Window.partitionBy("count").orderBy("k"))).filter($"n" <= 3) //= bounded
     val clustered = none.groupBy("k").count().repartition(4, $"count").sortWithinPartitions("k") //= bounded

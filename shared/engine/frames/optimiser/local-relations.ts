@@ -108,21 +108,27 @@ export function rootRepartitionOf(node: Plan): Plan | undefined {
 }
 
 /** `AQEUtils.getRequiredDistribution`. */
-function requiredRepartitionOf(node: Plan): Plan | undefined {
+function requiredRepartitionOf(node: Plan, keepsRebalance: boolean): Plan | undefined {
   if (node.kind === "project" || node.kind === "filter" || (node.kind === "sort" && !node.isGlobal))
-    return requiredRepartitionOf(node.child);
-  return node.kind === "repartition" && node.by === "hash" && node.keys.length > 0 ? node : undefined;
+    return requiredRepartitionOf(node.child, keepsRebalance);
+  if (node.kind !== "repartition") return undefined;
+  return (node.by === "rebalance" ? keepsRebalance : node.by === "hash" && node.keys.length > 0)
+    ? node
+    : undefined;
 }
 
 /** Spark marks the root's repartition before it starts, so that mark is a rule of its own here. */
 export const MarkRootRepartition: Rule = {
   direction: "root",
   since: "rootRepartitionSurvivesEmpty",
-  rewrite(root) {
+  rewrite(root, optimiser) {
     const own = rootRepartitionOf(root);
     const [marked, flag] = own
       ? [own, "isRoot" as const]
-      : [requiredRepartitionOf(root), "isRequired" as const];
+      : [
+          requiredRepartitionOf(root, behaves(optimiser, "rootRepartitionOutlivesEmptyStages")),
+          "isRequired" as const,
+        ];
     const mark = (node: Plan): Plan =>
       node === marked ? { ...node, [flag]: true } : mapChildren(node, mark);
     return marked && !marked[flag] ? mark(root) : root;

@@ -218,6 +218,15 @@ function simplifyComparison(call: Application): Expression | undefined {
 /** `UnwrapCastInBinaryComparison`: no value of the narrower type can make it true, so it is false or null. */
 function unwrapCast(call: Application, operand: Expression, { value }: Literal): Expression | undefined {
   const [inner] = isApplied(operand, "cast") && isNumber(operand.type) ? operand.args : [];
+  // `SimplifyCasts` first makes one cast of two that widen a whole number.
+  const [whole] = isApplied(inner, "cast") && inner.type.kind === "float" ? inner.args : [];
+  if (whole && INTEGRAL_BITS[whole.type.kind]) return undefined;
+  const missesFloats =
+    inner?.type.kind === "float" &&
+    call.name === "=" &&
+    typeof value === "number" &&
+    Math.fround(value) !== value;
+  if (missesFloats && !Number.isNaN(value)) return falseIfNotNull(inner);
   const bits = inner && INTEGRAL_BITS[inner.type.kind];
   if (!inner || !bits || typeof value !== "number" || call.name === "<=>") return undefined;
   const holdsAt = (at: number): Datum =>
@@ -229,7 +238,11 @@ function unwrapCast(call: Application, operand: Expression, { value }: Literal):
     );
   const nearest = Math.max(-(2 ** (bits - 1)), Math.min(2 ** (bits - 1) - 1, Math.round(value)));
   const isPossible = [-(2 ** (bits - 1)), nearest, 2 ** (bits - 1) - 1].some((at) => holdsAt(at) !== false);
-  return isPossible ? undefined : predicate("and", predicate("isnull", inner), constant(null, TYPES.boolean));
+  return isPossible ? undefined : falseIfNotNull(inner);
+}
+
+function falseIfNotNull(operand: Expression): Expression {
+  return predicate("and", predicate("isnull", operand), constant(null, TYPES.boolean));
 }
 
 /** `ReplaceNullWithFalseInPredicate`. */

@@ -7,6 +7,7 @@ import { behaves, type SqlConf } from "../conf/settings";
 import { keyOf } from "../logical/expression-walks";
 import { UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { Plan, PlanOf } from "../logical/plan";
+import { rootRepartitionOf } from "../optimiser/local-relations";
 import { estimateOf } from "../statistics/estimates";
 import { hashOf } from "../values/identities";
 import { memoised } from "../values/memoised";
@@ -149,6 +150,8 @@ export function orEmpty(
   const rows = isAdaptive ? estimateOf(node, conf).rows : exactly(1);
   if (rows.min > 0) return [outcome];
   const isHeeded = behaves(conf, "rootRepartitionSurvivesEmpty");
+  // A repartition that was the root keeps its mark when a subquery's join comes to stand above it.
+  if (rootRepartitionOf(node)?.isRoot) return [outcome, ...whenEmpty];
   if (rows.max === 0 && isHeeded) return whenEmpty;
   return rows.likely < 1 / 2 && isHeeded ? [...whenEmpty, outcome] : [outcome, ...whenEmpty];
 }
