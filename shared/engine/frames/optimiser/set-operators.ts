@@ -21,14 +21,17 @@ import {
 import { filter, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
+import { spend } from "../values/effort";
 import { hashOf } from "../values/identities";
-import { down, isDeterministic, up } from "./rule";
+import { down, isDeterministic, up, type Optimiser } from "./rule";
 
-export const CombineUnions = down((node) => (node.kind === "union" ? flattened(node, false) : node));
+export const CombineUnions = down((node, optimiser) =>
+  node.kind === "union" ? flattened(node, false, optimiser) : node,
+);
 
-export const CombineDistinctUnions = down((node) =>
+export const CombineDistinctUnions = down((node, optimiser) =>
   isDistinct(node) && node.child.kind === "union"
-    ? mapChildren(node, (child) => flattened(child, true))
+    ? mapChildren(node, (child) => flattened(child, true, optimiser))
     : node,
 );
 
@@ -103,8 +106,10 @@ function distinctOf(child: Plan): Plan {
   });
 }
 
-function flattened(node: Plan, isUnderDistinct: boolean): Plan {
+function flattened(node: Plan, isUnderDistinct: boolean, { context }: Optimiser): Plan {
   const partsOfUnion = (each: Plan): readonly Plan[] => {
+    // A shared input counts once for each use, so the parts can double with each union.
+    spend(context, 1);
     const inner = isUnderDistinct && isDistinct(each) ? each.child : each;
     return inner.kind === "union" ? inner.children.flatMap(partsOfUnion) : [each];
   };
