@@ -1,8 +1,10 @@
 import type { Reason } from "../../shared/engine/reason";
 import { repeatedly } from "./branching";
 import { EVALUATION_LIMITS } from "./budget";
+import { noteChange } from "./file-changes";
 import type { Machine } from "./machine";
 import { noteNotFollowed } from "./not-followed";
+import { propertyChanges } from "./string-table";
 import { hasKind, unknownValue, type FunctionValue, type Instance, type Unknown, type Value } from "./value";
 
 /** Hands a value to code that is not understood, which may run it or change it, now or later. */
@@ -17,6 +19,9 @@ export function escape(machine: Machine, value: Value, reason: Reason): void {
 export function loseTrack(machine: Machine): Reason {
   const reason = machine.own(notFollowed);
   machine.outside.hasLostTrack = true;
+  // It may also have been the first to change a file, or what a later session starts from.
+  machine.heap.forget(propertyChanges(machine), reason);
+  noteChange(machine, { kind: "anywhere", reason });
   machine.escapeEverything(reason);
   return reason;
 }
@@ -32,17 +37,24 @@ function notFollowed(): Reason {
 
 function expose(machine: Machine, value: Instance | FunctionValue, reason: Reason): void {
   const { heap, outside } = machine;
-  if (outside.exposed.has(value)) {
-    outside.hold(value, reason);
-    return heap.forgetExposed(reason);
-  }
-  const before = heap.tally();
-  try {
-    outside.exposed.add(value);
-    handOver(machine, value, reason);
-  } finally {
-    heap.expose(before);
-    heap.release(before);
+  if (exposeOnce(machine, value, () => handOver(machine, value, reason))) return;
+  outside.hold(value, reason);
+  heap.forgetExposed(reason);
+}
+
+/** Goes through something unless that has been done, and tells whether it did. What this writes stays exposed. */
+export function exposeOnce({ heap, outside }: Machine, subject: object, goThrough: () => void): boolean {
+  if (outside.exposed.has(subject)) return false;
+  outside.exposed.add(subject);
+  heap.exposing(goThrough);
+  return true;
+}
+
+/** Once track is lost, unknown code may change all that it holds at any later time. */
+export function exposeHeld(machine: Machine, reason: Reason): void {
+  for (const each of machine.outside.partyOf(reason).unexposed.splice(0)) {
+    if ("kind" in each) exposeOnce(machine, each, () => handOver(machine, each, reason));
+    else exposeHeld(machine, each);
   }
 }
 

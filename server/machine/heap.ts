@@ -43,6 +43,9 @@ class StoredCell<T = unknown> implements Cell<T> {
   isExposed = false;
   /** How often its content has been changed in place. */
   edits = 0;
+  /** The snapshots and the tallies that were taken up to these times have it already. */
+  savedAt = -1;
+  talliedAt = -1;
 
   constructor(
     public stored: T,
@@ -142,7 +145,7 @@ export class Heap {
     } finally {
       [this.newborn, this.backdatingSince] = [outer, since];
       for (const cell of cells) {
-        Object.assign(cell, { born: time, serial: -1, isStatic });
+        Object.assign(cell, { born: time, serial: -1, isStatic, savedAt: -1, talliedAt: -1 });
         if (!isStatic) continue;
         this.statics.push(cell);
         this.exposeCell(cell);
@@ -153,7 +156,7 @@ export class Heap {
   write<T>(cell: Cell<T>, content: T): void {
     const stored = cell as StoredCell<T>;
     const isNew = stored.stored !== content;
-    this.preserve(stored, isNew ? this.snapshots : this.tallies);
+    this.preserve(stored, isNew);
     if (isNew) this.changes++;
     if (isNew && stored.isExposed) this.unswept.add(stored);
     stored.stored = content;
@@ -207,7 +210,7 @@ export class Heap {
     this.changes++;
     stored.edits++;
     if (stored.isExposed) this.unswept.add(stored);
-    if (this.preserve(stored, this.snapshots)) stored.stored = copyOf(stored, stored.stored);
+    if (this.preserve(stored, true)) stored.stored = copyOf(stored, stored.stored);
     return stored.content;
   }
 
@@ -220,9 +223,15 @@ export class Heap {
       if (which === "all" || cell.rules.isVariable) this.forget(cell, reason);
   }
 
-  /** Has `forgetExposed` cover the cells that have been written since the snapshot. */
-  expose({ saved }: Snapshot): void {
-    for (const cell of saved.keys()) this.exposeCell(cell);
+  /** Runs code, and has `forgetExposed` cover the cells that it writes. */
+  exposing(run: () => void): void {
+    const before = this.tally();
+    try {
+      run();
+    } finally {
+      for (const cell of before.saved.keys()) this.exposeCell(cell);
+      this.release(before);
+    }
   }
 
   /** Forgets the static and the exposed cells, at a cost that follows the writes since the last time. */
@@ -299,17 +308,21 @@ export class Heap {
     cell.isExposed = true;
   }
 
-  private preserve(cell: StoredCell, snapshots: readonly Snapshot[]): boolean {
+  private preserve(cell: StoredCell, isNew: boolean): boolean {
+    const snapshots = isNew ? this.snapshots : this.tallies;
+    const since = Math.max(cell.born, isNew ? cell.savedAt : cell.talliedAt);
     let preserved = false;
     this.writes++;
     cell.use();
     for (let index = snapshots.length - 1; index >= 0; index--) {
-      const snapshot = snapshots[index] as Snapshot;
-      if (cell.born >= snapshot.taken) break;
-      if (snapshot.saved.has(cell)) continue;
-      snapshot.saved.set(cell, cell.content);
+      const { taken, saved } = snapshots[index] as Snapshot;
+      if (taken <= since) break;
+      if (saved.has(cell)) continue;
+      saved.set(cell, cell.stored);
       preserved = true;
     }
+    cell.talliedAt = this.clock;
+    if (isNew) cell.savedAt = this.clock;
     return preserved;
   }
 }

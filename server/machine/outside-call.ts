@@ -1,5 +1,5 @@
 import type { Origin, Reason } from "../../shared/engine/reason";
-import { escape, giveUpCall, loseTrack, releaseFunctions, replay } from "./escaping";
+import { escape, exposeHeld, giveUpCall, loseTrack, releaseFunctions, replay } from "./escaping";
 import { noteUnknownChange } from "./file-changes";
 import type { Machine } from "./machine";
 import { holdsAnything, type Party } from "./outside";
@@ -41,7 +41,10 @@ export function wakeCallbacks(machine: Machine): void {
 /** Goes through what the call's party holds, and what the parties of the unknowns among that hold. */
 function reach(machine: Machine, call: OutsideCall): void {
   const { outside } = machine;
-  if (outside.hasLostTrack) return reachBlindly(machine, call.reason);
+  if (outside.hasLostTrack) {
+    exposeHeld(machine, call.reason);
+    return void loseTrack(machine);
+  }
   const reasons = new Set([call.reason]);
   for (const reason of reasons) {
     const party = outside.partyOf(reason);
@@ -55,26 +58,6 @@ function reach(machine: Machine, call: OutsideCall): void {
       outside.reaching.delete(party);
     }
   }
-}
-
-function reachBlindly(machine: Machine, first: Reason): void {
-  const { heap, outside } = machine;
-  const reasons = new Set([first]);
-  const before = heap.tally();
-  try {
-    for (const reason of reasons) {
-      const party = outside.partyOf(reason);
-      if (party.isExposed) continue;
-      party.isExposed = true;
-      for (const other of party.linked) reasons.add(other);
-      for (const value of [...party.held])
-        if (!outside.exposed.has(value as object)) escape(machine, value, reason);
-    }
-  } finally {
-    heap.expose(before);
-    heap.release(before);
-  }
-  loseTrack(machine);
 }
 
 function touch(machine: Machine, held: readonly Value[], reason: Reason, call: OutsideCall): void {

@@ -16,14 +16,14 @@ export interface Party {
   readonly locations: Set<string>;
   /** The parties of the unknown values that it holds. */
   readonly linked: Set<Reason>;
+  /** What has joined `held` and `linked` since all of them were last exposed. */
+  readonly unexposed: ((Value & object) | Reason)[];
   /** The member that gave it, which by itself changes nothing. */
   entrance?: string;
   /** The heap's `changes` when its functions last ran. They have nothing to add until that grows. */
   ranAt?: number;
   /** The same for the last time that it could change what it holds. */
   changedAt?: number;
-  /** Whether all that it holds has been exposed. */
-  isExposed?: boolean;
 }
 
 /** What the first run of a function by outside code showed. */
@@ -52,7 +52,7 @@ export class Outside {
   readonly reaching = new Set<Party>();
   /** Set once some of the job's own code has been left out. From then on a held value is gone through only once. */
   hasLostTrack = false;
-  /** The instances and functions that have been. */
+  /** The values and variables that have been. */
   readonly exposed = new WeakSet<object>();
   private readonly parties = new Map<Reason, Party>();
 
@@ -62,6 +62,7 @@ export class Outside {
       held: new Set(),
       locations: new Set(),
       linked: new Set(),
+      unexposed: [],
     };
     this.parties.set(reason, party);
     return party;
@@ -77,7 +78,7 @@ export class Outside {
       if (party.locations.has(location)) return;
       party.locations.add(location);
     }
-    if (!party.held.has(value)) party.ranAt = party.changedAt = party.isExposed = undefined;
+    if (!party.held.has(value)) noteGain(party, value);
     party.held.add(value);
   }
 
@@ -85,9 +86,14 @@ export class Outside {
   private link({ reason: other, fragments, bounds }: Unknown, reason: Reason): void {
     if (other === reason || fragments || bounds || !holdsAnything(this.parties.get(other))) return;
     const party = this.partyOf(reason);
-    if (!party.linked.has(other)) party.ranAt = party.changedAt = party.isExposed = undefined;
+    if (!party.linked.has(other)) noteGain(party, other);
     party.linked.add(other);
   }
+}
+
+function noteGain(party: Party, gain: Party["unexposed"][number]): void {
+  party.ranAt = party.changedAt = undefined;
+  party.unexposed.push(gain);
 }
 
 export function holdsAnything(party: Party | undefined): boolean {

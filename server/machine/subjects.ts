@@ -61,8 +61,8 @@ function withSubjectNamed(value: Traced, { outside }: Runtime): Unknown {
   if (!subject || hasOwnRemedy) return value;
   subject.reason ??= reasonNaming(subject, reason);
   // Both reasons stand for the same outside code.
-  const { kind, held } = outside.partyOf(reason);
-  Object.assign(outside.partyOf(subject.reason), { kind, held });
+  const { kind, held, unexposed } = outside.partyOf(reason);
+  Object.assign(outside.partyOf(subject.reason), { kind, held, unexposed });
   return { ...value, reason: subject.reason };
 }
 

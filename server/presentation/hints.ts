@@ -170,7 +170,7 @@ function labelOf(results: readonly Explained[], counts: readonly Count[], noun: 
 
 /** "2 or 8 partitions", "1–20 partitions". */
 function countsLabel(counts: readonly Count[], noun: string): string {
-  const values = distinct(counts).map((count) => (count.kind === "exact" ? count.value : undefined));
+  const values = [...new Set(counts.map((count) => (count.kind === "exact" ? count.value : undefined)))];
   const ranged = counts.some((count) => count.kind === "range");
   if (ranged || values.length === 1 || values.length > MOST_LISTED_COUNTS) {
     return formatCount(overall(counts), noun);

@@ -120,6 +120,31 @@ describe("costly code under unknown conditions", () => {
     });
   }
 
+  it("may have made the session, with any settings", async () => {
+    const builder = "org.apache.spark.sql.SparkSession.builder";
+    const { source, options } = job(
+      `${builder}.config("spark.sql.shuffle.partitions", "7").getOrCreate()`,
+      `sc.stop(); Deep.level24(args(1))
+       val spark = ${builder}.master("local[2]").config("spark.sql.adaptive.enabled", "false").getOrCreate()
+       val after = spark.range(9).repartition(org.apache.spark.sql.functions.col("id")) // ?`,
+    );
+    await checkCounts(source, options);
+  });
+
+  it("may have changed what a closure of another file has captured", async () => {
+    const { source, options } = job(
+      "()",
+      `val sizes = scala.collection.mutable.Buffer(1, 2)
+       val grow = Hooks.growing(sizes)
+       val kept = sc.makeRDD(1 to 9, sizes.length) // 2
+       if (args(1) == "grow") grow(3)
+       val after = sc.makeRDD(1 to 9, sizes.length) // ?`,
+    );
+    const hooks =
+      "object Hooks { def growing(all: scala.collection.mutable.Buffer[Int]) = (n: Int) => all += n }";
+    await checkCounts(source, { ...options, files: { ...options.files, "Hooks.scala": hooks } });
+  });
+
   it("settles in a loop that caches what it reads", () =>
     checkCounts(`for (name <- args) spark.table(name).repartition(4).cache().count()${AFTER}`));
 });

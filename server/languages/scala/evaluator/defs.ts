@@ -1,7 +1,6 @@
 import type { Reason } from "../../../../shared/engine/reason";
 import { either, inActivation, repeatedly } from "../../../machine/branching";
 import { EVALUATION_LIMITS, isBlamed } from "../../../machine/budget";
-import { loseTrack } from "../../../machine/escaping";
 import { blank } from "../../../machine/joining";
 import { hasKind, isUnknown, unknownValue, type Unknown, type Value } from "../../../machine/value";
 import type { DefDefinition, Expression, Parameter, Type } from "../syntax/ast";
@@ -9,9 +8,9 @@ import { bindParameters, valueOf, type Actual, type ActualList } from "./argumen
 import { asDefined } from "./assuming";
 import { applyRest } from "./calls";
 import { bindTypeArguments, conform, widenedTo, withInheritedType } from "./conforming";
-import { forgetVariables } from "./escaping";
 import type { Evaluator } from "./evaluator";
 import { evaluate } from "./expressions";
+import { passOver } from "./passing-over";
 import { reasonAt } from "./reasons";
 import { enclosing, isMember, Scope, type Callable, type Member, type Overloads } from "./scope";
 import type { Site } from "./site";
@@ -27,7 +26,10 @@ export function callableOf(evaluator: Evaluator, definition: DefDefinition, scop
 
 export function callOverloads({ callables }: Overloads, written: readonly ActualList[], site: Site): Value {
   if (callables.length === 1) return call(callables[0], written, site);
-  const fitting = callables.filter((callable) => takes(callable, written[0]));
+  const taking = callables.filter((callable) => takes(callable, written[0]));
+  // `f()` means `def f(n: Int = 1)` rather than `def f`, and `f` the reverse.
+  const asWritten = taking.filter(({ lists: [list] }) => (!list || list.implicit) === (written.length === 0));
+  const fitting = asWritten.length > 0 ? asWritten : taking;
   if (fitting.length < 2) return call(fitting[0] ?? callables[0], written, site);
 
   // The compiler chooses by static types, for which the values' own stand in.
@@ -134,7 +136,7 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
   const cost = evaluator.uncertainty > 0 ? (evaluator.doubtedSteps.get(definition) ?? 0) : undefined;
   const isCostly = parameters.file !== evaluator.file || (cost ?? 0) > EVALUATION_LIMITS.stepsPerDoubtedDef;
   if (cost !== undefined && isCostly && evaluator.budget.isStrained)
-    return passOver(evaluator, definition, parameters);
+    return unknownOfType(evaluator, definition.type, passOver(evaluator, parameters), parameters);
   evaluator.running.set(definition, evaluator.uncertainty);
   try {
     return runBody(evaluator, definition, parameters);
@@ -147,23 +149,6 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
     if (enteredAt === undefined) evaluator.running.delete(definition);
     else evaluator.running.set(definition, enteredAt);
   }
-}
-
-/** Doubt inside doubt runs a def ever more often. A call that is left out may have changed anything. */
-function passOver(evaluator: Evaluator, definition: DefDefinition, parameters: Scope): Value {
-  const reason = loseTrack(evaluator);
-  for (const member of parameters.members) {
-    const given: Value = isMember(member, "deferred")
-      ? { kind: "function", arity: 0, call: () => member.force() }
-      : (member as Value);
-    evaluator.escape(given, reason);
-  }
-  for (let at = parameters.parent; at; at = at.parent) {
-    if (at.owner) evaluator.escape(at.owner.instance, reason);
-    else forgetVariables(evaluator, at, reason);
-  }
-  evaluator.mightThrow(reason);
-  return unknownOfType(evaluator, definition.type, reason, parameters);
 }
 
 /** Nothing can be changed or run through it. */

@@ -6,6 +6,7 @@ import { conform } from "./conforming";
 import { firstMatch, matchError } from "./control";
 import type { Evaluator } from "./evaluator";
 import { evaluate } from "./expressions";
+import { isPassedOver, passOver } from "./passing-over";
 import { namesOf } from "./patterns";
 import { Scope } from "./scope";
 import { shortcutFor, type Shortcut } from "./shortcuts";
@@ -23,6 +24,7 @@ export function lambdaOf(evaluator: Evaluator, { parameters, body }: Lambda, sco
     parameterTypes: () => parameters.map(({ type }) => type && evaluator.typeNames.of(type, scope)),
     isSelfContained: () => usesOnly(names, [body]),
     call(given) {
+      if (isPassedOver(evaluator, scope)) return unknownValue(passOver(evaluator, scope, given));
       let args = given.length === names.length ? given : fitArity(given, names.length);
       if (isTyped)
         args = args.map((value, index) => conform(evaluator, value, parameters[index]?.type, scope));
@@ -52,6 +54,7 @@ export function caseLambdaOf(evaluator: Evaluator, cases: readonly Case[], scope
   return {
     kind: "function",
     call(args) {
+      if (isPassedOver(evaluator, scope)) return unknownValue(passOver(evaluator, scope, args));
       const subject: Value = args.length === 1 ? (args[0] as Value) : { kind: "tuple", items: args };
       return run(subject, () => matchError(evaluator, subject));
     },

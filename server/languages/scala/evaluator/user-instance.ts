@@ -208,7 +208,7 @@ function overriding(nearer: Overloads, further: Overloads): Overloads {
 
 function haveSameParameters(first: Callable, second: Callable): boolean {
   const [mine = [], theirs = []] = [first, second].map(({ lists }) =>
-    lists[0]?.parameters.map(({ type }) => type?.path.at(-1) ?? ""),
+    lists.flatMap(({ parameters }) => parameters.map(({ type }) => type?.path.at(-1) ?? "")),
   );
   // A one-letter type of the parent is a type parameter.
   return (
