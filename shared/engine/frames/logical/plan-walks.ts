@@ -29,9 +29,33 @@ export function mapChildren(node: Plan, rewrite: (child: Plan) => Plan): Plan {
 }
 
 export function expressionsOf(node: Plan): readonly Expression[] {
-  const found: Expression[] = [];
-  mapExpressions(node, (expression) => (found.push(expression), expression));
-  return found;
+  switch (node.kind) {
+    case "project":
+      return valuesOf(node.columns);
+    case "filter":
+    case "join":
+      return [node.condition];
+    case "aggregate":
+      return [...node.keys, ...valuesOf(node.columns)];
+    case "window":
+      return [...valuesOf(node.columns), ...node.partitionBy, ...node.orderBy];
+    case "generate":
+      return node.generator.args;
+    case "expand":
+      return node.lists.flat();
+    case "sort":
+      return node.order;
+    case "repartition":
+      return node.keys;
+    case "objects":
+      return node.groupedBy ?? [];
+    default:
+      return [];
+  }
+}
+
+function valuesOf(columns: readonly Named[]): Expression[] {
+  return columns.map(({ value }) => value);
 }
 
 /** The same node where nothing changes. */
@@ -42,10 +66,6 @@ export function mapExpressions(node: Plan, rewrite: (expression: Expression) => 
       const value = rewrite(column.value);
       return value === column.value ? column : { ...column, value };
     });
-  const changed = <Own extends Plan>(own: Own, change: Partial<Own>): Plan =>
-    Object.entries(change).every(([key, value]) => Reflect.get(own, key) === value)
-      ? own
-      : { ...own, ...change };
   switch (node.kind) {
     case "project":
       return changed(node, { columns: columns(node.columns) });
@@ -77,6 +97,11 @@ export function mapExpressions(node: Plan, rewrite: (expression: Expression) => 
   }
 }
 
+function changed<Own extends Plan>(own: Own, change: Partial<Own>): Plan {
+  for (const key in change) if (own[key] !== change[key]) return { ...own, ...change };
+  return own;
+}
+
 /** Every node of a plan, each once, parents first. */
 export function nodesOf(root: Plan): Plan[] {
   const nodes = new Set([root]);
@@ -92,7 +117,8 @@ export function subqueriesOf(node: Plan): Subquery[] {
 export const canonicalOf: (node: Plan) => number = memoised((node) => {
   const children = childrenOf(node);
   if ((node.kind === "alias" || node.kind === "hint") && children[0]) return canonicalOf(children[0]);
-  const inputs = children.length > 0 ? children.flatMap(({ output }) => output) : node.output;
+  const inputs =
+    children.length > 1 ? children.flatMap(({ output }) => output) : (children[0] ?? node).output;
   const positions = new Map<number, number>();
   inputs.forEach(({ id }, index) => positions.set(id, index));
   const positionOf = ({ id }: Attribute): number => positions.get(id) ?? -1;

@@ -49,6 +49,7 @@ import {
 import { SimplifyExpressions } from "./simplify";
 import { RewriteCorrelatedScalarSubquery, RewritePredicateSubquery } from "./subqueries";
 import { TimeWindowing } from "./time-windows";
+import { firstTwinOf } from "./twins";
 import { DoubtUnseenColumns, DoubtUnseenFilters } from "./unseen";
 
 const MOST_ROUNDS = 30;
@@ -199,7 +200,7 @@ class Run implements Optimiser {
   }
 
   optimise(root: Plan): Plan {
-    return BATCHES.reduce((node: Plan, batch) => this.apply(batch, node), root);
+    return BATCHES.reduce((node: Plan, batch) => this.apply(batch, node), firstTwinOf(root));
   }
 
   private apply(batch: Rule | readonly Rule[], root: Plan): Plan {
@@ -224,8 +225,10 @@ class Run implements Optimiser {
       if (remembered) return remembered;
       spend(this.context, 1);
       const asked = this.questions;
-      const own = rule.rewrite(rule.direction === "up" ? mapChildren(node, transform) : node, this);
-      const result = rule.direction === "down" ? mapChildren(own, transform) : own;
+      const rewritten = rule.rewrite(rule.direction === "up" ? mapChildren(node, transform) : node, this);
+      const own = rewritten === node ? node : firstTwinOf(rewritten);
+      const below = rule.direction === "down" ? mapChildren(own, transform) : own;
+      const result = below === own ? own : firstTwinOf(below);
       if (asked !== this.questions && !guessed.has(node)) guessed.set(node, []);
       (asked === this.questions ? settled : (guessed.get(node) as Rewrites))[index] = result;
       return result;

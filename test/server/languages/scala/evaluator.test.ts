@@ -100,6 +100,14 @@ describe("Scala as people write it", () => {
       asFile,
     ));
 
+  it("tells overloads apart by their brackets", () =>
+    checkCounts(`object Table {
+        def slices: Int = slices()
+        def slices(extra: Int = 1): Int = 3 + extra
+      }
+      val a = sc.makeRDD(1 to 99, Table.slices) // 4
+      val b = sc.makeRDD(1 to 99, Table.slices(2)) // 5`));
+
   it("knows Spark's calls by their receiver, never by their name", () =>
     checkHints(
       `import org.apache.flink.api.scala._
