@@ -26,7 +26,7 @@ export function loseTrack(machine: Machine): Reason {
   return reason;
 }
 
-function notFollowed(): Reason {
+export function notFollowed(): Reason {
   return {
     text: "Too many calls are made under conditions that are not known, so the later ones are not followed",
     label: "past a limit",

@@ -1,7 +1,7 @@
 import type { Reason } from "../../shared/engine/reason";
 import type { CallSite } from "../source/call-site";
 import { catching, either, repeatedly } from "./branching";
-import type { Budget } from "./budget";
+import { EVALUATION_LIMITS, type Budget } from "./budget";
 import { escape, escapeEverything, glanceAt } from "./escaping";
 import { Heap, type Doubt } from "./heap";
 import { join } from "./joining";
@@ -61,6 +61,8 @@ export abstract class Machine<Call extends Invocation = Invocation> implements R
   /** What is being handed to unknown code, so that a value that holds itself is visited once. */
   readonly escaping = new Set<Value>();
 
+  /** The steps that each of the job's functions has taken under unknown conditions. */
+  private readonly doubtedSteps = new Map<object, number>();
   private readonly owned = new Map<unknown, unknown>();
 
   constructor({ platform, budget, observer }: MachineOptions) {
@@ -89,6 +91,19 @@ export abstract class Machine<Call extends Invocation = Invocation> implements R
     if (this.depth >= budget.callDepth)
       throw limitReached(`Calls nest deeper than ${budget.callDepth} levels`);
     this.depth++;
+  }
+
+  /** Doubt inside doubt runs a function ever more often. Past a budget it is left out, unless it has been cheap. */
+  isTooCostly(definition: object, cheap: number = EVALUATION_LIMITS.stepsPerDoubtedDef): boolean {
+    return (
+      this.uncertainty > 0 && this.budget.isStrained && (this.doubtedSteps.get(definition) ?? 0) >= cheap
+    );
+  }
+
+  /** Is told of a function's run that began at step `since`, and has ended. */
+  noteCost(definition: object, since: number): void {
+    if (this.uncertainty > 0)
+      this.doubtedSteps.set(definition, (this.doubtedSteps.get(definition) ?? 0) + this.budget.spent - since);
   }
 
   own<T>(make: (runtime: Runtime) => T): T {

@@ -84,7 +84,7 @@ function holdsSettings(value: Value): boolean {
 }
 
 /** Under such a name even a bare word is taken for a path. */
-const ABOUT_FILES =
+export const ABOUT_FILES =
   /File|Output|Writer|Director|^(save|write|delete|remove|rm|mv|cp|mkdir|copy|move|clean|to_[a-z]|download|urlretrieve|extract)/;
 
 /** A path object always names a file. A text does where a library that may write is given it whole. */

@@ -1,11 +1,9 @@
 // Jobs that grow one plan, at a usual size and at ten times that; and whole repositories.
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import { CLI } from "../support/command-line";
 import { GROWING_JOBS } from "../support/growing-jobs";
 import { folderWith } from "../support/jobs";
-import { atMost, bareNode, medians, node, timed } from "./timing";
+import { atMost, medians, node, timed } from "./timing";
 
 export async function growth() {
   const rows = [];
@@ -39,15 +37,4 @@ export async function manyPartitions() {
   };
   const [large, small] = await medians(3, predict(100_000), predict(10_000));
   return [atMost(10, "A table of 100,000 partitions", large, "10,000", small)];
-}
-
-export async function repository(folder) {
-  const lines = fs
-    .readdirSync(folder, { recursive: true })
-    .filter((name) => /\.(scala|py)$/.test(name))
-    .reduce((all, name) => all + fs.readFileSync(path.join(folder, name), "utf8").split("\n").length, 0);
-  const [bare] = await medians(15, bareNode);
-  const ours = await timed(() => node([CLI, "predict", "."], folder));
-  const work = `\`predict .\` on ${path.basename(folder)}, ${lines.toLocaleString("en")} lines`;
-  return [atMost(Math.round(40 + lines / 250), work, ours, "`node -e 0`", bare)];
 }

@@ -3,7 +3,8 @@ import fs from "node:fs";
 import os from "node:os";
 import { coldPredict, largeListing, packageSize, simulation } from "./commands";
 import { busyServer, keystrokes, largeFolder, largeWorkspace, manyDocuments, memory } from "./editor";
-import { growth, manyPartitions, repository } from "./growth";
+import { growth, manyPartitions } from "./growth";
+import { repository } from "./repository";
 import { tableLogs } from "./table-logs";
 
 const BENCHMARKS = {

@@ -38,6 +38,11 @@ export function atMost(times, work, ours, baselineName, baseline) {
   ];
 }
 
+/** For a target that is a time. The ratio is still what compares across machines. */
+export function underMilliseconds(most, work, ours, baselineName, baseline) {
+  return atMost(0, work, ours, baselineName, baseline).with(-1, verdict(`under ${most} ms`, ours < most));
+}
+
 export function fasterBy(times, work, ours, spark) {
   const ratio = spark / ours;
   return [

@@ -46,6 +46,8 @@ export async function startServer(folder, { capabilities = {}, options = undefin
       connection.sendNotification("textDocument/didOpen", {
         textDocument: { uri: uriOf(name), languageId: "scala", version: ++version, text },
       }),
+    close: (name) =>
+      connection.sendNotification("textDocument/didClose", { textDocument: { uri: uriOf(name) } }),
     /** Without a range, the text replaces the whole document. */
     change: (name, text, range = undefined) =>
       connection.sendNotification("textDocument/didChange", {

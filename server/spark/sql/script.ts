@@ -54,7 +54,7 @@ export function substitute(text: string, valueOf: (name: string) => string | und
 
 /** SET and RESET, whose text is not SQL. RESET has no value, and no key where it resets all. */
 export function settingIn(statement: string): { key?: string; value?: string } | undefined {
-  const text = statement.replace(/^(?:\s|--.*|\/\*[^]*?\*\/)*/, "").replace(/[\s;]+$/, "");
+  const text = statement.replace(/^(?:\s|--.*|\/\*[^]*?\*\/)*/, "").replace(/(?<![\s;])[\s;]+$/, "");
   const bare = (written: string): string => written.trim().replace(/^`(.*)`$/s, "$1");
   const [, key, value] = /^set\s+(?!var(?:iable)?\s)(`[^`]*`|[^=\s]+)\s*=([^]*)$/i.exec(text) ?? [];
   if (key !== undefined && value !== undefined) return { key: bare(key), value: bare(value) };

@@ -149,6 +149,35 @@ describe("costly code under unknown conditions", () => {
     checkCounts(`for (name <- args) spark.table(name).repartition(4).cache().count()${AFTER}`));
 });
 
+describe("costly Python under unknown conditions", () => {
+  const job = (bottom, rest) => `import sys
+from pyspark import SparkContext
+sc = SparkContext("local[2]")
+slices = [3]
+def level0(flag):
+    ${bottom}
+${Array.from(
+  { length: 24 },
+  (_, level) => `def level${level + 1}(flag):
+    if len(flag) > ${level}: level${level}(flag)
+    else: level${level}(flag)`,
+).join("\n")}
+level24(sys.argv[1])
+${rest}`;
+  const options = { name: "job.py", files: { "in/a.txt": 10 } };
+
+  it("is passed over, and what it does not name stays known", async () => {
+    const source = job("pass", "after = sc.parallelize(range(9), slices[0])");
+    assert.deepEqual((await predict(source, options)).analysis.problems, []);
+    assert.match(await hover(source, "parallelize", options), /^3 slices/);
+  });
+
+  it("may have changed what it names", async () => {
+    const source = job("slices[0] = 4", "after = sc.parallelize(range(9), slices[0])");
+    assert.match(await hover(source, "parallelize", options), /^\? /);
+  });
+});
+
 describe("a method that only a library calls", () => {
   it("gives no hint of its own at the top of the file", async () => {
     const { analysis } = await predict(`

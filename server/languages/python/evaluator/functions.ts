@@ -1,7 +1,7 @@
 import type { Reason } from "../../../../shared/engine/reason";
 import { inActivation, type Activation } from "../../../machine/branching";
 import { isBlamed } from "../../../machine/budget";
-import { giveUpCall } from "../../../machine/escaping";
+import { giveUpCall, notFollowed } from "../../../machine/escaping";
 import { isUnknown, unknownValue, type Value } from "../../../machine/value";
 import { NO_KEYWORDS, pythonFunction, type Keywords, type PythonFunction } from "../library/object";
 import type { Expression, FunctionDefinition, Lambda } from "../syntax/ast";
@@ -21,7 +21,7 @@ import { Site } from "./site";
 import { standIn } from "./stand-ins";
 import { runBlock } from "./statements";
 import { Descriptor } from "./user-instance";
-import { widenAfter } from "./widening";
+import { widenAfterCall } from "./widening";
 
 /** A `def` or a `lambda`, with the frame that it was made in. */
 export class UserFunction implements PythonFunction {
@@ -151,6 +151,7 @@ export class UserFunction implements PythonFunction {
         values,
         evaluator.site.reason(`How deep ${this.name} recurs is decided when the job runs`, "recursion"),
       );
+    if (evaluator.isTooCostly(definition)) return this.giveUp(frame, values, evaluator.own(notFollowed));
     const [since, isOutermost] = [budget.spent, uncertainty > 0 && first === undefined];
     evaluator.enter();
     if (isOutermost) running.set(definition, uncertainty);
@@ -164,13 +165,19 @@ export class UserFunction implements PythonFunction {
       throw signal;
     } finally {
       evaluator.depth--;
+      evaluator.noteCost(definition, since);
       if (isOutermost) running.delete(definition);
     }
   }
 
   private giveUp(frame: Frame, values: readonly Value[], reason: Reason): Value {
     const { evaluator, definition } = this;
-    widenAfter(definition.kind === "def" ? definition.body : [definition.value], frame, reason, evaluator);
+    widenAfterCall(
+      definition.kind === "def" ? definition.body : [definition.value],
+      frame,
+      reason,
+      evaluator,
+    );
     for (const value of values) evaluator.outside.hold(value, reason);
     return giveUpCall(evaluator, [], reason);
   }

@@ -1,4 +1,6 @@
 import type { Reason } from "../../../../shared/engine/reason";
+import { noteChange } from "../../../machine/file-changes";
+import { ABOUT_FILES } from "../../../machine/outside-call";
 import { hasKind, unknownValue, type Value } from "../../../machine/value";
 import { symbolsIn } from "../syntax/scopes";
 import { namesMentioned, visit, type Syntax } from "../syntax/walk";
@@ -13,18 +15,33 @@ import { UserInstance } from "./user-instance";
 /** The methods through which code changes a session, a context or a conf. */
 const CONFIGURING = /^(set|config$|unset$|sql$|stop$|create\w*View$|cache$|persist$)/;
 
-/** Stands for code that is not run, or not to its end: it may have changed what it names, and so may its callees. */
+const STARTS_PROGRAM = /^(system|subprocess)$/;
+
+/** As `widenAfter`, for a function's whole body, which may also have written files. */
+export function widenAfterCall(
+  body: readonly Syntax[],
+  frame: Frame,
+  reason: Reason,
+  evaluator: Evaluator,
+): void {
+  const names = [...widenAfter(body, frame, reason, evaluator)];
+  if (names.some((name) => ABOUT_FILES.test(name) || STARTS_PROGRAM.test(name)))
+    noteChange(evaluator, { kind: "anywhere", reason });
+}
+
+/** Stands for code that is not run, or not to its end: it may have changed what it names, and so may its callees. Gives those names. */
 export function widenAfter(
   code: readonly Syntax[],
   frame: Frame,
   reason: Reason,
   evaluator: Evaluator,
-): void {
+): ReadonlySet<string> {
   forgetAssigned(code, frame, reason);
-  const seen = new Set<Value>();
+  const [seen, mentioned] = [new Set<Value>(), new Set<string>()];
   function reach(nodes: readonly Syntax[], from: Frame): void {
     const names = namesMentioned(nodes);
     const configures = [...names].some((name) => CONFIGURING.test(name));
+    for (const name of names) mentioned.add(name);
     visit(nodes, (node) => {
       if (node.kind !== "global" && node.kind !== "nonlocal") return;
       for (const name of node.names)
@@ -45,6 +62,7 @@ export function widenAfter(
     for (const name of names) touch(findVariable(from, name));
   }
   reach(code, frame);
+  return mentioned;
 }
 
 export function forgetAssigned(code: readonly Syntax[], frame: Frame, reason: Reason): void {

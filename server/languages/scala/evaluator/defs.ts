@@ -1,6 +1,6 @@
 import type { Reason } from "../../../../shared/engine/reason";
 import { either, inActivation, repeatedly } from "../../../machine/branching";
-import { EVALUATION_LIMITS, isBlamed } from "../../../machine/budget";
+import { isBlamed } from "../../../machine/budget";
 import { blank } from "../../../machine/joining";
 import { hasKind, isUnknown, unknownValue, type Unknown, type Value } from "../../../machine/value";
 import type { DefDefinition, Expression, Parameter, Type } from "../syntax/ast";
@@ -133,9 +133,7 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
     return runBlindly(evaluator, definition, parameters, reason);
   }
   const since = evaluator.budget.spent;
-  const cost = evaluator.uncertainty > 0 ? (evaluator.doubtedSteps.get(definition) ?? 0) : undefined;
-  const isCostly = parameters.file !== evaluator.file || (cost ?? 0) > EVALUATION_LIMITS.stepsPerDoubtedDef;
-  if (cost !== undefined && isCostly && evaluator.budget.isStrained)
+  if (evaluator.isTooCostly(definition, parameters.file === evaluator.file ? undefined : 0))
     return unknownOfType(evaluator, definition.type, passOver(evaluator, parameters), parameters);
   evaluator.running.set(definition, evaluator.uncertainty);
   try {
@@ -145,7 +143,7 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
     if (enteredAt !== undefined || isEntry || !isBlamed(evaluator.budget, signal, since)) throw signal;
     return runBlindly(evaluator, definition, parameters, signal.reason);
   } finally {
-    if (cost !== undefined) evaluator.doubtedSteps.set(definition, cost + evaluator.budget.spent - since);
+    evaluator.noteCost(definition, since);
     if (enteredAt === undefined) evaluator.running.delete(definition);
     else evaluator.running.set(definition, enteredAt);
   }

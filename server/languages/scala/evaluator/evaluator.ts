@@ -40,8 +40,6 @@ export class Evaluator extends Machine<Site> {
   readonly abandoned = new Map<DefDefinition, Reason>();
   /** Defs that have been run for any arguments, with the cells that this changed. */
   readonly summaries = new Map<DefDefinition, { reason: Reason; changed: ReadonlySet<Cell<unknown>> }>();
-  /** The steps that each def has taken under unknown conditions. */
-  readonly doubtedSteps = new Map<DefDefinition, number>();
 
   constructor(options: EvaluatorOptions) {
     super(options);
