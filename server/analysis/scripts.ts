@@ -75,7 +75,7 @@ function runStep(sitting: Sitting, file: SourceFile, step: Step): void {
     }
     case "foreign": {
       const text = `What ${step.text} does is not followed, and it may change the session`;
-      return loseTrack(sitting, file, step, { text, label: `after ${step.text}` });
+      return skipStep(sitting, file, step, { text, label: `after ${step.text}` });
     }
   }
 }
@@ -104,12 +104,12 @@ function runOther(sitting: Sitting, file: SourceFile, step: Step & { readonly te
   const tried = path.kind === "known" ? EXTENSIONS.map((each) => sitting.sources.at(path.value + each)) : [];
   const other = tried.find(({ kind }) => kind !== "missing");
   const lost = (why: string): void =>
-    loseTrack(sitting, file, step, {
+    skipStep(sitting, file, step, {
       text: `%run ${name} may change the session, and ${why}`,
       label: `after %run ${baseName(name)}`,
     });
 
-  if (other?.kind === "loading") return loseTrack(sitting, file, step, LOADING);
+  if (other?.kind === "loading") return skipStep(sitting, file, step, LOADING);
   if (other?.kind === "unavailable") return lost(`cannot be read. ${other.reason.text}`);
   if (other?.kind !== "found") return lost("no such file lies beside this one");
   if (sitting.open.includes(other.value.path)) return lost("runs itself");
@@ -121,7 +121,7 @@ function runOther(sitting: Sitting, file: SourceFile, step: Step & { readonly te
   runSteps(sitting, other.value);
 }
 
-function loseTrack({ machine }: Sitting, file: SourceFile, step: Step, why: Reason): void {
+function skipStep({ machine }: Sitting, file: SourceFile, step: Step, why: Reason): void {
   const call = callAt(machine, file, step, step.kind);
   const reason = why === LOADING ? why : { ...why, origin: call.origin() };
   if (/\bspark\b/i.test(file.text) || file.script?.vendor) scriptSession(call);

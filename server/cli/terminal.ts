@@ -1,5 +1,6 @@
 import { maskData } from "../presentation/masking";
 import { printable } from "../presentation/plain-text";
+import { relativePath, toViewPath } from "../workspace/storage/paths";
 
 export const EXIT = { done: 0, findings: 1, wrongCall: 2, fault: 3 } as const;
 
@@ -43,4 +44,9 @@ export function clearProgress(): void {
 /** Whether standard output is a terminal that takes colours, NO_COLOR considered. */
 export function wantsColour(): boolean {
   return process.stdout.isTTY && process.stdout.hasColors();
+}
+
+/** A path as seen from the current folder. */
+export function shown(path: string): string {
+  return relativePath(toViewPath("."), path);
 }

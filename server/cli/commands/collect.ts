@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { Option, type Command } from "commander";
+import { type Command } from "commander";
 import { formatBytes } from "../../../shared/engine/format";
 import { RUN_CANCELLED } from "../../../shared/protocol/messages";
 import { printable } from "../../presentation/plain-text";
@@ -19,24 +19,25 @@ import { collectorScript } from "../../real-spark/collect/script";
 import { wantsOf } from "../../real-spark/collect/wants";
 import { findInstallation } from "../../real-spark/installation";
 import { environmentsOf } from "../../workspace/configuration/build/python-packages";
-import type { Choices, WorkspaceOptions } from "../../workspace/configuration/options";
 import { findProfile, type ActiveProfile } from "../../workspace/configuration/profiles/find-profile";
 import { profileTools } from "../../workspace/configuration/profiles/lazy";
 import { relativePath, toViewPath } from "../../workspace/storage/paths";
 import { systemCodeOf } from "../../workspace/storage/refusals";
-import { openWorkspace, withJobOptions } from "../job-options";
 import { predictFile } from "../predict-paths";
-import { complain, print, UsageError } from "../terminal";
+import {
+  cancellably,
+  openAsEditor,
+  variablesUnder,
+  withSparkOptions,
+  type SparkOptions,
+} from "../spark-options";
+import { complain, print, shown, UsageError } from "../terminal";
 
-interface CollectOptions extends Choices {
-  readonly sparkHome?: string;
+interface CollectOptions extends SparkOptions {
   readonly output?: string;
   readonly script?: string | true;
   readonly columnStatistics?: boolean;
-  readonly editorOptions?: string;
 }
-
-const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export function registerCollect(program: Command): void {
   const command = program
@@ -46,10 +47,6 @@ export function registerCollect(program: Command): void {
     )
     .argument("<file>", "the job, which is not run")
     .option(
-      "--spark-home <folder>",
-      "Spark's installation (default: SPARK_HOME, else that of spark-submit on the PATH)",
-    )
-    .option(
       "--output <file>",
       "the snapshot (default: JOB.PROFILE.snapshot.jsonl beside partition-lens.json)",
     )
@@ -57,9 +54,8 @@ export function registerCollect(program: Command): void {
       "--script [file]",
       "only write a script for a spark-shell elsewhere (default: collect-JOB.scala.txt)",
     )
-    .option("--column-statistics", "also keep the least and greatest value of each column in each file")
-    .addOption(new Option("--editor-options <file>", "the options of the editor that asks").hideHelp());
-  withJobOptions(command).action(collect);
+    .option("--column-statistics", "also keep the least and greatest value of each column in each file");
+  withSparkOptions(command).action(collect);
 }
 
 async function collect(job: string, options: CollectOptions): Promise<void> {
@@ -71,8 +67,7 @@ async function collect(job: string, options: CollectOptions): Promise<void> {
     editorOptions,
     ...flags
   } = options;
-  const workspace = await openWorkspace(flags);
-  if (editorOptions) workspace.configure(JSON.parse(readFileSync(editorOptions, "utf8")) as WorkspaceOptions);
+  const workspace = await openAsEditor(flags, editorOptions);
   const { analysis, inputs, shownPath } = predictFile(workspace, job);
   const { file } = analysis;
   const context = workspace.contextOf(file.path);
@@ -113,13 +108,7 @@ async function collect(job: string, options: CollectOptions): Promise<void> {
     throw new UsageError(`${installation} Where Spark is on another machine, use --script.`);
   if (!existsSync(path.dirname(target)))
     throw new UsageError(`The folder of ${shown(target)} does not exist`);
-  const variables = Object.entries(profile.settings.env ?? {}).map(([name, value]) => [name, String(value)]);
-  const [scratch, cancellation] = [
-    mkdtempSync(path.join(tmpdir(), "partition-lens-")),
-    new AbortController(),
-  ];
-  const cancel = (): void => cancellation.abort();
-  for (const signal of INTERRUPTS) process.on(signal, cancel);
+  const scratch = mkdtempSync(path.join(tmpdir(), "partition-lens-"));
   try {
     let hasNamedFailures = false;
     function say(line: string): void {
@@ -127,11 +116,16 @@ async function collect(job: string, options: CollectOptions): Promise<void> {
       if (!/^(wrote|nothing was written)/.test(line)) complain(line);
     }
     complain(`starting the Spark in ${installation.home}`);
-    const env = { ...process.env, ...Object.fromEntries(variables) } as NodeJS.ProcessEnv;
-    const result = await collectInRounds(
-      { file, inputs, hasColumnStatistics, scratch, installation, env, say, signal: cancellation.signal },
-      wants,
-    );
+    const collection = {
+      file,
+      inputs,
+      hasColumnStatistics,
+      scratch,
+      installation,
+      say,
+      env: variablesUnder(profile),
+    };
+    const result = await cancellably((signal) => collectInRounds({ ...collection, signal }, wants));
     const kept = existsSync(target) ? `, and ${shown(target)} is as it was` : "";
     if (result.kind === "collected") return keep(result.path, target, profile);
     if (result.kind === "failed") {
@@ -141,7 +135,6 @@ async function collect(job: string, options: CollectOptions): Promise<void> {
     complain(`cancelled${kept}`);
     process.exitCode = RUN_CANCELLED;
   } finally {
-    for (const signal of INTERRUPTS) process.off(signal, cancel);
     rmSync(scratch, { recursive: true, force: true });
   }
 }
@@ -172,8 +165,4 @@ function writing(file: string, write: () => void): void {
   } catch (error) {
     throw new UsageError(`${shown(toViewPath(file))} cannot be written (${systemCodeOf(error)})`);
   }
-}
-
-function shown(file: string): string {
-  return relativePath(toViewPath("."), file);
 }

@@ -5,14 +5,14 @@ import { compareCalls, type Comparison } from "../../advice/diff/changes";
 import { diffJson, diffMarkdown, diffText, isPastLimit, type DiffReport } from "../../advice/diff/report";
 import { onFault } from "../../machine/faults";
 import { SPARK_VERSION, type Choices } from "../../workspace/configuration/options";
-import { relativePath, toViewPath } from "../../workspace/storage/paths";
+import { toViewPath } from "../../workspace/storage/paths";
 import { describeAbsence } from "../../workspace/storage/refusals";
 import { Workspace } from "../../workspace/workspace";
 import { baseAt, type Base } from "../base-revision";
 import { matching, openWorkspace, optionsOf, withJobOptions } from "../job-options";
 import { placeOf, predictPaths } from "../predict-paths";
 import { requireProfile } from "../profile-options";
-import { complain, EXIT, print, printJson, UsageError } from "../terminal";
+import { complain, EXIT, print, printJson, shown, UsageError } from "../terminal";
 
 interface Options extends Choices {
   readonly base?: string;
@@ -113,8 +113,4 @@ function together(comparisons: readonly Comparison[]): Comparison {
     paired: comparisons.reduce((total, { paired }) => total + paired, 0),
     unknown: comparisons.reduce((total, { unknown }) => total + unknown, 0),
   };
-}
-
-function shown(path: string): string {
-  return relativePath(toViewPath("."), path);
 }

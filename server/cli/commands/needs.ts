@@ -7,10 +7,9 @@ import { printable } from "../../presentation/plain-text";
 import type { Choices } from "../../workspace/configuration/options";
 import { findProfile } from "../../workspace/configuration/profiles/find-profile";
 import { PROFILE_FILE } from "../../workspace/configuration/profiles/problems";
-import { relativePath, toViewPath } from "../../workspace/storage/paths";
 import { openWorkspace, withJobOptions } from "../job-options";
 import { placeOf, predictPaths } from "../predict-paths";
-import { print, printJson } from "../terminal";
+import { print, printJson, shown } from "../terminal";
 
 interface Options extends Choices {
   readonly json?: true;
@@ -108,8 +107,4 @@ function placesOf({ places }: Listed, most = MOST_PLACES): string {
 
 function shownPlace(origin: Origin): Origin {
   return { ...origin, path: shown(origin.path) };
-}
-
-function shown(path: string): string {
-  return relativePath(toViewPath("."), path);
 }

@@ -6,6 +6,7 @@ import type { Environment } from "../environment";
 import { blockSizeOf } from "../files/block-size";
 import { canSplitFile, findCodec } from "../files/codecs";
 import { countCombined } from "../files/combine";
+import { escapeGlob } from "../files/glob-pattern";
 import { groupOf, inputOf, listInput, type FileGroup, type InputFiles } from "../files/input-files";
 import { planSplits } from "../files/splits";
 import type { Pruned } from "../frames/scans/pruning";
@@ -83,13 +84,7 @@ function list(folders: readonly ScanFolder[], table: Table, job: HiveJob): Input
     inputOf([groupOf(folder, [{ kind: "file", name: "emptyFile", size: 0 }])]);
   if (folders.length === 0) return [dummy(table.location)];
   return folders.map(({ path, files }) => {
-    const input = need(
-      listInput(
-        files.length === 0 ? [] : [path.replace(/[*?[\]{}\\]/g, "\\$&")],
-        subfolders,
-        job.environment,
-      ),
-    );
+    const input = need(listInput(files.length === 0 ? [] : [escapeGlob(path)], subfolders, job.environment));
     return input.fileCount > 0 ? input : dummy(path);
   });
 }
