@@ -71,7 +71,7 @@ export async function* askSpark(jars, folder, jobs = ["Job.scala"], jobArguments
 
 /** Runs a JVM, and gives the answers of each job that finishes in it. All else goes to its log. */
 async function* answersOfJava(jars, folder, args) {
-  const home = (versionOf(jars) < "3" && process.env.JAVA8_HOME) || process.env.JAVA_HOME;
+  const home = (versionOf(jars) < "3.3" && process.env.JAVA8_HOME) || process.env.JAVA_HOME;
   const classPath = ["classes", path.join(jars, "*")].join(path.delimiter);
   const logFile = path.join(folder, "java.log");
   const log = fs.openSync(logFile, "w");

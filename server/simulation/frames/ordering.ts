@@ -29,7 +29,9 @@ export function runSort(node: PlanOf<"sort">, run: Run): Table {
   if (!node.isGlobal) return sortedWithin(child, input, order, run);
   const isOrdered = (partitioning: Partitioning): boolean | undefined =>
     partitioning.kind === "range"
-      ? partitioning.order.every((key, index) => isSameExpression(key, order[index] ?? key))
+      ? partitioning.keySets.some((keys) =>
+          keys.every((key, index) => isSameExpression(key, order[index] ?? key)),
+        )
       : partitioning.kind === "vague"
         ? undefined
         : partitioning.kind === "single";

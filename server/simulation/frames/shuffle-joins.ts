@@ -143,6 +143,9 @@ function mayBroadcast(join: PlanOf<"join">, { conf, isAdaptive }: Run): boolean 
   const own = valueOf(conf, SQL_KEYS.adaptiveBroadcastThreshold) ?? Infinity;
   const threshold = Number.isNaN(own) ? (valueOf(conf, SQL_KEYS.broadcastThreshold) ?? Infinity) : own;
   return (
-    isAdaptive && threshold >= 0 && !asksForShuffle(join) && SIDES.some((side) => canBuild(join.type, side))
+    isAdaptive &&
+    threshold >= 0 &&
+    !asksForShuffle(join, conf) &&
+    SIDES.some((side) => canBuild(join.type, side))
   );
 }

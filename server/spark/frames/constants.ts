@@ -1,9 +1,10 @@
 import { explicitCast } from "../../../shared/engine/frames/analyser/applications";
 import { constant, type Literal, unknownConstant } from "../../../shared/engine/frames/logical/expression";
 import { castDatum } from "../../../shared/engine/frames/values/casts";
-import { TYPES } from "../../../shared/engine/frames/values/data-types";
+import { decimalType, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { hashOf, newId } from "../../../shared/engine/frames/values/identities";
 import { memoised } from "../../../shared/engine/frames/values/memoised";
+import { parseDecimal, precisionOf } from "../../../shared/engine/jvm/decimal";
 import type { Reason } from "../../../shared/engine/reason";
 import { isBoxed, maybe } from "../../machine/expecting";
 import type { Runtime } from "../../machine/runtime";
@@ -15,6 +16,8 @@ export const NOT_MODELLED: Reason = {
   text: "A value in this column expression is not modelled",
   label: "not known",
 };
+
+const DIGITS_OF_A_DOUBLE = 15;
 
 const BOXED_TYPES = {
   double: TYPES.double,
@@ -48,6 +51,10 @@ export function literalOf(value: Value, runtime: Runtime): Literal {
     (value.types[0] === "datetime.date" ||
       value.types.some((type) => type === "java.sql.Date" || type === "java.time.LocalDate"));
   const text = plainText(value, runtime);
+  const decimal =
+    hasKind(value, "native") && /decimal/i.test(value.types[0] ?? "") && parseDecimal(text ?? "");
+  if (decimal && decimal.scale >= 0 && precisionOf(decimal) <= DIGITS_OF_A_DOUBLE)
+    return constant(Number(text), decimalType(Math.max(precisionOf(decimal), decimal.scale), decimal.scale));
   const days = isDate && text !== undefined ? castDatum(text, TYPES.string, TYPES.date) : undefined;
   const id = text === undefined ? identityOf(value) : hashOf([text]);
   return days === undefined

@@ -78,7 +78,7 @@ export const FRAME_ACTIONS = methods<FrameValue>({
     const args = typeof first === "boolean" ? [undefined, first] : [first, ...rest];
     const asked = numberOf(args[0] ?? SHOWN_ROWS);
     const rows = asked.kind === "known" ? known(asked.value + 1) : asked;
-    run(self, { kind: "take", rows }, [args[0] ?? SHOWN_ROWS, args[1], args[2]], call);
+    run(self, { kind: "take", rows, isShown: true }, [args[0] ?? SHOWN_ROWS, args[1], args[2]], call);
     return UNIT;
   },
   "head|first|take|takeAsList|tail|isEmpty(n?)": (self, args, call) => {

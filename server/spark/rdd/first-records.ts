@@ -1,18 +1,20 @@
 import type { Reason } from "../../../shared/engine/reason";
 import type { Runtime } from "../../machine/runtime";
 import { hasKind, UNIT, unknownValue, type Value } from "../../machine/value";
+import type { CallSite } from "../../source/call-site";
 import type { RddValue } from "./rdd-value";
 
 /** What shows the type of an RDD's records. Unless `isWhole`, their values say nothing of the others. */
 export interface FirstRecords {
   readonly records: readonly Value[];
   readonly isWhole: boolean;
-  /** A function that may box a number has had a part in them. */
+  /** The source names a boxed type, or a function that may box a number has had a part in them. */
   readonly mayBeBoxed?: boolean;
 }
 
 const NOT_COMPUTED: Reason = { text: "Records are not computed while predicting", label: "a record" };
 const MOST_RECORDS = 500;
+const BOXED_TYPE = /\bInteger\b|java\.lang\./;
 const KEEPS_RECORDS = /^(coalesce|repartition|sort)$/;
 const KEEPS_TYPE = /^(filter|distinct|union|sample|randomSplit|intersection|subtract)$/;
 
@@ -28,6 +30,7 @@ export function firstRecordsOf(rdd: RddValue, runtime: Runtime): FirstRecords {
     return {
       records: Array.from({ length: isWhole ? view.length : 1 }, (_, index) => view.at(index)),
       isWhole,
+      mayBeBoxed: call !== undefined && namesBoxedType(call.site, view.at(0)),
     };
   }
   if (!recipe || !input) return open;
@@ -45,6 +48,11 @@ export function firstRecordsOf(rdd: RddValue, runtime: Runtime): FirstRecords {
         isWhole: isWhole && records.length === given.records.length,
         mayBeBoxed: given.mayBeBoxed || !isPlain,
       };
+}
+
+/** A number does not show its type. That of a tuple's part may be written anywhere in the file. */
+function namesBoxedType({ file, span }: CallSite, record: Value): boolean {
+  return BOXED_TYPE.test(hasKind(record, "tuple") ? file.text : file.text.slice(span.start, span.end));
 }
 
 /** As far as the function gets within the steps of a glance. What it changes is undone. */

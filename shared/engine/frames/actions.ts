@@ -9,7 +9,10 @@ import { analysed } from "./analyser/resolve";
 import { select } from "./analyser/select";
 import { behaves, type SqlConf } from "./conf/settings";
 import { countLabel, headlineOf, type Frame } from "./frame";
-import { plan, project, type Plan } from "./logical/plan";
+import { copyOf } from "./logical/expression";
+import { plan, project, withOutput, type Plan } from "./logical/plan";
+import { nodesOf } from "./logical/plan-walks";
+import { isDeterministic } from "./optimiser/rule";
 import { perhapsStages, type FrameStage } from "./physical/stages";
 import { isBareCheck, stagesOf, type FrameActionKind } from "./queries/fetching";
 import { outputOf, writerOrder, type Output, type WriteLayout } from "./queries/output-files";
@@ -187,6 +190,27 @@ function describeStages(stages: readonly FrameStage[]): string | undefined {
   return likely > 1 ? `${isSure ? "" : "≈ "}${plural(likely, "stage")}` : undefined;
 }
 
+const MAY_BE_TEXT: Reason = {
+  text: "Whether show has to turn a column into text, which keeps it from fetching straight from a limit, is not known",
+  label: "types not known",
+};
+
+/** `show` turns the columns into text. That projection counts above random numbers, and in earlier releases above a limit. */
+function asShown(rows: Plan, conf: SqlConf): Plan {
+  const texts = withOutput(rows, rows.output.map(copyOf));
+  if (rows.kind === "project" && !isDeterministic(rows)) return texts;
+  const others = rows.output.filter(({ type }) => type.kind !== "string" && type.kind !== "binary");
+  if (
+    behaves(conf, "projectionsPassLimits") ||
+    others.length === 0 ||
+    !nodesOf(rows).some(({ kind }) => kind === "limit")
+  )
+    return rows;
+  return others.some(({ type }) => type.kind !== "unknown")
+    ? texts
+    : plan({ kind: "choice", children: [texts, rows], reason: MAY_BE_TEXT, hasFavourite: true });
+}
+
 function planOfAction(child: Plan, action: FrameActionKind, conf: SqlConf): Plan {
   if (action.kind === "write")
     return plan({ kind: "write", child, order: writerOrder(child, action.layout, conf) });
@@ -194,7 +218,7 @@ function planOfAction(child: Plan, action: FrameActionKind, conf: SqlConf): Plan
   if (action.kind === "take")
     return plan({
       kind: "limit",
-      child: action.isEmptyCheck ? project(child, []) : child,
+      child: action.isEmptyCheck ? project(child, []) : action.isShown ? asShown(child, conf) : child,
       rows: action.rows.kind === "known" ? action.rows : known(Number.MAX_SAFE_INTEGER),
     });
   return action.kind === "count" ? analysed(() => select(child, [applied("count", STAR)], { conf })) : child;

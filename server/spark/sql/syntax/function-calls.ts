@@ -6,6 +6,7 @@ import {
   type WindowSpec,
 } from "../../../../shared/engine/frames/analyser/column";
 import { unknownConstant } from "../../../../shared/engine/frames/logical/expression";
+import { FILTER_CLAUSE } from "../../../../shared/engine/frames/logical/functions";
 import { frameOfWords } from "../../../../shared/engine/frames/logical/window-frame";
 import { TYPES } from "../../../../shared/engine/frames/values/data-types";
 import { giveUp } from "../../../../shared/engine/reason";
@@ -41,7 +42,7 @@ export function functionCall(path: readonly string[], grammar: Grammar, rules: E
       ...call,
       args: [
         applied(
-          "case",
+          isOrdered ? "case" : FILTER_CLAUSE,
           isOrdered || !ignoresNulls(name) ? applied("lambda", ...more) : (more[0] ?? STAR),
           first.kind === "star" ? literalColumn(1, TYPES.int) : first,
         ),

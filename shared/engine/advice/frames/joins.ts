@@ -47,7 +47,7 @@ function justMissed(join: PlanOf<"join">, { query: { conf } }: FrameAction): Adv
   const { timesThreshold, mostBytes, otherBytes } = RULES["broadcast-just-missed"].threshold;
   const threshold = valueOf(conf, SQL_KEYS.broadcastThreshold) ?? -1;
   const isShuffled = joinKeysOf(join).left.length > 0 && broadcastSides(join, conf)[0] === undefined;
-  if (!isShuffled || asksForShuffle(join)) return [];
+  if (!isShuffled || asksForShuffle(join, conf)) return [];
   return SIDES.flatMap((side): Advice[] => {
     const { likely, max } = sizeInBytes(join[side], conf);
     const large = join[otherSide(side)];

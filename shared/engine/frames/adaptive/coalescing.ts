@@ -122,8 +122,10 @@ function adaptAnew(group: ShuffleGroup, share: number, conf: SqlConf): Adapted {
     : likelyOf(width) > MOST_SIMULATED
       ? Math.min(likelyOf(width), bytes.likely / target)
       : Math.max(1, coalescedCount(kept.sizes, target, minimum) + kept.skewed);
+  // A rebalance without keys that is not coalesced may be read by mapper, which leaves more than half.
+  const mayBeLocal = exchanges.some(({ origin, keys }) => origin === "rebalance" && keys.length === 0);
   const count = bounded(
-    isOn ? 1 : bounds(width).min,
+    isOn ? 1 : Math.ceil(bounds(width).min / (mayBeLocal ? 2 : 1)),
     most,
     Number.isNaN(bytes.likely + target) ? NaN : coalesced + added,
   );

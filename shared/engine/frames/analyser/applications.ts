@@ -1,15 +1,15 @@
 import type { DataType } from "../../data/types";
 import type { SqlConf } from "../conf/settings";
+import { COMPARISONS } from "../logical/comparisons";
 import { constant, unknownConstant, type Expression } from "../logical/expression";
 import { opaque } from "../logical/expression-walks";
-import { functionInfo, isNullable, resultType } from "../logical/functions";
+import { FILTER_CLAUSE, functionInfo, isNullable, resultType } from "../logical/functions";
 import { implementationOf } from "../logical/implementations";
 import { atomicType, isIntegral, typeName, TYPES } from "../values/data-types";
 import { newId } from "../values/identities";
 import { arithmeticType, castInto, commonType, comparisonType } from "./coercion";
 import { structOf, withField } from "../logical/structs";
 
-const COMPARISONS = new Set(["=", "<=>", "<", "<=", ">", ">="]);
 const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "div", "pmod"]);
 
 type Rewrite = (
@@ -39,6 +39,7 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
   "!=": (args, apply) => apply("not", apply("=", ...args)),
   // Catalyst holds an `If` apart from a `CaseWhen` of one branch.
   if: (args, apply) => ({ ...apply("case", ...args), detail: "if" }),
+  [FILTER_CLAUSE]: (args, apply) => ({ ...apply("case", ...args), detail: FILTER_CLAUSE }),
   nvl: (args, apply) => apply("coalesce", ...args),
   ifnull: (args, apply) => apply("coalesce", ...args),
   nvl2: ([value = NULL, ...results], apply) => apply("if", apply("isnotnull", value), ...results),

@@ -54,6 +54,13 @@ export function arithmeticType(name: string, types: readonly DataType[], conf: S
   return name === "/" ? TYPES.double : name === "div" ? TYPES.long : type;
 }
 
+/** `Cast.canUpCast`, among the numbers that are no decimals. */
+export function widensTo(from: DataType, to: DataType): boolean {
+  return (
+    NUMERIC_ORDER.includes(from.kind) && NUMERIC_ORDER.indexOf(from.kind) < NUMERIC_ORDER.indexOf(to.kind)
+  );
+}
+
 function widerType(first: DataType, second: DataType): DataType | undefined {
   if (first.kind === "null" || isSameType(first, second)) return second;
   if (second.kind === "null") return first;

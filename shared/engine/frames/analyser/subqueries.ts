@@ -1,5 +1,5 @@
 import { giveUp, type Reason } from "../../reason";
-import type { SqlConf } from "../conf/settings";
+import { behaves, type SqlConf } from "../conf/settings";
 import {
   copyOf,
   isApplied,
@@ -12,8 +12,10 @@ import {
   type Subquery,
 } from "../logical/expression";
 import {
+  aggregatesIn,
   conjunction,
   conjunctsOf,
+  hasSubquery,
   includesExpression,
   operandsOf,
   predicate,
@@ -42,7 +44,17 @@ export function subqueryOf(
   written: Plan,
   values: readonly Expression[],
   conf: SqlConf,
-): Subquery {
+): Expression {
+  const [alone] =
+    (form === "scalar" && behaves(conf, "oneRowSubqueriesAreInlined") && overOneRow(written)) || [];
+  if (alone && !hasSubquery(alone.value)) return alone.value;
+  if (
+    form === "scalar" &&
+    behaves(conf, "countsInSubqueriesJoinTwice") &&
+    isCorrelated(written) &&
+    hasInnerCount(written)
+  )
+    giveUp(DEEPLY_CORRELATED);
   const { plan: inner, correlated } = pullUp(written, form);
   // Fresh ids keep its columns apart from the outer query's, which may read the same table.
   const fresh = inner.output.map(copyOf);
@@ -64,6 +76,16 @@ export function subqueryOf(
     type,
     nullable: form !== "exists",
   };
+}
+
+/** Whether steps follow an aggregate without keys whose row for no match they could tell from null. */
+function hasInnerCount(node: Plan, isTop = true, isFiltered = false): boolean {
+  if (!("child" in node)) return false;
+  if (node.kind === "aggregate" && node.keys.length === 0 && !isTop) {
+    const counts = aggregatesIn(expressionsOf(node)).some(({ nullable }) => !nullable);
+    if (counts || (isFiltered && isCorrelated(node))) return true;
+  }
+  return hasInnerCount(node.child, false, isFiltered || node.kind === "filter");
 }
 
 /** `RewriteLateralSubquery`: a join on the conditions that read the left side's row. */

@@ -15,7 +15,7 @@ import {
   type Named,
 } from "../logical/expression";
 import { keyOf, partsOf } from "../logical/expression-walks";
-import { plan, project, type Plan } from "../logical/plan";
+import { project, type Plan } from "../logical/plan";
 import { canonicalOf } from "../logical/plan-walks";
 import { columnOf, distinctOf } from "../statistics/column-estimates";
 import {
@@ -104,14 +104,11 @@ function inSourceOrder(node: Plan): Plan {
 
 export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, conf: SqlConf): Exchange {
   const { by, keys, width, origin, combining } = shape;
-  const sent = plan({
-    kind: "project",
-    child: behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child,
-    columns: [...keys, ...(combining?.keys ?? []), ...(combining?.aggregates ?? [])].map((value) => ({
-      attribute: UNNAMED,
-      value,
-    })),
-  });
+  const sent = withKeys(behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child, [
+    ...keys,
+    ...(combining?.keys ?? []),
+    ...(combining?.aggregates ?? []),
+  ]);
   const unique = valueOf(conf, SQL_KEYS.reuseExchanges) === false ? newId() : 0;
   const key = hashOf([
     canonicalOf(sent),
@@ -139,6 +136,14 @@ export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, co
 }
 
 const UNNAMED = newAttribute("", TYPES.unknown);
+
+/** A plan whose `canonicalOf` is equal where the same rows are sent by the same keys. */
+export function withKeys(child: Plan, keys: readonly Expression[]): Plan {
+  return project(
+    child,
+    keys.map((value) => ({ attribute: UNNAMED, value })),
+  );
+}
 
 /** `MapStatus` keeps each block's size as a power of 1.1, rounded up. */
 const ROUNDING = amount(1, 1.1, 1.05);

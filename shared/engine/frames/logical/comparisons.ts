@@ -9,7 +9,16 @@ export interface Bound extends Bounds {
   readonly operand: Expression;
 }
 
-const MIRRORED: Readonly<Record<string, string>> = { "=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=" };
+export const COMPARISONS: ReadonlySet<string> = new Set(["=", "<=>", "<", "<=", ">", ">="]);
+
+/** Each comparison with its sides swapped. */
+export const MIRRORED: Readonly<Record<string, string>> = {
+  "=": "=",
+  "<": ">",
+  "<=": ">=",
+  ">": "<",
+  ">=": "<=",
+};
 
 /** Exact for whole numbers and dates. For other numbers the bounds may let through what the comparison does not. */
 export function boundOf(condition: Expression): Bound | undefined {

@@ -16,7 +16,7 @@ import {
 } from "./expression";
 
 const COMMUTATIVE = new Set(["=", "<=>", "and", "or", "+", "*", "&", "|", "^", "greatest", "least"]);
-const MIRRORED: Readonly<Record<string, string>> = { ">": "<", ">=": "<=" };
+const AS_LESS: Readonly<Record<string, string>> = { ">": "<", ">=": "<=" };
 
 /** The names under which Spark registers one class. */
 const SYNONYMS = new Map(
@@ -46,7 +46,7 @@ export function keyWith(
   if (expression.kind === "subquery")
     return hashOf([expression.form, ...expression.plan.output.map(({ id }) => id), ...parts]);
   const { name, detail, type } = expression;
-  if (Object.hasOwn(MIRRORED, name)) return hashOf([MIRRORED[name], detail, false, ...parts.reverse()]);
+  if (Object.hasOwn(AS_LESS, name)) return hashOf([AS_LESS[name], detail, false, ...parts.reverse()]);
   const unordered = parts.splice(COMMUTATIVE.has(name) ? 0 : name === "in" ? 1 : parts.length);
   return hashOf([
     SYNONYMS.get(name) ?? name,

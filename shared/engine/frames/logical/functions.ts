@@ -171,6 +171,9 @@ export function isNullIntolerant({ name }: Application): boolean {
   );
 }
 
+/** An aggregate's FILTER is a CASE around its argument, under this name and detail. */
+export const FILTER_CLAUSE = "filter where";
+
 type NullRule = (nullable: readonly boolean[]) => boolean;
 
 const NULL_RULES = new Map(

@@ -24,9 +24,13 @@ export const joinKeysOf = memoised((join: PlanOf<"join">): JoinKeys => {
   for (const conjunct of conjunctsOf(join.condition)) {
     const operands =
       !join.isNullAware && (isApplied(conjunct, "=") || isApplied(conjunct, "<=>")) ? conjunct.args : [];
-    const [left, right] = [join.left, join.right].map((side) =>
-      operands.find((operand) => isFrom(side, operand)),
-    );
+    const sided = [join.left, join.right].map((side) => operands.find((operand) => isFrom(side, operand)));
+    // Beside <=> a constant is a key of the other side.
+    const fixed =
+      isApplied(conjunct, "<=>") && sided.some(Boolean)
+        ? operands.find(({ kind }) => kind === "literal")
+        : undefined;
+    const [left = fixed, right = fixed] = sided;
     if (!left || !right) {
       keys.others.push(conjunct);
       continue;

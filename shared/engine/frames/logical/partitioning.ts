@@ -1,44 +1,71 @@
 import type { Count } from "../../count";
-import { isApplied, isPassed, type Expression, type Named } from "./expression";
-import { keyOf, opaque, readsOnly, replacing } from "./expression-walks";
+import { append } from "../../maps";
+import { memoisedBriefly } from "../values/memoised";
+import { argsOf, isApplied, isPassed, type Expression, type Named } from "./expression";
+import { keyOf, opaque, readsOnly, withArgs } from "./expression-walks";
 import { fieldOf } from "./structs";
 
 /** How a step's rows are spread. "vague" may or may not spare a later step its shuffle. */
 export type Partitioning =
   | { readonly kind: "unknown" | "single" | "vague" }
-  /** A join's output is hashed by the keys of either side. */
-  | { readonly kind: "hash"; readonly keySets: readonly (readonly Expression[])[]; readonly width: Count }
-  | { readonly kind: "range"; readonly order: readonly Expression[]; readonly width: Count };
+  /** Each set spells the same keys, by another alias or by a join's other side. Those of a range are sort orders. */
+  | { readonly kind: "hash"; readonly keySets: KeySets; readonly width: Count }
+  | { readonly kind: "range"; readonly keySets: KeySets; readonly width: Count };
+
+type KeySets = readonly (readonly Expression[])[];
 
 export const UNKNOWN_PARTITIONING: Partitioning = { kind: "unknown" };
 
 /** The same spread of rows, once a step has given their columns other names. */
-export function renamedPartitioning(partitioning: Partitioning, columns: readonly Named[]): Partitioning {
+export function renamedPartitioning(
+  partitioning: Partitioning,
+  columns: readonly Named[],
+  keepsEveryAlias = true,
+): Partitioning {
   if (partitioning.kind !== "hash" && partitioning.kind !== "range") return partitioning;
   const output = columns.map(({ attribute }) => attribute);
-  const aliases = new Map(
-    columns.filter((column) => !isPassed(column)).map(({ attribute, value }) => [keyOf(value), attribute]),
+  const aliases = new Map<number, Expression[]>();
+  for (const column of columns) if (!isPassed(column)) append(aliases, keyOf(column.value), column.attribute);
+  const wrapped = new Map(columns.flatMap(perhapsKeys));
+  const spellings: (key: Expression) => Expression[] = memoisedBriefly((key) => {
+    const renamed = aliases.get(keyOf(key)) ?? [];
+    if (renamed.length > 0 && !keepsEveryAlias) return renamed.slice(-1);
+    const own =
+      key.kind === "attribute"
+        ? readsOnly(key, output)
+          ? [key]
+          : []
+        : combinations(argsOf(key).map(spellings)).map((args) => withArgs(key, args));
+    const found = [...own, ...renamed];
+    const field = wrapped.get(keyOf(key));
+    return found.length === 0 && field ? [field] : found;
+  });
+  const keySets = partitioning.keySets.flatMap((keys) => combinations(keys.map(spellings)));
+  return { ...partitioning, keySets: keySets.slice(0, MOST_KEY_SETS) };
+}
+
+/** One of each list, in every way up to a limit. */
+export function combinations(
+  lists: readonly (readonly Expression[])[],
+  most = MOST_KEY_SETS,
+): Expression[][] {
+  return lists.reduce<Expression[][]>(
+    (sets, list) => sets.flatMap((set) => list.map((each) => [...set, each])).slice(0, most),
+    [[]],
   );
-  const wrapped = new Map(columns.flatMap(perhapsFields));
-  const rename = replacing(
-    (part) => aliases.get(keyOf(part)) ?? (readsOnly(part, output) ? undefined : wrapped.get(keyOf(part))),
-  );
-  const spellings = (keys: readonly Expression[]): (readonly Expression[])[] => {
-    const renamed = keys.map(rename);
-    const isSame = renamed.every((key, index) => key === keys[index]);
-    return (isSame ? [keys] : [keys, renamed]).filter((each) => each.every((key) => readsOnly(key, output)));
-  };
-  if (partitioning.kind === "range") {
-    const [order] = spellings(partitioning.order);
-    return order ? { ...partitioning, order } : UNKNOWN_PARTITIONING;
-  }
-  return { ...partitioning, keySets: partitioning.keySets.flatMap(spellings).slice(0, MOST_KEY_SETS) };
 }
 
 const MOST_KEY_SETS = 100;
 
-/** A key that goes into a struct counts again where `NestedColumnAliasing` takes it back out. */
-function perhapsFields({ attribute, value }: Named): [key: number, field: Expression][] {
+/** A column whose type is not known may have the one that it is cast to. */
+export function mayBeNoCast(value: Expression): boolean {
+  return isApplied(value, "cast") && value.args.every(({ type }) => type.kind === "unknown");
+}
+
+/** A key may still count under such a cast, or in a struct, where `NestedColumnAliasing` takes it back out. */
+function perhapsKeys({ attribute, value }: Named): [key: number, field: Expression][] {
+  if (mayBeNoCast(value))
+    return [[keyOf(argsOf(value)[0] ?? value), opaque("perhaps", [attribute], value.type)]];
   if (!isApplied(value, "struct") || value.type.kind !== "struct") return [];
   return value.type.fields.map(({ name, type }, index) => [
     keyOf(value.args[index] ?? value),

@@ -1,6 +1,8 @@
+import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import {
   constant,
+  isApplied,
   isConstant,
   named,
   newAttribute,
@@ -25,8 +27,9 @@ import {
   replacing,
   uniqueExpressions,
 } from "../logical/expression-walks";
+import { FILTER_CLAUSE } from "../logical/functions";
 import { plan, project, type PlanOf } from "../logical/plan";
-import { expressionsOf, mapChildren, mapExpressions } from "../logical/plan-walks";
+import { canonicalOf, expressionsOf, mapChildren, mapExpressions } from "../logical/plan-walks";
 import { isUniqueBy, maxRowsOf } from "../statistics/distinct-keys";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
@@ -42,13 +45,48 @@ export const RemoveLiteralFromGroupExpressions = up((node) => {
   return keys.length === node.keys.length ? node : { ...node, keys: keys.length > 0 ? keys : [TRUE] };
 });
 
+const KEYLESS: Reason = {
+  text: "Releases differ in whether they drop an aggregate without keys whose results are not used",
+  label: "depends on the release",
+};
+
+/** `NullPropagation`, which also settles a count whose FILTER is false. */
+export const CountNoNulls = up((node) =>
+  node.kind === "aggregate" ? mapExpressions(node, withoutNullCounts) : node,
+);
+
+const withoutNullCounts = replacing(
+  (part) =>
+    hasRole(part, "aggregate") && part.name === "count" && part.args.every((arg) => isConstant(arg, null))
+      ? constant(0, TYPES.long)
+      : undefined,
+  memoised,
+);
+
+export const EliminateDistinct = up((node, optimiser) => {
+  if (node.kind !== "aggregate" || distinctGroupsOf(node).length === 0) return node;
+  const isIdle = (name: string): boolean => {
+    const since = DUPLICATE_AGNOSTIC.get(name);
+    return since ? behaves(optimiser, since) : DUPLICATE_AGNOSTIC.has(name);
+  };
+  return mapExpressions(
+    node,
+    replacing((part) =>
+      hasRole(part, "aggregate") && isIdle(part.name) ? withoutDistinct(part) : undefined,
+    ),
+  );
+});
+
 export const RemoveRedundantAggregates = up((node, optimiser) => {
   if (node.kind !== "aggregate") return node;
   const { child } = node;
-  if (child.kind === "aggregate" && child.keys.length > 0 && ignoresDuplicates(node)) {
+  if (child.kind === "aggregate" && ignoresDuplicates(node)) {
     const needed = referencesIn(expressionsOf(node));
     const used = child.columns.filter(({ attribute }) => needed.has(attribute.id));
-    if (used.every(({ value }) => !hasAnyAggregate(value) && !isRandom(value)))
+    const isKept = (): boolean =>
+      child.keys.length === 0 &&
+      (behaves(optimiser, "keylessAggregatesAreKept") || optimiser.decide(canonicalOf(node), KEYLESS) === 1);
+    if (used.every(({ value }) => !hasAnyAggregate(value) && !isRandom(value)) && !isKept())
       return mapChildren(node, () => project(child.child, used));
   }
   const isUnique =
@@ -63,7 +101,7 @@ function isLiteral({ kind }: Expression): boolean {
 /** The arguments of an aggregate's DISTINCT functions, each set once. */
 export function distinctGroupsOf({ columns }: PlanOf<"aggregate">): (readonly Expression[])[] {
   const distinct = aggregatesIn(columns.map(({ value }) => value)).filter(
-    ({ name, detail }) => detail === "distinct" && !DUPLICATE_AGNOSTIC.has(name),
+    ({ detail }) => detail === "distinct",
   );
   const groups = distinct.map(({ args }) =>
     args.every(isLiteral) ? args.slice(0, 1) : args.filter((arg) => !isLiteral(arg)),
@@ -71,13 +109,18 @@ export function distinctGroupsOf({ columns }: PlanOf<"aggregate">): (readonly Ex
   return [...new Map(groups.map((args) => [hashOf(args.map(keyOf).sort()), args])).values()];
 }
 
-/** Several sets of DISTINCT arguments get a copy of each row for each set, and two aggregates. */
+/** Several sets of DISTINCT arguments, or one with a FILTER, get a copy of each row for each set, and two aggregates. */
 export const RewriteDistinctAggregates = up((node, optimiser) => {
   if (node.kind !== "aggregate") return node;
   const groups = distinctGroupsOf(node);
   const countsConstant =
     node.keys.length === 0 && groups.flat().some((each) => isLiteral(each) && !isConstant(each, null));
-  if (groups.length < 2 && !(countsConstant && behaves(optimiser, "distinctConstantsAreRewritten")))
+  const isFiltered = groups.flat().some((each) => isApplied(each, "case") && each.detail === FILTER_CLAUSE);
+  if (
+    groups.length < 2 &&
+    !isFiltered &&
+    !(countsConstant && behaves(optimiser, "distinctConstantsAreRewritten"))
+  )
     return node;
   const [distinct, regular] = partition(
     aggregatesIn(node.columns.map(({ value }) => value)),

@@ -1,12 +1,6 @@
-import { argsOf, isPassed, passed, type Attribute, type Expression } from "../logical/expression";
-import {
-  hasSubquery,
-  includesExpression,
-  inlining,
-  readsOnly,
-  referencesIn,
-  referencesOf,
-} from "../logical/expression-walks";
+import { behaves, type SqlConf } from "../conf/settings";
+import { argsOf, isPassed, passed, type Attribute, type Expression, type Named } from "../logical/expression";
+import { hasSubquery, inlining, referencesIn, referencesOf } from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
 import { isNoopProject, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren } from "../logical/plan-walks";
@@ -83,31 +77,50 @@ const sizeOf: (expression: Expression) => number = memoised((expression) =>
   argsOf(expression).reduce((size, arg) => size + sizeOf(arg), 1),
 );
 
-export const CollapseProject = up((node) => {
+/** The columns that an expression reads, each at most twice. */
+const usesOf: (expression: Expression) => readonly number[] = memoised((expression) =>
+  expression.kind === "attribute" ? [expression.id] : usesIn(argsOf(expression)),
+);
+
+function usesIn(expressions: readonly Expression[]): number[] {
+  const counts = new Map<number, number>();
+  return expressions
+    .flatMap(usesOf)
+    .filter((id) => (counts.set(id, (counts.get(id) ?? 0) + 1).get(id) ?? 0) <= 2);
+}
+
+const isCheap: (value: Expression) => boolean = memoised((value) => {
+  if (value.kind !== "application") return value.kind !== "subquery";
+  const costly = value.args.filter((arg) => !isCheap(arg));
+  if (["struct", "array", "map"].includes(value.name)) return costly.length < 2;
+  const isAccess = value.name === "field" || value.name === "item" || value.isInWorker === true;
+  return isAccess ? costly.length === 0 : value.role === "scalar" && referencesOf(value).size === 0;
+});
+
+/** Whether putting the lower columns into the upper would work one of them out twice. */
+function repeatsWork(upper: readonly Named[], lower: readonly Named[], conf: SqlConf): boolean {
+  const costly = behaves(conf, "costlyColumnsAreComputedOnce")
+    ? lower.filter(({ value }) => !isCheap(value))
+    : [];
+  const uses = costly.length > 0 ? usesIn(upper.map(({ value }) => value)) : [];
+  return costly.some(({ attribute: { id } }) => uses.indexOf(id) !== uses.lastIndexOf(id));
+}
+
+export const CollapseProject = up((node, optimiser) => {
   if (node.kind !== "project" || (node.child.kind !== "project" && node.child.kind !== "aggregate"))
     return node;
   const { child } = node;
+  if (repeatsWork(node.columns, child.columns, optimiser)) return node;
   const inline = inlining(child.columns);
   const columns = node.columns.map((column) => ({
     attribute: column.attribute,
     value: inline(column.value),
   }));
-  const isCheap = columns.every(({ value }) => sizeOf(value) <= MOST_PARTS) || node.columns.every(isPassed);
-  const isSafe = isDeterministic(child) ? isCheap : node.columns.every(isPassed);
+  const isSmall = columns.every(({ value }) => sizeOf(value) <= MOST_PARTS) || node.columns.every(isPassed);
+  const isSafe = isDeterministic(child) ? isSmall : node.columns.every(isPassed);
   return isSafe && !(child.kind === "aggregate" && expressionsOf(node).some(hasSubquery))
     ? plan({ ...child, columns })
     : node;
 });
 
 export const RemoveNoopOperators = up((node) => (isNoopProject(node) ? node.child : node));
-
-/** Of two windows in a row, the one with fewer keys goes first, and its shuffle serves both. */
-export const TransposeWindow = up((node) => {
-  if (node.kind !== "window" || node.child.kind !== "window") return node;
-  const { child } = node;
-  const isCoarser =
-    node.partitionBy.length < child.partitionBy.length &&
-    node.partitionBy.every((key) => includesExpression(child.partitionBy, key));
-  if (!isCoarser || !expressionsOf(node).every((each) => readsOnly(each, child.child.output))) return node;
-  return project(plan({ ...child, child: plan({ ...node, child: child.child }) }), node.output.map(passed));
-}, "sortsInSubplansAreDropped");

@@ -1,10 +1,12 @@
 import { behaves, mayBeAdaptive, SQL_KEYS, valueOf } from "../conf/settings";
-import { isApplied, type Expression } from "../logical/expression";
+import { choicesOf } from "../logical/comparisons";
+import { type Expression } from "../logical/expression";
 import {
   conjunctsOf,
   hasAnyAggregate,
   includesExpression,
   inlining,
+  isSameExpression,
   readsOnly,
   referencesOf,
   renaming,
@@ -110,10 +112,8 @@ function pruning(node: Plan, dynamic: DynamicPruning, dropsPinned: boolean): Pla
 
 /** `CleanupDynamicPruningFilters` drops the pruning by a key that a filter sets equal to a constant. */
 function pins(condition: Expression, key: Expression): boolean {
-  return conjunctsOf(condition).some(
-    (each) =>
-      (isApplied(each, "=") || isApplied(each, "<=>")) &&
-      includesExpression(each.args, key) &&
-      each.args.some(({ kind }) => kind === "literal"),
-  );
+  return conjunctsOf(condition).some((each) => {
+    const choices = choicesOf(each);
+    return choices?.values.length === 1 && isSameExpression(choices.operand, key);
+  });
 }

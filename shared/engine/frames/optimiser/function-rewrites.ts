@@ -21,6 +21,8 @@ import {
 } from "../logical/expression-walks";
 import { isIntegral, isNumber, TYPES } from "../values/data-types";
 import { memoised, memoisedUnder } from "../values/memoised";
+import { asCondition, intoBranches } from "./branches";
+import { oneWideningCast, unwrapCast } from "./casts";
 
 // Rewrites of single functions. They matter where they make two keys equal, or a condition an equality or a constant.
 
@@ -99,6 +101,13 @@ function constantLast(first: Expression, second: Expression): number {
 
 function laterRewriteOf(part: Expression, conf: SqlConf): Expression | undefined {
   if (part.kind !== "application") return undefined;
+  const rewritten =
+    (behaves(conf, "branchesTakeConstants") &&
+      (part.name === "case" ? asCondition(part) : intoBranches(part))) ||
+    (behaves(conf, part.name === "in" ? "castsInListsAreUnwrapped" : "castsAreUnwrapped") &&
+      unwrapCast(part, conf)) ||
+    oneWideningCast(part, conf);
+  if (rewritten) return rewritten;
   const [operand = TRUE, value = TRUE] = part.args.toSorted(constantLast);
   if (isApplied(operand, "rand"))
     return behaves(conf, "randComparisonsAreFolded") ? settledByRand(part) : undefined;
@@ -106,7 +115,8 @@ function laterRewriteOf(part: Expression, conf: SqlConf): Expression | undefined
     return behaves(conf, "sizesAreFolded")
       ? constant(operand.args.length / (operand.name === "map" ? 2 : 1), TYPES.int)
       : undefined;
-  if (part.name === "=" && operand.type.kind === "boolean" && behaves(conf, "booleanEqualitiesAreDropped"))
+  const isEquality = part.name === "=" || (part.name === "<=>" && !operand.nullable);
+  if (isEquality && operand.type.kind === "boolean" && behaves(conf, "booleanEqualitiesAreDropped"))
     return isConstant(value, true)
       ? operand
       : isConstant(value, false)

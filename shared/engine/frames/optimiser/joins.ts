@@ -1,8 +1,9 @@
 import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import { evaluator } from "../logical/evaluate";
-import { passed, type Expression } from "../logical/expression";
+import { isPassed, passed, type Expression } from "../logical/expression";
 import {
+  aggregatesIn,
   conjunction,
   conjunctsOf,
   hasSubquery,
@@ -26,7 +27,15 @@ import {
 import { expressionsOf, mapChildren } from "../logical/plan-walks";
 import { isUniqueByKeys } from "../statistics/distinct-keys";
 import { canJoinBy } from "./predicates";
-import { down, ignoresDuplicates, isDeterministic, partition, type Optimiser } from "./rule";
+import {
+  down,
+  DUPLICATE_AGNOSTIC,
+  ignoresDuplicates,
+  isDeterministic,
+  isGroupOnly,
+  partition,
+  type Optimiser,
+} from "./rule";
 
 /** Joins next the first input that has a condition with those before it. */
 export const ReorderJoin = down((node) => {
@@ -87,19 +96,24 @@ function flatten(node: Plan, type: JoinType = "inner"): { inputs: Input[]; condi
 export const EliminateOuterJoin = down((node, optimiser) => {
   if (node.kind === "filter" && node.child.kind === "join")
     return mapChildren(node, () => narrowedJoin(node.condition, node.child, optimiser));
-  if (node.kind === "project" && behaves(optimiser, "distinctKeysAreTracked"))
+  if (node.kind === "project" && behaves(optimiser, "uniqueSidesAreDropped"))
     return withoutOpenSide(node, isUniqueByKeys);
-  if (
-    node.kind !== "aggregate" ||
-    !behaves(optimiser, "outerJoinsUnderAggregatesAreDropped") ||
-    !ignoresDuplicates(node)
-  )
-    return node;
+  if (node.kind !== "aggregate" || !dropsOuterJoins(node, optimiser)) return node;
   const { child } = node;
-  return child.kind === "project" && isDeterministic(child)
+  return child.kind === "project" &&
+    (behaves(optimiser, "outerJoinsUnderComputingAreDropped")
+      ? isDeterministic(child)
+      : child.columns.every(isPassed))
     ? mapChildren(node, () => withoutOpenSide(child, () => true))
     : withoutOpenSide(node, () => true);
 });
+
+function dropsOuterJoins(node: PlanOf<"aggregate">, optimiser: Optimiser): boolean {
+  if (behaves(optimiser, "outerJoinsUnderDistinctCountsAreDropped")) return ignoresDuplicates(node);
+  return behaves(optimiser, "uniqueSidesAreDropped")
+    ? aggregatesIn(expressionsOf(node)).every(({ name }) => DUPLICATE_AGNOSTIC.has(name))
+    : behaves(optimiser, "outerJoinsUnderAggregatesAreDropped") && isGroupOnly(node);
+}
 
 const MAY_REJECT_NULLS: Reason = {
   text: "Whether the filter lets rows with nulls through decides the type of the join",

@@ -1,24 +1,53 @@
 import { known, type Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import { boundOf } from "../logical/comparisons";
-import { isApplied, isConstant } from "../logical/expression";
-import { conjunctsOf, hasSubquery, isSameExpression, runsInWorker } from "../logical/expression-walks";
+import { isApplied, isConstant, passed, type Expression, type Named } from "../logical/expression";
+import { conjunctsOf, hasSubquery, isSameExpression, keyOf, runsInWorker } from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
 import { emptyPlan, plan, project, type Plan, type PlanOf } from "../logical/plan";
-import { canonicalOf, mapChildren } from "../logical/plan-walks";
+import { canonicalOf, expressionsOf, mapChildren } from "../logical/plan-walks";
+import { frameOfDetail } from "../logical/window-frame";
 import { maxRowsOf } from "../statistics/distinct-keys";
 import { withoutTopSort } from "./ordering";
-import { down, isDeterministic, isGroupOnly, type Optimiser } from "./rule";
+import { down, isDeterministic, isGroupOnly, up, type Optimiser } from "./rule";
 
-/** It matters for a subquery, which becomes a join, and a Python UDF. `fetchedRoot` sees to the last projection. */
+/**
+ * It matters for a subquery, which becomes a join, a Python UDF, and a sort, whose first rows are taken through
+ * only one projection. `fetchedRoot` sees to the last projection.
+ */
 export const PushProjectionThroughLimit = down((node, optimiser) => {
   if (node.kind !== "project" || !isDeterministic(node)) return node;
   const { child } = node;
   if (child.kind !== "limit" && (child.kind !== "offset" || !behaves(optimiser, "projectionsPassOffsets")))
     return node;
-  const matters = node.columns.some(({ value }) => hasSubquery(value) || runsInWorker(value));
+  const matters =
+    isOverSort(child.child) || node.columns.some(({ value }) => hasSubquery(value) || runsInWorker(value));
   return matters ? plan({ ...child, child: plan({ ...node, child: child.child }) }) : node;
 }, "projectionsPassLimits");
+
+function isOverSort(node: Plan): boolean {
+  return node.kind === "project" ? isOverSort(node.child) : node.kind === "sort";
+}
+
+const MAY_BE_TWO: Reason = {
+  text: "Spark may work out a repeated expression in a step of its own, and then sorts all rows to take a few",
+  label: "may sort",
+};
+
+/** A lateral alias, and in Spark 4 BETWEEN and NULLIF, put a second projection between a limit and its sort. */
+export const DoubtRepeatedParts = up((node, optimiser) => {
+  if (node.kind !== "limit" || node.child.kind !== "project" || node.child.child.kind !== "sort") return node;
+  const isTwo =
+    hasRepeatedPart(expressionsOf(node.child)) && optimiser.decide(canonicalOf(node), MAY_BE_TWO) === 1;
+  return isTwo ? mapChildren(node, (child) => project(child, child.output.map(passed))) : node;
+}, "lateralAliases");
+
+function hasRepeatedPart(expressions: readonly Expression[]): boolean {
+  const seen = new Set<number>();
+  const repeats = (part: Expression): boolean =>
+    part.kind === "application" && (seen.size === seen.add(keyOf(part)).size || part.args.some(repeats));
+  return expressions.some(repeats);
+}
 
 export const EliminateLimits = down((node, optimiser) => {
   if ((node.kind !== "limit" && node.kind !== "offset") || node.rows.kind === "unknown") return node;
@@ -26,6 +55,8 @@ export const EliminateLimits = down((node, optimiser) => {
     child,
     rows: { value: rows },
   } = node;
+  if (node.kind === "offset" && child.kind === "offset" && child.rows.kind === "known")
+    return plan({ ...child, rows: known(rows + child.rows.value) });
   if (node.kind === "offset")
     return rows === 0 ? child : maxRowsOf(child) <= rows ? emptyPlan(node.output) : node;
   if (rows === 0 && behaves(optimiser, "sortsInSubplansAreDropped")) return emptyPlan(node.output);
@@ -57,18 +88,24 @@ export const InferWindowGroupLimit = down((node) => {
       : [];
   });
   const rankLimit = Math.min(...limits);
-  if (rankLimit < 1) return emptyPlan(node.output);
-  return rankLimit <= MOST_LIMITED_RANKS && ranks.length === child.columns.length
-    ? { ...node, child: { ...child, rankLimit } }
-    : node;
+  if (rankLimit > MOST_LIMITED_RANKS || maxRowsOf(child) <= rankLimit || !child.columns.every(looksOnlyBack))
+    return node;
+  return rankLimit < 1 ? emptyPlan(node.output) : { ...node, child: { ...child, rankLimit } };
 }, "rankLimitsAreInferred");
 
 const MOST_LIMITED_RANKS = 1000;
 
+function looksOnlyBack({ value }: Named): boolean {
+  const frame = value.kind === "application" ? frameOfDetail(value.detail) : undefined;
+  return isRank(value) || (frame?.by === "rows" && frame.start === -Infinity && frame.end === 0);
+}
+
+function isRank(value: Expression): boolean {
+  return ["rank", "dense_rank", "row_number"].some((name) => isApplied(value, name));
+}
+
 function ranksOf({ columns }: PlanOf<"window">): PlanOf<"window">["columns"] {
-  return columns.filter(({ value }) =>
-    ["rank", "dense_rank", "row_number"].some((name) => isApplied(value, name)),
-  );
+  return columns.filter(({ value }) => isRank(value));
 }
 
 /** Each task under a limit stops at that many rows, in the inputs of a union and the kept side of a join too. */

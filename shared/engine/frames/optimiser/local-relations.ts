@@ -1,6 +1,6 @@
 import { amount, calculate, exactly } from "../../data/amount";
 import type { Reason } from "../../reason";
-import { behaves, type SqlConf } from "../conf/settings";
+import { behaves } from "../conf/settings";
 import { seededDraws } from "../logical/draws";
 import { evaluator } from "../logical/evaluate";
 import { constant, isConstant, passed } from "../logical/expression";
@@ -18,7 +18,7 @@ import {
 } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren } from "../logical/plan-walks";
 import { guessedSelectivity } from "../statistics/selectivity";
-import { up, type Rule } from "./rule";
+import { up, type Optimiser, type Rule } from "./rule";
 
 const FILTER_DECIDES: Reason = {
   text: "The optimiser applies the filter to the rows on the driver, and how many it keeps is not known",
@@ -147,13 +147,29 @@ export const PropagateEmptyRelation = up((node, optimiser) => {
     );
   }
   if (node.kind === "join") return joinOfEmpty(node, optimiser);
-  const isKept = node.isRoot || (node.kind === "window" && !behaves(optimiser, "oneRowPlansAreSimplified"));
+  const isKept = node.isRoot || (node.kind === "window" && !behaves(optimiser, "emptyWindowsAreDropped"));
   return "child" in node && isEmptyPlan(node.child) && vanishesWhenEmpty(node) && !isKept
     ? emptyPlan(node.output)
     : node;
 });
 
-function joinOfEmpty(join: PlanOf<"join">, conf: SqlConf): Plan {
+const MAY_BE_SETTLED: Reason = {
+  text: "The optimiser drops a semi or anti join with local rows if it has no condition, but not always if that is true",
+  label: "may not join",
+};
+
+function besideRows(join: PlanOf<"join">, optimiser: Optimiser): Plan {
+  const { type, left, right, condition } = join;
+  const isSettled =
+    (type === "semi" || type === "anti") &&
+    isConstant(condition, true) &&
+    right.kind === "local" &&
+    behaves(optimiser, "emptySidesEndJoins") &&
+    optimiser.decide(canonicalOf(join), MAY_BE_SETTLED) === 0;
+  return !isSettled ? join : type === "semi" ? left : emptyPlan(join.output);
+}
+
+function joinOfEmpty(join: PlanOf<"join">, conf: Optimiser): Plan {
   const matchesNothing =
     isConstant(join.condition, false) && join.type !== "full" && behaves(conf, "emptySidesEndJoins");
   const sides = (["left", "right"] as const).filter(
@@ -161,7 +177,7 @@ function joinOfEmpty(join: PlanOf<"join">, conf: SqlConf): Plan {
       isEmptyPlan(join[side]) || (matchesNothing && side === (join.type === "right" ? "left" : "right")),
   );
   const [empty] = sides;
-  if (!empty) return join;
+  if (!empty) return besideRows(join, conf);
   const outcomes = sides.map((side) => joinWithoutSide(join.type, side));
   if (outcomes.includes("join")) return join;
   if (sides.length === 2 || outcomes.includes("nothing")) return emptyPlan(join.output);

@@ -9,13 +9,16 @@ import { canonicalOf, expressionsOf, mapChildren, mapExpressions, nodesOf } from
 import { spend } from "../values/effort";
 import { memoised } from "../values/memoised";
 import {
+  CountNoNulls,
+  EliminateDistinct,
   OptimizeOneRowPlan,
   RemoveLiteralFromGroupExpressions,
   RemoveRedundantAggregates,
   RewriteDistinctAggregates,
   RewriteDistinctAggregatesEarly,
 } from "./aggregates";
-import { CollapseProject, ColumnPruning, RemoveNoopOperators, TransposeWindow } from "./columns";
+import { CollapseProject, ColumnPruning, RemoveNoopOperators } from "./columns";
+import { SimplifyExpressions } from "./conditions";
 import { EliminateWindowPartitions, FoldablePropagation } from "./constants";
 import { InferFiltersFromConstraints } from "./constraints";
 import { PartitionPruning } from "./dynamic-pruning";
@@ -23,6 +26,7 @@ import { FinishAnalysis, hintOn, SettleChoices } from "./finish-analysis";
 import { EliminateOuterJoin, ReorderJoin } from "./joins";
 import { DoubtKeyTypes } from "./key-types";
 import {
+  DoubtRepeatedParts,
   EliminateLimits,
   InferWindowGroupLimit,
   LimitOneThroughDistinct,
@@ -46,11 +50,11 @@ import {
   RemoveNoopUnion,
   ReplaceSetOperators,
 } from "./set-operators";
-import { SimplifyExpressions } from "./simplify";
 import { RewriteCorrelatedScalarSubquery, RewritePredicateSubquery } from "./subqueries";
 import { TimeWindowing } from "./time-windows";
 import { firstTwinOf } from "./twins";
 import { DoubtUnseenColumns, DoubtUnseenFilters } from "./unseen";
+import { CollapseWindow, TransposeWindow } from "./windows";
 
 const MOST_ROUNDS = 30;
 const MOST_RUNS = 48;
@@ -72,10 +76,12 @@ const OPERATORS = [
   CollapseProject,
   EliminateLimits,
   CombineUnions,
+  CollapseWindow,
   TransposeWindow,
   EliminateWindowPartitions,
   FoldablePropagation,
   SimplifyExpressions,
+  CountNoNulls,
   PruneFilters,
   RewriteCorrelatedScalarSubquery,
   RemoveRedundantAggregates,
@@ -88,9 +94,15 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   up(optimizeSubqueries),
   TimeWindowing,
   FinishAnalysis,
+  EliminateDistinct,
   RewriteDistinctAggregatesEarly,
   DoubtUnseenColumns,
-  [RemoveNoopOperators, CombineDistinctUnions, CombineUnions, RemoveNoopUnion],
+  [
+    { ...RemoveNoopOperators, since: "unionsCombineThroughNoops" },
+    CombineDistinctUnions,
+    CombineUnions,
+    RemoveNoopUnion,
+  ],
   LOCAL_RELATIONS,
   ReplaceSetOperators,
   DoubtKeyTypes,
@@ -107,6 +119,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   RewritePredicateSubquery,
   [PushPredicateThroughJoin, ColumnPruning, CollapseProject, RemoveNoopOperators],
   InferWindowGroupLimit,
+  DoubtRepeatedParts,
   DoubtUnseenFilters,
   PartitionPruning,
   // Catalyst has it among the operators. Last, no other rule need know its step.

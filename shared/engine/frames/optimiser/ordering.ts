@@ -5,6 +5,7 @@ import { isApplied, sortKey, type Application, type Expression } from "../logica
 import { aggregatesIn, isRandom, isSameExpression, partsOf } from "../logical/expression-walks";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, mapChildren } from "../logical/plan-walks";
+import { maxRowsOf } from "../statistics/distinct-keys";
 import { isFloating } from "../values/data-types";
 import { down, isDeterministic, up, type Optimiser } from "./rule";
 
@@ -23,7 +24,7 @@ export const CollapseRepartition = up((node, optimiser) => {
   const dropsSort =
     child.kind === "sort" &&
     isByColumns &&
-    behaves(optimiser, "redundantAggregatesAreDropped") &&
+    behaves(optimiser, "sortsUnderShufflesAreDropped") &&
     (child.isGlobal || node.by === "rebalance");
   const dropsRepartition =
     child.kind === "coalesce" ||
@@ -47,7 +48,8 @@ export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
   const reachesFar = behaves(optimiser, "sortsInSubplansAreDropped");
   if (node.kind === "sort") {
     const order = node.order.filter((each) => sortKey(each).kind !== "literal");
-    if (order.length === 0) return eliminate(node.child, optimiser);
+    const isOneRow = behaves(optimiser, "oneRowSortsAreDropped") && maxRowsOf(node.child) <= 1;
+    if (order.length === 0 || isOneRow) return eliminate(node.child, optimiser);
     if (!behaves(optimiser, "localFiltersAreFolded")) return node;
     const { child: rows } = node;
     if (!node.isGlobal && isInOrderOf(rows, order)) {

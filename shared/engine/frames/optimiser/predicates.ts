@@ -98,8 +98,12 @@ function pushFilter(node: PlanOf<"filter">): Plan {
       if (isRandom(child.condition)) return node;
       const [pushed, kept] = partition(conjuncts, (each) => !isRandom(each));
       const merged = filter(child.child, uniqueExpressions([...conjunctsOf(child.condition), ...pushed]));
-      // Catalyst goes on only in its next round, by when a subquery has become a join.
-      const goesOn = kept.length === 0 && merged.kind === "filter" && !hasSubquery(merged.condition);
+      // Catalyst goes on only in its next round, by when a subquery has become a join, and a constant has settled it.
+      const goesOn =
+        kept.length === 0 &&
+        !pushed.some(({ kind }) => kind === "literal") &&
+        merged.kind === "filter" &&
+        !hasSubquery(merged.condition);
       return pushed.length === 0 ? node : filter(goesOn ? pushFilter(merged) : merged, kept);
     }
     case "project":

@@ -1,6 +1,6 @@
 import type { Reason } from "../../reason";
 import type { Behaviour } from "../../versions";
-import type { SqlConf } from "../conf/settings";
+import { type SqlConf } from "../conf/settings";
 import { aggregatesIn, hasAnyAggregate, includesExpression, isRandom } from "../logical/expression-walks";
 import type { Plan, PlanOf } from "../logical/plan";
 import { expressionsOf } from "../logical/plan-walks";
@@ -50,11 +50,16 @@ export function isGroupOnly(node: PlanOf<"aggregate">): boolean {
   );
 }
 
-/** The aggregate functions to which DISTINCT makes no difference, and from which `EliminateDistinct` takes it. */
-export const DUPLICATE_AGNOSTIC: ReadonlySet<string> = new Set(
-  "max min first first_value last last_value any_value collect_set bit_and bit_or bool_and every bool_or any some".split(
-    " ",
-  ),
+/** The aggregate functions to which DISTINCT makes no difference, and since when Catalyst knows that. */
+export const DUPLICATE_AGNOSTIC = new Map(
+  (
+    [
+      ["max min", undefined],
+      ["collect_set bit_and bit_or", "distinctIsDroppedFromSets"],
+      ["first first_value last last_value", "distinctIsDroppedFromPicks"],
+      ["any_value bool_and every bool_or any some", "distinctIsDroppedFromAliases"],
+    ] as const
+  ).flatMap(([names, since]) => names.split(" ").map((name) => [name, since] as const)),
 );
 
 /** Whether duplicates among its input leave an aggregate's result as it is. */

@@ -5,7 +5,7 @@ import { hasAnyAggregate, inlining, readsAny, readsOnly, renaming } from "../log
 import { isInnerLike } from "../logical/join-keys";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, childrenOf, mapChildren } from "../logical/plan-walks";
-import { asksForShuffle, broadcastSides, NEAR_THRESHOLD } from "../statistics/broadcasts";
+import { asksForShuffle, broadcastSides, buildSides, NEAR_THRESHOLD } from "../statistics/broadcasts";
 import { hashOf } from "../values/identities";
 import { letsFiltersThrough } from "./predicates";
 import { down, isDeterministic, type Optimiser } from "./rule";
@@ -23,7 +23,9 @@ export const PushDownLeftSemiAntiJoin = down((node, optimiser) => {
   switch (left.kind) {
     case "project": {
       const isSimple =
-        isConstant(condition, true) || left.columns.every(({ value }) => argsOf(value).length === 0);
+        !behaves(optimiser, "semiJoinsStayAboveComputing") ||
+        isConstant(condition, true) ||
+        left.columns.every(({ value }) => argsOf(value).length === 0);
       return isDeterministic(left) && isSimple
         ? mapChildren(left, (child) => onto(child, inlining(left.columns)(condition)))
         : node;
@@ -65,14 +67,15 @@ const HEEDS_HINT: Reason = {
 };
 
 function isBroadcastHashJoin(join: PlanOf<"join">, optimiser: Optimiser): boolean {
-  // In Spark 3 `canPlanAsBroadcastHashJoin` asks only the sizes and a hint to broadcast.
+  // In Spark 3 `canPlanAsBroadcastHashJoin` asks only the sizes and a hint to broadcast, and not for keys.
   const heeds =
     join.hints?.includes("broadcast") ||
-    (asksForShuffle(join) &&
+    (asksForShuffle(join, optimiser) &&
       behaves(optimiser, "shuffleHintsMayStopPushdown") &&
       optimiser.decide(hashOf([canonicalOf(join), "hint"]), HEEDS_HINT) === 0);
   const hints = heeds ? join.hints : undefined;
-  const sides = broadcastSides({ ...join, hints }, optimiser);
+  const sidesOf = behaves(optimiser, "shuffleHintsMayStopPushdown") ? broadcastSides : buildSides;
+  const sides = sidesOf({ ...join, hints }, optimiser);
   const taken = sides.length > 1 ? optimiser.decide(canonicalOf(join), NEAR_THRESHOLD, sides.length) : 0;
   return sides[taken] !== undefined;
 }

@@ -1,3 +1,4 @@
+import { behaves } from "../conf/settings";
 import {
   constant,
   isPassed,
@@ -65,15 +66,17 @@ function asWritten(node: Plan, ignoresRenaming = true): number {
 
 export const PushProjectionThroughUnion = down((node) => {
   if (node.kind !== "project" || node.child.kind !== "union" || !isDeterministic(node)) return node;
-  const { output } = node.child;
-  return mapChildren(node.child, (child) => {
-    const rename = renaming(output, child.output);
-    return project(
-      child,
-      node.columns.map(({ attribute, value }) => ({ attribute, value: rename(value) })),
-    );
-  });
+  return mapChildren(node.child, (child) => projectedAlike(child, node));
 });
+
+/** One input of a union, under the projection that was above them all. */
+function projectedAlike(input: Plan, { child, columns }: PlanOf<"project">): Plan {
+  const rename = renaming(child.output, input.output);
+  return project(
+    input,
+    columns.map(({ attribute, value }) => ({ attribute, value: rename(value) })),
+  );
+}
 
 /** INTERSECT and EXCEPT become joins, filters or aggregates. */
 export const ReplaceSetOperators = down((node) => {
@@ -106,10 +109,15 @@ function distinctOf(child: Plan): Plan {
   });
 }
 
-function flattened(node: Plan, isUnderDistinct: boolean, { context }: Optimiser): Plan {
+function flattened(node: Plan, isUnderDistinct: boolean, optimiser: Optimiser): Plan {
+  const passesProjections = isUnderDistinct && behaves(optimiser, "unionsCombineThroughProjections");
   const partsOfUnion = (each: Plan): readonly Plan[] => {
     // A shared input counts once for each use, so the parts can double with each union.
-    spend(context, 1);
+    spend(optimiser.context, 1);
+    if (passesProjections && each.kind === "project" && isDeterministic(each)) {
+      const parts = partsOfUnion(each.child);
+      return parts.length > 1 ? parts.map((part) => projectedAlike(part, each)) : [each];
+    }
     const inner = isUnderDistinct && isDistinct(each) ? each.child : each;
     return inner.kind === "union" ? inner.children.flatMap(partsOfUnion) : [each];
   };

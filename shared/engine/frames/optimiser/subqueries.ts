@@ -19,13 +19,14 @@ import {
   partsOf,
   predicate,
   replacing,
+  withArgs,
 } from "../logical/expression-walks";
 import { isNullIntolerant } from "../logical/functions";
 import { filter, plan, project, withOutput, type JoinType, type Plan, type PlanOf } from "../logical/plan";
 import { expressionsOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
+import { mayBeRequired } from "./conditions";
 import { down, partition, up, type Optimiser } from "./rule";
-import { mayBeRequired } from "./simplify";
 
 function isJoined(part: Expression): part is Subquery {
   return part.kind === "subquery" && (part.form === "in" || !isConstant(part.args[0], true));
@@ -86,10 +87,13 @@ export const RewritePredicateSubquery = down((node, optimiser) => {
   if (partsOf(expressionsOf(node), isJoined).length === 0) return node;
   let { child } = node;
   const withExistence = replacing((part) => {
-    if (!isJoined(part)) return undefined;
+    const [negated] = isApplied(part, "not") && behaves(optimiser, "notInIsAlwaysNullAware") ? part.args : [];
+    const subquery = negated ?? part;
+    if (!isJoined(subquery)) return undefined;
     const exists = newAttribute("exists", TYPES.boolean, false);
-    child = plan({ ...joinWith(child, part, "existence"), exists });
-    return exists;
+    const join = joinWith(child, subquery, "existence");
+    child = plan({ ...join, exists, condition: negated ? matchingNulls(subquery) : join.condition });
+    return negated ? withArgs(part, [exists]) : exists;
   });
   if (node.kind !== "filter") {
     const rewritten = mapExpressions(node, withExistence);
@@ -131,11 +135,16 @@ function antiJoin(left: Plan, subquery: Subquery, optimiser: Optimiser): Plan {
     (nullable.length > 0 &&
       !(nullable.every(mayBeRequired) && optimiser.decide(keyOf(subquery), MAY_BE_REQUIRED) === 1));
   if (!mayBeNull || isConstant(correlated, true)) return { ...join, isNullAware: mayBeNull };
-  // The conditions on the outer row hold as they are, and may give the join its keys.
-  const conjuncts = conjunctsOf(join.condition).map((each, index) =>
-    index < values.length ? predicate("or", each, predicate("isnull", each)) : each,
+  return { ...join, condition: matchingNulls(subquery) };
+}
+
+/** The conditions on the outer row hold as they are, and may give the join its keys. */
+function matchingNulls(subquery: Subquery): Expression {
+  return conjunction(
+    conjunctsOf(matching(subquery)).map((each, index) =>
+      index < subquery.args.length - 1 ? predicate("or", each, predicate("isnull", each)) : each,
+    ),
   );
-  return { ...join, condition: conjunction(conjuncts) };
 }
 
 function matching({ plan: { output }, args: [correlated, ...values] }: Subquery): Expression {

@@ -1,5 +1,5 @@
 import { calculate, exactly, type Amount } from "../../data/amount";
-import { behaves } from "../conf/settings";
+import { behaves, type SqlConf } from "../conf/settings";
 import { isApplied, isColumn, type Application, type Expression } from "../logical/expression";
 import {
   aggregatesIn,
@@ -10,9 +10,12 @@ import {
   replacing,
   uniqueExpressions,
 } from "../logical/expression-walks";
+import { isLeftOnly } from "../logical/join-keys";
 import type { Plan, PlanOf } from "../logical/plan";
+import { childrenOf } from "../logical/plan-walks";
 import { distinctGroupsOf } from "../optimiser/aggregates";
 import { isGroupOnly } from "../optimiser/rule";
+import { estimateOf } from "../statistics/estimates";
 import { isFixedWidth } from "../values/data-types";
 import { outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { leavesOf } from "./read";
@@ -27,10 +30,10 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
   const distinct = distinctGroupsOf(node)[0]?.filter(({ kind }) => kind !== "literal") ?? [];
   const vanishes =
     keys.length > 0 && (aggregates.some(maySort) && !aggregates.some(holdsObjects) ? "perhaps" : true);
-  // Before aliases were followed, a computed key got a name that no partitioning had.
+  // In earlier releases a computed key gets a name that no partitioning has.
   const asRequired = (own: readonly Expression[]): Expression[] =>
     own.map((key) =>
-      isColumn(key) || behaves(conf, "partitioningFollowsAliases")
+      isColumn(key) || behaves(conf, "computedKeysAreFollowed")
         ? key
         : opaque("normalise", [key], key.type, "grouping"),
     );
@@ -86,7 +89,9 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
   const single = doubt && keys.every(hasUnseen) ? by([], input, child, aggregates).all : [];
   // `OptimizeOneRowPlan` runs again on the rows of a finished stage.
   const isSimplified = planner.isAdaptive && behaves(conf, "oneRowPlansAreSimplified");
-  const [tiny, ...others] = isSimplified ? input.all.filter((each) => rowsRead(each).min <= 1) : [];
+  const [tiny, ...others] = isSimplified
+    ? input.all.filter((each) => rowsRead(each).min <= 1 || mayBeOneCachedRow(child, conf))
+    : [];
   const simplified = !tiny
     ? []
     : isGroupOnly(node)
@@ -114,6 +119,14 @@ function rowsRead({ read, isEmpty }: Outcome): Amount {
     each.kind === "shuffle" && !isEmpty ? each.exchanges.map(({ payload }) => payload().rows) : unbounded,
   );
   return calculate(rows, Math.max);
+}
+
+/** A cache is a stage too, whose rows adaptive execution counts. */
+function mayBeOneCachedRow(node: Plan, conf: SqlConf): boolean {
+  if (node.kind === "stored")
+    return node.by === "cache" && behaves(conf, "cachedPlansAdapt") && estimateOf(node, conf).rows.min <= 1;
+  const sources = node.kind === "join" && isLeftOnly(node.type) ? [node.left] : childrenOf(node);
+  return sources.length > 0 && sources.every((each) => mayBeOneCachedRow(each, conf));
 }
 
 /**

@@ -2,7 +2,7 @@ import { behaves, type SqlConf } from "../conf/settings";
 import { type Expression, TRUE } from "../logical/expression";
 import { includesExpression, isSameExpression, opaque } from "../logical/expression-walks";
 import { areOfMixedTypes, isInnerLike, joinKeysOf } from "../logical/join-keys";
-import { type Partitioning, UNKNOWN_PARTITIONING } from "../logical/partitioning";
+import { combinations, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { JoinType, PlanOf } from "../logical/plan";
 import { otherSide, type Side } from "../statistics/broadcasts";
 import { VAGUE, type Outcome } from "./outcomes";
@@ -45,6 +45,9 @@ function partitioningOfBoth(
     : left;
 }
 
+/** `spark.sql.execution.broadcastHashJoin.outputPartitioningExpandLimit`. */
+const MOST_EXPANDED = 8;
+
 /** After an inner join, rows that are hashed by one side's keys are hashed by the other's too. */
 export function withBuildKeys(
   join: PlanOf<"join">,
@@ -56,17 +59,9 @@ export function withBuildKeys(
     return partitioning;
   const [own, other] = [joinKeysFor(join, otherSide(build), conf), joinKeysFor(join, build, conf)];
   const spellings = (keys: readonly Expression[]): Expression[][] =>
-    keys.reduce<Expression[][]>(
-      (sets, key) =>
-        sets
-          .flatMap((set) =>
-            [key, ...other.filter((_, index) => isSameExpression(own[index] ?? TRUE, key))].map((each) => [
-              ...set,
-              each,
-            ]),
-          )
-          .slice(0, 8),
-      [[]],
+    combinations(
+      keys.map((key) => [key, ...other.filter((_, index) => isSameExpression(own[index] ?? TRUE, key))]),
+      MOST_EXPANDED,
     );
   return { ...partitioning, keySets: partitioning.keySets.flatMap(spellings) };
 }

@@ -3,12 +3,13 @@ import { type Amount, calculate, times } from "../../data/amount";
 import { formatAmount } from "../../format";
 import type { Reason } from "../../reason";
 import { behaves, shuffleWidth, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
+import { withKeys } from "../exchanges/exchange";
 import { partitionsFilled } from "../exchanges/widths";
-import { isApplied, isConstant, newAttribute } from "../logical/expression";
+import { isConstant } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
 import { isInnerLike, isLeftOnly, joinKeysOf } from "../logical/join-keys";
 import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
-import { type PlanOf, project } from "../logical/plan";
+import { type PlanOf } from "../logical/plan";
 import { canonicalOf, nodesOf } from "../logical/plan-walks";
 import { joinWithoutSide } from "../optimiser/local-relations";
 import {
@@ -26,13 +27,11 @@ import { sizeInBytes } from "../statistics/catalyst-size";
 import { columnOf } from "../statistics/column-estimates";
 import { estimateOf } from "../statistics/estimates";
 import { rowBytes } from "../statistics/row-bytes";
-import { TYPES } from "../values/data-types";
 import { spend } from "../values/effort";
 import { hashOf, newId } from "../values/identities";
 import { lazy } from "../values/memoised";
 import { bloomFilters } from "./bloom-filters";
 import { joinedPartitioning, ofSides, type Pair, withBuildKeys } from "./join-sides";
-import { planUnknown } from "./leaves";
 import {
   emptyOutcome,
   MAY_BE_EMPTY,
@@ -55,20 +54,11 @@ const RUN_TIME_BROADCAST: Reason = {
   label: "adaptive",
 };
 
-const CONSTANT_KEY: Reason = {
-  text: "Spark 2 takes a constant beside <=> for a key of the join, which is not modelled",
-  label: "a constant key",
-};
-
 /** `spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin`. */
 const FEWEST_FILLED = 0.2;
 
 /** `JoinSelection`, and what adaptive execution may choose instead. */
 export function planJoin(join: PlanOf<"join">, planner: Planner): Outcomes {
-  const hasConstantKey = joinKeysOf(join).others.some(
-    (each) => isApplied(each, "<=>") && each.args.some(({ kind }) => kind === "literal"),
-  );
-  if (hasConstantKey && !behaves(planner.conf, "constantsAreNoJoinKeys")) return planUnknown(CONSTANT_KEY);
   return new JoinPlanner(join, planner).plan();
 }
 
@@ -164,12 +154,7 @@ class JoinPlanner {
     const keys = isHashed ? joinKeysOf(join)[build] : [];
     const key = hashOf([
       "broadcast",
-      canonicalOf(
-        project(
-          join[build],
-          keys.map((value) => ({ attribute: join.output[0] ?? newAttribute("", TYPES.unknown), value })),
-        ),
-      ),
+      canonicalOf(withKeys(join[build], keys)),
       valueOf(conf, SQL_KEYS.reuseExchanges) === false && newId(),
     ]);
     const collected = withStage(built.stages, key, {
@@ -355,7 +340,7 @@ class JoinPlanner {
         drops: [join],
       };
       if (!planner.isAdaptive) return joined;
-      const switched = asksForShuffle(join)
+      const switched = asksForShuffle(join, conf)
         ? []
         : SIDES.flatMap((side) => this.broadcastLater(side, pair, sides));
       const [likely] = switched

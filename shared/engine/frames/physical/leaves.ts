@@ -16,6 +16,7 @@ import { ANY_SIZE, type Scan } from "../scans/relation";
 import type { ScanContents } from "../scans/scan-contents";
 import type { Scanned } from "../statistics/estimates";
 import { contentsOf } from "../statistics/leaf-estimates";
+import { bucketsFor } from "../statistics/scan-request";
 import { hashOf } from "../values/identities";
 import { lazy } from "../values/memoised";
 import { only, orEmpty, outcomesOf, VAGUE, type Outcomes, type Planner } from "./outcomes";
@@ -35,9 +36,11 @@ export function planScan(scanned: Scanned, needed: readonly Attribute[], { conf 
   const { before } = scanned.scan;
   if (before) return leafOutcome(files, UNKNOWN_PARTITIONING, stageBefore(scanned, before));
   const keys = buckets?.columns.map((column) => findName([column], { conf, attributes: needed }));
+  const mayPruneBuckets = bucketsFor(scanned.relation, scanned.conjuncts, conf) !== undefined;
   const [isOn, isAutomatic] = [
     valueOf(conf, SQL_KEYS.bucketing),
-    behaves(conf, "autoBucketedScan") && valueOf(conf, SQL_KEYS.autoBucketedScan),
+    behaves(conf, mayPruneBuckets ? "prunedBucketsAreReadAsFiles" : "autoBucketedScan") &&
+      valueOf(conf, SQL_KEYS.autoBucketedScan),
   ];
   if (!buckets || !keys?.every((key) => key !== undefined) || isOn === false) return leafOutcome(files);
   const byBucket = fixedRead(exact(buckets.count), `one for each bucket of ${name}`);
@@ -117,7 +120,7 @@ export function planRange({ rowCount, slices, step, output }: PlanOf<"range">, {
     ? UNKNOWN_PARTITIONING
     : bounds(count).max === 1
       ? { kind: "single" }
-      : { kind: "range", order, width: count };
+      : { kind: "range", keySets: [order], width: count };
   const rows = rowCount.kind === "known" ? exactly(rowCount.value) : ANY_SIZE;
   const full = {
     read: { ...fixedRead(count, name), filled: () => calculate([rows, amountOf(count)], Math.min) },

@@ -1,6 +1,6 @@
 import { bounds, exact, likelyOf, type Count } from "../../count";
 import { type Maybe } from "../../reason";
-import { shuffleWidth } from "../conf/settings";
+import { behaves, shuffleWidth } from "../conf/settings";
 import { isApplied, type Expression } from "../logical/expression";
 import { isSameExpression, referencesIn } from "../logical/expression-walks";
 import { type Partitioning } from "../logical/partitioning";
@@ -23,16 +23,17 @@ export function planWindow(node: PlanOf<"window">, planner: Planner): Outcomes {
       ? { keys, rowsPerKey: rankLimit }
       : undefined;
   const given = planner.plan(child);
-  // `WindowGroupLimit` stays over an input that has turned out empty.
+  // `WindowGroupLimit` stays over an input that has turned out empty, as a window itself does in early releases.
+  const mayStay = rankLimit !== undefined || !behaves(planner.conf, "emptyWindowsAreDropped");
   const kept = given.all.flatMap((each) => (each.isEmpty ? [{ ...each, isEmpty: false }, each] : each));
-  const input = rankLimit === undefined ? given : outcomesOf(kept, given);
+  const input = mayStay ? outcomesOf(kept, given) : given;
   const together = clustered(
     child,
     input,
     normalised(keys, planner.conf),
     planner,
     combining,
-    rankLimit === undefined || "perhaps",
+    !mayStay || "perhaps",
   );
   const isTop = keys.length === 0 && rankLimit !== undefined;
   return narrowStep(node, isTop ? orInPlace(together, input, planner) : together, planner);
@@ -87,12 +88,12 @@ export function planSort(node: PlanOf<"sort">, planner: Planner): Outcomes {
   const { child, order } = node;
   const input = planner.plan(child);
   if (!node.isGlobal) return narrowStep(node, input, planner);
-  const isOrdered = (partitioning: Partitioning): boolean | undefined =>
-    partitioning.kind === "range"
-      ? startsAlike(partitioning.order, order)
-      : partitioning.kind === "vague"
-        ? undefined
-        : partitioning.kind === "single";
+  const isOrdered = (partitioning: Partitioning): boolean | undefined => {
+    if (partitioning.kind !== "range")
+      return partitioning.kind === "vague" ? undefined : partitioning.kind === "single";
+    const verdicts = partitioning.keySets.map((own) => startsAlike(own, order));
+    return verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);
+  };
   const sorted = required(
     child,
     input,
@@ -143,7 +144,11 @@ export function planLimit(node: Plan & UnaryStep & { rows: Maybe<number> }, plan
   const limited = [...kept, ...single.all].map((outcome) =>
     outcome.isEmpty
       ? outcome
-      : { ...outcome, partitioning: { kind: "single" } as const, repartition: undefined },
+      : {
+          ...outcome,
+          partitioning: sort ? ({ kind: "single" } as const) : outcome.partitioning,
+          repartition: undefined,
+        },
   );
   const replanned =
     node.kind === "limit"

@@ -94,11 +94,10 @@ export function outcomesOf(
 
 const signatureOfPartitioning = memoised((partitioning: Partitioning): number => {
   if (partitioning.kind !== "hash" && partitioning.kind !== "range") return hashOf([partitioning.kind]);
-  const keySets = partitioning.kind === "hash" ? partitioning.keySets : [partitioning.order];
   return hashOf([
     partitioning.kind,
     formatAmount(partitioning.width),
-    ...keySets.map((keys) => hashOf(keys.map(keyOf))),
+    ...partitioning.keySets.map((keys) => hashOf(keys.map(keyOf))),
   ]);
 });
 

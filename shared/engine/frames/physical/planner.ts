@@ -5,7 +5,7 @@ import { behaves, type SqlConf } from "../conf/settings";
 import type { Subquery } from "../logical/expression";
 import { referencesIn } from "../logical/expression-walks";
 import { plan, type Plan } from "../logical/plan";
-import { canonicalOf, childrenOf, expressionsOf, subqueriesOf } from "../logical/plan-walks";
+import { canonicalOf, childrenOf, expressionsOf, nodesOf, subqueriesOf } from "../logical/plan-walks";
 import { scannedBy } from "../statistics/estimates";
 import { hashOf } from "../values/identities";
 import { memoised, memoisedUnder } from "../values/memoised";
@@ -24,6 +24,16 @@ import { afterWorker, hasWorkerStep, perhapsAfterWorker } from "./worker-steps";
 /** `SparkPlanner`: the ways in which an optimised plan may run. */
 export function plannerFor(conf: SqlConf, isAdaptive: boolean): Planner {
   return planners(conf.settings, conf)[Number(isAdaptive)] as Planner;
+}
+
+/** Spark 3.1 leaves the last stage as it is if the query has a repartition with a number anywhere. */
+export function lastStagePlanner(root: Plan, planner: Planner): Planner {
+  const { conf } = planner;
+  const isFixed =
+    behaves(conf, "numberedRepartitionsFixLastStage") &&
+    !behaves(conf, "adaptiveByDefault") &&
+    nodesOf(root).some((node) => node.kind === "repartition" && node.partitions);
+  return isFixed ? plannerFor(conf, false) : planner;
 }
 
 const planners = memoisedUnder((_: Settings, { context, settings }) =>

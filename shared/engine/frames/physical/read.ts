@@ -161,6 +161,20 @@ const isMixed: (read: Read) => boolean = memoised(
   (read) => read.kind === "sum" || read.kind === "product" || partsOfRead(read).some(isMixed),
 );
 
+/** The keys of the range shuffles that a stage reads, once for each use. */
+const rangesIn: (read: Read) => readonly number[] = memoised((read) => {
+  if (read.kind === "shuffle") return read.exchanges.flatMap(({ by, key }) => (by === "range" ? key : []));
+  const parts = partsOfRead(read).map(rangesIn);
+  return read.kind === "either"
+    ? parts.reduce((most, own) => (own.length > most.length ? own : most))
+    : parts.flat();
+});
+
+/** A reused range shuffle may no longer pass for sorted, and then nothing in its stage is coalesced. */
+function reusesRanges(root: Read): boolean {
+  return new Set(rangesIn(root)).size < rangesIn(root).length;
+}
+
 function settleAnew(root: Read, beyond: Beyond, execution: Execution): Settled {
   const { conf, isAdaptive } = execution;
   const bytesOf = (read: Read): number =>
@@ -198,7 +212,7 @@ function settleAnew(root: Read, beyond: Beyond, execution: Execution): Settled {
         const own = adapted?.count ?? (mayBeCoordinated(conf) ? coordinated(read, width) : width);
         // Older releases coalesce all the shuffles of a stage together, or none of them.
         const count =
-          isAdaptive && isMixed(root) && !behaves(conf, "stagesCoalesceApart")
+          isAdaptive && isMixed(root) && (!behaves(conf, "stagesCoalesceApart") || reusesRanges(root))
             ? eitherCount([own, width], { reason: ADAPTS, hasFavourite: true })
             : own;
         const filled = (): Amount => {

@@ -3,9 +3,9 @@ import type { DataType } from "../../data/types";
 import { behaves, shuffleWidth, SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
 import { describeKeys, exchangeOf, type Combining, type ExchangeShape } from "../exchanges/exchange";
 import { samplingTasks } from "../exchanges/widths";
-import { argsOf, isApplied, isColumn, sortKey, type Expression } from "../logical/expression";
+import { argsOf, isApplied, isColumn, isPassed, sortKey, type Expression } from "../logical/expression";
 import { hasUnseen, includesExpression, opaque, replacing } from "../logical/expression-walks";
-import { UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
+import { mayBeNoCast, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { Plan } from "../logical/plan";
 import { mayDifferFromItself } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
@@ -21,19 +21,25 @@ import { mapRead, settle, type Read, type Uncertainty } from "./read";
 export function isClustered(partitioning: Partitioning, keys: readonly Expression[]): boolean | undefined {
   if (partitioning.kind !== "hash" && partitioning.kind !== "range")
     return partitioning.kind === "vague" ? undefined : partitioning.kind === "single";
-  const keySets = partitioning.kind === "hash" ? partitioning.keySets : [partitioning.order.map(sortKey)];
+  const keySets =
+    partitioning.kind === "hash" ? partitioning.keySets : partitioning.keySets.map((own) => own.map(sortKey));
   const isAmong = (key: Expression): boolean =>
     includesExpression(keys, key) ||
     (isColumn(key) && argsOf(key).some((rest) => includesExpression(keys, rest)));
   // Each step gives a constant key a name of its own.
   const isVariable = (key: Expression): boolean => key.kind !== "literal";
   if (keySets.some((own) => own.every((key) => isVariable(key) && isAmong(key)))) return true;
-  if (keySets.some((own) => own.map(taken).every(isAmong))) return undefined;
+  const mayBeAmong = (key: Expression): boolean =>
+    isAmong(taken(key)) || includesExpression(keys.map(taken), taken(key));
+  if (keySets.some((own) => own.every(mayBeAmong))) return undefined;
   const isOpen = (each: Expression): boolean => hasUnseen(each) || isApplied(each, "either");
   return keySets.length > 0 && [...keys, ...keySets.flat()].some(isOpen) ? undefined : false;
 }
 
-const taken = replacing((part) => (isApplied(part, "perhaps") ? part.args[0] : undefined), memoised);
+const taken = replacing(
+  (part) => (isApplied(part, "perhaps") || mayBeNoCast(part) ? argsOf(part)[0] : undefined),
+  memoised,
+);
 
 /** `NormalizeFloatingNumbers`: a floating key is wrapped, so it no longer matches the column that it is made of. */
 export function normalised(keys: readonly Expression[], conf: SqlConf): Expression[] {
@@ -73,7 +79,17 @@ export const ONE_PARTITION: NamedCount = { count: exact(1), name: "all rows are 
 
 /** Whether two uses of one exchange over this plan may each run it. */
 export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
-  return mayDifferFromItself(input) || valueOf(conf, SQL_KEYS.reuseExchanges) !== true;
+  const mayDifferByName = !behaves(conf, "exchangesAreReusedUnderAliases") && hasAlias(input);
+  return mayDifferByName || mayDifferFromItself(input) || valueOf(conf, SQL_KEYS.reuseExchanges) !== true;
+}
+
+function hasAlias(node: Plan): boolean {
+  return node.kind === "filter"
+    ? hasAlias(node.child)
+    : node.kind === "project" &&
+        node.columns.some(
+          (each) => each.value.kind === "attribute" && !isPassed(each) && !each.attribute.isCopy,
+        );
 }
 
 /** An outcome for each way in which a plan may end in a shuffle. The exchange itself is the same for them all. */
@@ -96,9 +112,7 @@ export function shuffling(
       ? { kind: "single" }
       : keys.length === 0
         ? UNKNOWN_PARTITIONING
-        : by === "hash"
-          ? { kind: by, keySets: [keys], width: width.count }
-          : { kind: by, order: keys, width: width.count };
+        : { kind: by, keySets: [keys], width: width.count };
   const read = lazy((): Read => ({ kind: "shuffle", exchanges: [exchange()] }));
   return memoised((outcome) => {
     const { key, child } = exchange();

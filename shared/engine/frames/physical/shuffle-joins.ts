@@ -84,9 +84,11 @@ export function coPartitioned(
     const spec = specs[index] as Spec;
     const isAlike = spec.order ? spec.order.join() === order.join() : outcome.partitioning.kind === "single";
     if (best && spec.isMet && isAlike && isSameWidth(spec.count, best.count)) return reliedOn(outcome);
-    // An exchange that is there already is given the join's keys and width, and keeps its origin.
+    // An exchange that is there already is given the join's keys and width. Later releases keep its origin.
     const origin =
-      spec.isMet && outcome.repartition ? shapeOf(outcome.repartition, conf).origin : "requirement";
+      spec.isMet && outcome.repartition && behaves(conf, "shuffleSpecs")
+        ? shapeOf(outcome.repartition, conf).origin
+        : "requirement";
     return shuffle(SIDES[index] as Side, spec.isMet ? outcome : { ...outcome, repartition: undefined }, {
       by: "hash",
       keys: order.map((at) => keys[at] ?? TRUE),

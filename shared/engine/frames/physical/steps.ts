@@ -5,7 +5,12 @@ import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
 import type { ExchangeShape } from "../exchanges/exchange";
 import { isApplied, isColumn, isPassed, TRUE, type Named } from "../logical/expression";
 import { hasRole, isSameExpression, unseen } from "../logical/expression-walks";
-import { renamedPartitioning, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
+import {
+  mayBeNoCast,
+  renamedPartitioning,
+  UNKNOWN_PARTITIONING,
+  type Partitioning,
+} from "../logical/partitioning";
 import type { Plan, PlanOf, UnaryStep } from "../logical/plan";
 import { canonicalOf } from "../logical/plan-walks";
 import { vanishesWhenEmpty } from "../optimiser/local-relations";
@@ -58,10 +63,17 @@ function throughColumns(partitioning: Partitioning, columns: readonly Named[], c
     isPassed({ attribute, value }) ||
     (attribute.isCopy === true && value.kind === "attribute" && value.name === attribute.name) ||
     (isApplied(value, "field") && isColumn(value) && value.detail === attribute.name.toLowerCase());
-  const followed = behaves(conf, "partitioningFollowsAliases")
-    ? columns
-    : columns.map((column) => (keepsName(column) ? column : { ...column, value: TRUE }));
-  return renamedPartitioning(partitioning, followed);
+  const followsAliases = behaves(
+    conf,
+    partitioning.kind === "range" ? "rangesFollowAliases" : "partitioningFollowsAliases",
+  );
+  const isFollowed = (column: Named): boolean =>
+    behaves(conf, "computedKeysAreFollowed") ||
+    (followsAliases ? isColumn(column.value) || mayBeNoCast(column.value) : keepsName(column));
+  const followed = columns.map((column) => (isFollowed(column) ? column : { ...column, value: TRUE }));
+  // Where only one alias of a key counts, it is the first in Spark 3.0 and the last after that.
+  const ordered = behaves(conf, "rangesFollowAliases") ? followed : followed.toReversed();
+  return renamedPartitioning(partitioning, ordered, behaves(conf, "partitioningKeepsEveryAlias"));
 }
 
 export function planCoalesce(node: PlanOf<"coalesce">, planner: Planner): Outcomes {
@@ -99,12 +111,18 @@ export function shapeOf(
   conf: SqlConf,
 ): ExchangeShape {
   const width = partitions ? { count: partitions, name: "asked for" } : shuffleWidth(conf);
+  const isFixedWidth = behaves(conf, "adaptiveExecution") && !behaves(conf, "repartitionsByColumnAdapt");
   const isSingle = bounds(width.count).max === 1 && behaves(conf, "oneWayRepartitionIsSingle");
   return {
     by: isSingle ? "single" : by === "range" ? by : "hash",
     keys: isSingle ? [] : keys,
     width,
-    origin: by === "rebalance" || advisoryBytes ? "rebalance" : partitions ? "number" : "columns",
+    origin:
+      by === "rebalance" || advisoryBytes || (!partitions && keys.length === 0)
+        ? "rebalance"
+        : partitions || isFixedWidth
+          ? "number"
+          : "columns",
     advisoryBytes,
   };
 }

@@ -5,7 +5,7 @@ import { behaves, mayBeAdaptive, type SqlConf } from "../conf/settings";
 import type { Plan } from "../logical/plan";
 import { isDeterministic } from "../optimiser/rule";
 import { merged, sourceOf } from "../physical/outcomes";
-import { plannerFor } from "../physical/planner";
+import { lastStagePlanner, plannerFor } from "../physical/planner";
 import { settle } from "../physical/read";
 import { NO_STAGES, perhapsStages, type FrameStage, type Stages } from "../physical/stages";
 import { sortUnder } from "../physical/ordering";
@@ -17,7 +17,12 @@ export type FrameActionKind =
   | { readonly kind: "collect" | "count" }
   /** Any job on its RDD. That of `treeAggregate` merges the results in further stages. */
   | { readonly kind: "foreach"; readonly mergesInTree?: boolean }
-  | { readonly kind: "take" | "tail"; readonly rows: Maybe<number>; readonly isEmptyCheck?: boolean }
+  | {
+      readonly kind: "take" | "tail";
+      readonly rows: Maybe<number>;
+      readonly isEmptyCheck?: boolean;
+      readonly isShown?: boolean;
+    }
   /** A write to a database has no layout. */
   | {
       readonly kind: "write";
@@ -55,7 +60,9 @@ export function stagesOf(
   conf: SqlConf,
 ): { stages: Stages; before: Count; last: Omit<FrameStage, "purpose"> } {
   const { settled } = query;
-  const root = fetchedRoot(query);
+  const top = fetchedRoot(query);
+  // An offset above a limit is applied to the rows that the limit fetches.
+  const root = top.kind === "offset" && top.child.kind === "limit" ? top.child : top;
   const source = sourceOf(settled.read);
   const isFetched = action.kind === "collect" || "rows" in action;
   const takesFromAll = action.kind === "tail" || isBareCheck(action, conf);
@@ -84,7 +91,7 @@ export function stagesOf(
     const input = root.kind === "limit" && root.child.kind === "offset" ? root.child.child : root.child;
     const planner = plannerFor(conf, mayBeAdaptive(conf));
     const { read, stages } = merged(planner.plan(sort?.child ?? input));
-    const all = settle(read, "nothing", planner).count;
+    const all = settle(read, "nothing", lastStagePlanner(root, planner)).count;
     const wanted = action.kind === "take" && action.rows.kind === "unknown" ? action.rows : root.rows;
     return {
       stages,

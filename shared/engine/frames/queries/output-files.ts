@@ -218,7 +218,7 @@ function dynamicGroups(
           columns,
           sortKey(
             (first?.partitioning.kind === "range"
-              ? first.partitioning.order[0]
+              ? first.partitioning.keySets[0]?.[0]
               : exchange?.by === "range" && exchange.keys[0]) || TRUE,
           ),
         );

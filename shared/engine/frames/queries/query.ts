@@ -22,7 +22,7 @@ import { optimise } from "../optimiser/optimiser";
 import { namedScan } from "../physical/leaves";
 import { MAY_BE_EMPTY, merged, type Outcome, type Outcomes, outcomesOf } from "../physical/outcomes";
 import { type Stages } from "../physical/stages";
-import { plannerFor } from "../physical/planner";
+import { lastStagePlanner, plannerFor } from "../physical/planner";
 import { eitherCount, leavesOf, type NamedScan, settle, type Settled } from "../physical/read";
 import type { Scan } from "../scans/relation";
 import { hull } from "../statistics/catalyst-size";
@@ -108,7 +108,7 @@ function queryOf(analysed: Plan, setting: FrameSetting): Query {
         : [true, false];
   const runs = modes.flatMap((isAdaptive) =>
     optimised.plans.map((each) => ({
-      planner: plannerFor(conf, isAdaptive),
+      planner: lastStagePlanner(each, plannerFor(conf, isAdaptive)),
       outcomes: plannerFor(conf, isAdaptive).plan(each),
     })),
   );

@@ -40,11 +40,15 @@ export function broadcastSides(join: PlanOf<"join">, conf: SqlConf): (Side | und
         ? "right"
         : undefined,
     ];
-  if (joinKeysOf(join).left.length === 0) return [undefined];
+  return joinKeysOf(join).left.length === 0 ? [undefined] : buildSides(join, conf);
+}
+
+/** `getBroadcastBuildSide`, which does not ask whether the join has keys. */
+export function buildSides(join: PlanOf<"join">, conf: SqlConf): (Side | undefined)[] {
   const buildable = SIDES.filter((side) => canBuild(join.type, side));
   const hinted = buildable.filter((side) => hintOf(join, side) === "broadcast");
   if (hinted.length > 0) return hinted.length === 1 ? hinted : smallerSides(join, conf);
-  return asksForShuffle(join)
+  return asksForShuffle(join, conf)
     ? [undefined]
     : sidesBySize(join, buildable, conf, () => smallerSides(join, conf));
 }
@@ -71,12 +75,22 @@ export function loopSides(join: PlanOf<"join">, conf: SqlConf): (Side | undefine
   ];
 }
 
-export function asksForShuffle(join: PlanOf<"join">): boolean {
-  return SIDES.some((side) =>
-    ["merge", "shuffle-hash", isInnerLike(join.type) ? "replicate" : ""].includes(
-      hintOf(join, side) ?? "none",
-    ),
-  );
+/** Whether a hint asks for a shuffled join that Spark can give. */
+export function asksForShuffle(join: PlanOf<"join">, conf: SqlConf): boolean {
+  const { type } = join;
+  const canHash = (side: Side): boolean =>
+    canBuild(type, side) ||
+    (type === "full"
+      ? behaves(conf, "fullJoinsAreHashed")
+      : type === side && behaves(conf, "keptSidesAreHashed"));
+  return SIDES.some((side) => {
+    const hint = hintOf(join, side);
+    return (
+      hint === "merge" ||
+      (hint === "shuffle-hash" && canHash(side)) ||
+      (hint === "replicate" && isInnerLike(type))
+    );
+  });
 }
 
 /** Which of some sides may be under the threshold. `ofBoth` chooses where both are. */

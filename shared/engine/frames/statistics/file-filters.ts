@@ -1,6 +1,7 @@
 import type { ColumnPath } from "../../files/table-log";
 import type { Reason } from "../../reason";
 import type { SqlConf } from "../conf/settings";
+import { MIRRORED } from "../logical/comparisons";
 import { isApplied, TRUE, type Application, type Expression, type Literal } from "../logical/expression";
 import { containing, partsOf, referencesOf } from "../logical/expression-walks";
 import { DAY_MICROSECONDS } from "../values/times";
@@ -9,7 +10,6 @@ import { mayBeLost, UNUSED, type ColumnTest, type FileFilter, type Operator } fr
 import type { JoinValues } from "../scans/relation";
 import { instantsOf } from "../scans/lakehouse/time-zones";
 
-const MIRRORED: Readonly<Record<string, Operator>> = { "=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<=" };
 const NEGATED: Readonly<Record<string, Operator>> = {
   "=": "!=",
   "<": ">=",

@@ -184,7 +184,7 @@ function reasonIn(conditions: readonly Expression[]): Reason | undefined {
 }
 
 /** `FileSourceStrategy.genBucketSet`. Undefined where every bucket is read. */
-function bucketsFor(
+export function bucketsFor(
   { relation: { buckets }, output }: RelationPlan,
   conjuncts: readonly Expression[],
   conf: SqlConf,

@@ -1,0 +1,78 @@
+import { widensTo } from "../analyser/coercion";
+import { behaves, type SqlConf } from "../conf/settings";
+import { COMPARISONS } from "../logical/comparisons";
+import { evaluateAlone } from "../logical/evaluate";
+import { constant, FALSE, isApplied, type Application, type Expression } from "../logical/expression";
+import { predicate, withArgs } from "../logical/expression-walks";
+import type { DataType } from "../../data/types";
+import { INTEGRAL_BITS, isNumber, TYPES } from "../values/data-types";
+
+/** `SimplifyCasts`. */
+export function oneWideningCast(outer: Expression, conf: SqlConf): Expression | undefined {
+  const [inner] = isApplied(outer, "cast") && behaves(conf, "wideningCastsAreMerged") ? outer.args : [];
+  const [value] = isApplied(inner, "cast") ? inner.args : [];
+  if (!inner || !value || !widensTo(value.type, inner.type) || !widensTo(inner.type, outer.type))
+    return undefined;
+  return withArgs(outer, [value]);
+}
+
+/** The bits of the whole numbers that each type holds exactly. */
+function exactBits(type: DataType): number {
+  if (type.kind === "decimal") return (type.precision - type.scale) * Math.log2(10);
+  return INTEGRAL_BITS[type.kind] ?? { float: 24, double: 53 }[type.kind as string] ?? 0;
+}
+
+/** The value of a type that lies nearest to a number, then one below and one above it where there are such. */
+function valuesAround(number: number, from: DataType, to: DataType, conf: SqlConf): number[] | undefined {
+  if (from.kind === "float")
+    return to.kind === "double" ? [Math.fround(number), -Infinity, Infinity] : undefined;
+  if (from.kind === "decimal")
+    return to.kind === "decimal" && to.scale >= from.scale && Math.abs(number) < 2 ** exactBits(from) - 1
+      ? [Number(number.toFixed(from.scale)), number - 1, number + 1]
+      : undefined;
+  const bits = INTEGRAL_BITS[from.kind] ?? Infinity;
+  const isUnwrapped =
+    from.kind === "boolean"
+      ? behaves(conf, "booleanCastsAreUnwrapped")
+      : bits <= exactBits(to) || (widensTo(from, to) && !behaves(conf, "lossyCastsStayWrapped"));
+  if (!isUnwrapped) return undefined;
+  const [least, most] = from.kind === "boolean" ? [0, 1] : [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1];
+  return [Math.max(least, Math.min(most, Math.round(number))), least, most];
+}
+
+/** `UnwrapCastInBinaryComparison`: constants are narrowed to the column's type, and one that does not fit matches nothing. */
+export function unwrapCast(call: Application, conf: SqlConf): Expression | undefined {
+  if (!COMPARISONS.has(call.name) && call.name !== "in") return undefined;
+  const [cast, other] = call.args.filter(({ kind }) => kind !== "literal");
+  const [inner] = isApplied(cast, "cast") && isNumber(cast.type) && !other ? cast.args : [];
+  const numbers = call.args.flatMap((arg) =>
+    arg.kind === "literal" && typeof arg.value === "number" ? arg.value : [],
+  );
+  if (
+    !cast ||
+    !inner ||
+    oneWideningCast(cast, conf) ||
+    numbers.length < call.args.length - 1 ||
+    numbers.some(Number.isNaN)
+  )
+    return undefined;
+  const around = numbers.map((number) => valuesAround(number, inner.type, cast.type, conf));
+  if (around.includes(undefined)) return undefined;
+  const withArg = (replaced: Expression, number?: Expression): Expression =>
+    withArgs(
+      call,
+      call.args.map((arg) => (arg === cast ? replaced : (number ?? arg))),
+    );
+  const mayHoldAt = (number: number): boolean =>
+    evaluateAlone(withArg(constant(number, cast.type))) !== false;
+  if (!around.some((values) => values?.some(mayHoldAt)))
+    return call.name === "<=>"
+      ? FALSE
+      : predicate("and", predicate("isnull", inner), constant(null, TYPES.boolean));
+  const fitting = numbers
+    .filter((number, index) => around[index]?.[0] === number)
+    .map((number) => constant(inner.type.kind === "boolean" ? number === 1 : number, inner.type));
+  return call.name === "in"
+    ? { ...call, args: [inner, ...fitting] }
+    : fitting[0] && withArg(inner, fitting[0]);
+}

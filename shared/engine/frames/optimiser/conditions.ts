@@ -1,0 +1,179 @@
+import { giveUp, type Reason } from "../../reason";
+import { behaves } from "../conf/settings";
+import { COMPARISONS } from "../logical/comparisons";
+import { constant, FALSE, isApplied, isConstant, TRUE, type Expression } from "../logical/expression";
+import {
+  conjunction,
+  conjunctsOf,
+  containing,
+  hasSubquery,
+  includesExpression,
+  inlining,
+  isSameExpression,
+  keyOf,
+  operandsOf,
+  replacing,
+  withArgs,
+} from "../logical/expression-walks";
+import { functionInfo, hasKnownNulls, isNullIntolerant } from "../logical/functions";
+import { mapExpressions } from "../logical/plan-walks";
+import { maxRowsOf } from "../statistics/distinct-keys";
+import { isFixedWidth } from "../values/data-types";
+import { memoised } from "../values/memoised";
+import { isResultOf } from "./branches";
+import { laterRewrites, withNullSafeKeys } from "./function-rewrites";
+import { up, type Optimiser } from "./rule";
+import { simplify, withoutOpposites } from "./simplify";
+
+const EITHER_SIDE: Reason = {
+  text: "Which side of the join has this column is not known, since their schemas are not",
+  label: "columns not known",
+  remedy: "Name the column through its table",
+};
+const CONSTANT_CONDITION: Reason = {
+  text: "The optimiser works out a condition here that we cannot, and drops the scan if it is false",
+  label: "depends on the filter",
+};
+
+const NULL_CONJUNCT: Reason = {
+  text: "Part of a condition is always null, and which steps Spark 2 drops for that is not modelled",
+  label: "a null condition",
+};
+
+const REPEATED_EQUALITY: Reason = {
+  text: "The condition repeats one of its equalities, which Spark 4 may then take for true",
+  label: "depends on the filter",
+};
+
+const OPPOSITES_MEET: Reason = {
+  text: "The condition holds a test and its opposite, which the optimiser notices only if they come side by side",
+  label: "depends on the filter",
+};
+
+/** Simplifies every expression, and the condition of a filter or a join further. */
+export const SimplifyExpressions = up((node, optimiser) => {
+  const later = laterRewrites(optimiser.settings, optimiser);
+  const hasNullSafeKeys = node.kind === "join" && behaves(optimiser, "nullSafeJoinsAreRecognised");
+  const simplified = mapExpressions(node, (each) =>
+    simplify(later(simplify(hasNullSafeKeys ? withNullSafeKeys(each) : each))),
+  );
+  if (simplified.kind !== "filter" && simplified.kind !== "join") return simplified;
+  const plain = simplify(decided(simplified.condition, optimiser));
+  const dropsNulls = behaves(optimiser, "nullConditionsAreFalse");
+  if (!dropsNulls && isApplied(plain, "and") && conjunctsOf(plain).some((each) => isConstant(each, null)))
+    giveUp(NULL_CONJUNCT);
+  const listed = behaves(optimiser, "notInWithNullIsFalse") ? withoutNullLists(plain) : plain;
+  const settled = dropsNulls ? nullAsFalse(listed) : listed;
+  const condition = simplified.kind === "filter" ? simplify(propagateFacts(settled, optimiser)) : settled;
+  return condition === simplified.condition ? simplified : { ...simplified, condition };
+});
+
+/** `ReplaceNullWithFalseInPredicate`. */
+const nullAsFalse: (condition: Expression) => Expression = memoised((condition) => {
+  if (isConstant(condition, null)) return FALSE;
+  if (isApplied(condition, "and") || isApplied(condition, "or"))
+    return simplify(withArgs(condition, condition.args.map(nullAsFalse)));
+  if (!isApplied(condition, "case")) return condition;
+  const args = condition.args.map(nullAsFalse);
+  return args.every((arg, index) => isConstant(arg, false) || !isResultOf(condition, index))
+    ? FALSE
+    : withArgs(condition, args);
+});
+
+/** NOT IN never holds with a null in its list. */
+const withoutNullLists: (condition: Expression) => Expression = memoised((condition) => {
+  if (isApplied(condition, "and") || isApplied(condition, "or"))
+    return withArgs(condition, condition.args.map(withoutNullLists));
+  const [test] = isApplied(condition, "not") ? condition.args : [];
+  return isApplied(test, "in") && test.args.some((arg) => isConstant(arg, null)) ? FALSE : condition;
+});
+
+const isUndecided = containing(isQuestion);
+
+/** What Spark knows when it optimises, and we do not. */
+function isQuestion(part: Expression): boolean {
+  if (part.kind === "literal") return part.value === undefined && part.type.kind === "boolean";
+  if (isApplied(part, "either") || isApplied(part, "anything")) return true;
+  // Catalyst sees opposites only side by side, and how it nests a longer junction is not known.
+  if (withoutOpposites(part)) return true;
+  if (part.kind === "subquery") return part.form !== "in" && maxRowsOf(part.plan) === 0;
+  // Spark drops the subquery with its condition, if the rest of that always holds.
+  const tests = isApplied(part, "or") && hasSubquery(part) ? operandsOf(part, "or") : [];
+  const operands = isApplied(part, "isnull")
+    ? part.args
+    : tests.flatMap((each) => (isApplied(each, "isnotnull") ? each.args : []));
+  return operands.some((operand) => operand.nullable && mayBeRequired(operand));
+}
+
+/** Whether Spark may know that a value cannot be null, where we do not. */
+export function mayBeRequired(value: Expression): boolean {
+  if (!value.nullable || value.kind !== "application")
+    return !value.nullable || (value.kind === "attribute" && value.mayBeRequired === true);
+  if (value.role === "scalar" && functionInfo(value.name)?.nulls === "own" && !hasKnownNulls(value.name))
+    return true;
+  const isSure =
+    value.name === "udf" || (isNullIntolerant(value) && value.args.every(({ nullable }) => !nullable));
+  return !isSure && value.args.every(mayBeRequired);
+}
+
+function decided(condition: Expression, optimiser: Optimiser): Expression {
+  if (!isUndecided(condition)) return condition;
+  return replacing((part) => {
+    if (!isQuestion(part)) return undefined;
+    if (isApplied(part, "either"))
+      return part.args[optimiser.decide(keyOf(part), EITHER_SIDE, part.args.length, false)];
+    const merged = withoutOpposites(part);
+    if (merged) return optimiser.decide(keyOf(part), OPPOSITES_MEET) === 0 ? undefined : merged;
+    // A number of the job's own objects is seldom a boxed one.
+    const isLikelyFalse =
+      isApplied(part, "isnull") &&
+      part.args.every((arg) => arg.kind === "attribute" && isFixedWidth(arg.type));
+    const answer = optimiser.decide(keyOf(part), ("reason" in part && part.reason) || CONSTANT_CONDITION);
+    const isFalse = answer === Number(!isLikelyFalse);
+    if (isFalse && part.kind === "subquery" && part.form === "scalar") return constant(null, part.type);
+    if (isFalse && isApplied(part, "or")) return TRUE;
+    return isFalse ? FALSE : part.kind === "literal" ? TRUE : part;
+  })(condition);
+}
+
+/** `ConstantPropagation`: what one conjunct says of a column holds in the others, that it is a constant or not null. */
+function propagateFacts(condition: Expression, optimiser: Optimiser): Expression {
+  const given = conjunctsOf(condition);
+  const conjuncts = given.map((each) =>
+    isApplied(each, "or")
+      ? withArgs(
+          each,
+          each.args.map((arg) => propagateFacts(arg, optimiser)),
+        )
+      : each,
+  );
+  const equalities = conjuncts.flatMap((conjunct) => {
+    const operands = isApplied(conjunct, "=") || isApplied(conjunct, "<=>") ? conjunct.args : [];
+    const [attribute, value] = [
+      operands.find((each) => each.kind === "attribute"),
+      operands.find((each) => each.kind === "literal"),
+    ];
+    return attribute && value ? [{ conjunct, attribute, value }] : [];
+  });
+  const notNull = conjuncts.flatMap((each) => (isApplied(each, "isnotnull") ? each.args : []));
+  // Since Spark 4 only the last equality of a column is spared.
+  const isWide = behaves(optimiser, "constantsPropagateIntoComparisons");
+  const spared = (
+    isWide ? [...new Map(equalities.map((each) => [each.attribute.id, each])).values()] : equalities
+  ).map(({ conjunct }) => conjunct);
+  const withConstants = inlining(equalities);
+  const propagate = replacing((part) => {
+    if (part.kind !== "application" || !COMPARISONS.has(part.name)) return undefined;
+    const [left = TRUE, right = TRUE] = part.args;
+    if (isSameExpression(left, right) && includesExpression(notNull, left))
+      return part.name.includes("=") ? TRUE : FALSE;
+    const isEquality = part.name === "=" || part.name === "<=>";
+    if (!includesExpression(spared, part)) return isWide || isEquality ? withConstants(part) : part;
+    return isWide && optimiser.decide(keyOf(part), REPEATED_EQUALITY) === 0 ? withConstants(part) : part;
+  });
+  const propagated =
+    equalities.length + notNull.length > 0
+      ? conjuncts.map((each) => (includesExpression(spared, each) ? each : propagate(each)))
+      : conjuncts;
+  return propagated.every((each, index) => each === given[index]) ? condition : conjunction(propagated);
+}

@@ -1,0 +1,53 @@
+import { behaves, type SqlConf } from "../conf/settings";
+import { passed, type Expression } from "../logical/expression";
+import { includesExpression, isSameExpression, readsOnly } from "../logical/expression-walks";
+import { plan, project, type Plan, type PlanOf } from "../logical/plan";
+import { expressionsOf } from "../logical/plan-walks";
+import { isDeterministic, up } from "./rule";
+
+type Window = PlanOf<"window">;
+
+/** Rewrites a window and the one under it, if the upper could as well go first. */
+function withLower(node: Plan, conf: SqlConf, rewrite: (upper: Window, lower: Window) => Plan | false): Plan {
+  if (node.kind !== "window") return node;
+  const { child } = node;
+  const between = child.kind === "project" && behaves(conf, "windowsPassProjections") ? child : undefined;
+  const lower = between?.child ?? child;
+  if (lower.kind !== "window" || !expressionsOf(node).every((each) => readsOnly(each, lower.child.output)))
+    return node;
+  const both = rewrite(node, lower);
+  const added = node.columns.map(({ attribute }) => passed(attribute));
+  return both ? project(both, [...(between?.columns ?? lower.output.map(passed)), ...added]) : node;
+}
+
+function areSame(first: readonly Expression[], second: readonly Expression[]): boolean {
+  return (
+    first.length === second.length && first.every((key, index) => isSameExpression(key, second[index] ?? key))
+  );
+}
+
+export const CollapseWindow = up((node, optimiser) =>
+  withLower(
+    node,
+    optimiser,
+    (upper, lower) =>
+      areSame(upper.partitionBy, lower.partitionBy) &&
+      areSame(upper.orderBy, lower.orderBy) &&
+      plan({ ...lower, columns: [...lower.columns, ...upper.columns] }),
+  ),
+);
+
+/** Of two windows in a row, the one with fewer keys goes first, and its shuffle serves both. */
+export const TransposeWindow = up(
+  (node, optimiser) =>
+    withLower(
+      node,
+      optimiser,
+      (upper, lower) =>
+        upper.partitionBy.length < lower.partitionBy.length &&
+        upper.partitionBy.every((key) => includesExpression(lower.partitionBy, key)) &&
+        [upper, lower].every(isDeterministic) &&
+        plan({ ...lower, child: plan({ ...upper, child: lower.child }) }),
+    ),
+  "sortsInSubplansAreDropped",
+);
