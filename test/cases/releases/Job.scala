@@ -52,6 +52,11 @@ object Job {
     big.withColumn("a", sum("v").over(Window.partitionBy("k", "v"))).drop("v").withColumn("b", count("k").over(Window.partitionBy("k"))).collect() //= sound-tasks
     val rankBesideSum = big.withColumn("r", rank().over(byKey)).withColumn("s", sum("v").over(byKey)).filter($"r" < 1) //= sound
     val emptyWindow = big.limit(0).withColumn("r", rank().over(byKey)) //= sound
+    val emptyRollup = big.filter(lit(false)).rollup("k").count() //= sound
+    val emptySide = byK.join(other.limit(0), $"k" === $"j", "left").filter($"w" > 1) //= sound
+    val emptyAlready = big.join(spark.range(0).limit(0), $"k" === $"id") //= sound
+    val totals = big.agg(max("k").as("m"), countDistinct("v").as("n"))
+    val oneRowTwice = totals.join(totals.select($"n", $"m".as("o")), Seq("n"), "full") //= sound
     def refusedBySpark2(): Unit = {
       val notInOr = sql("SELECT * FROM big WHERE v > 3 OR k NOT IN (SELECT j FROM other)") //= sound
       sql("SELECT k, first(DISTINCT v) FROM big GROUP BY k").collect() //= sound-tasks
@@ -85,6 +90,7 @@ object Job {
     val afterNumber = big.repartition(5).groupBy("k").count() //= sound
     val byColumn = big.filter($"v" < -1).repartition($"k") //= sound
     val replacedNumber = byK.hint("merge").join(other, $"k" === $"j") //= sound
+    sql("WITH c AS (SELECT k, rand() r FROM big) SELECT * FROM c a JOIN c b ON a.k = b.k").collect() //= sound-tasks
     val sorted = sql("SELECT * FROM big WHERE k > 0 ORDER BY k")
     val reusedRanges = sorted.union(sorted) //= sound
     val single = Seq((0, "a")).toDF("n", "code").localCheckpoint().cache()

@@ -4,7 +4,7 @@ import { dropDuplicates, where } from "../../../../shared/engine/frames/analyser
 import { select, type Surroundings } from "../../../../shared/engine/frames/analyser/select";
 import { setOperation, unionOf } from "../../../../shared/engine/frames/analyser/set-operations";
 import { withDoubtedHint } from "../../../../shared/engine/frames/analyser/hints";
-import { behaves } from "../../../../shared/engine/frames/conf/settings";
+import { behaves, shuffleWidth } from "../../../../shared/engine/frames/conf/settings";
 import { plan, type Plan } from "../../../../shared/engine/frames/logical/plan";
 import { nodesOf } from "../../../../shared/engine/frames/logical/plan-walks";
 import { isDeterministic } from "../../../../shared/engine/frames/optimiser/rule";
@@ -53,7 +53,10 @@ export function withCommonTables(outer: Grammar): Grammar {
         behaves(around.conf, "randomTablesAreShuffled") &&
         child.kind !== "repartition" &&
         !nodesOf(child).every(isDeterministic);
-      return isShuffled ? plan({ kind: "repartition", by: "hash", keys: [], child }) : child;
+      const partitions = behaves(around.conf, "randomTablesAdapt")
+        ? undefined
+        : shuffleWidth(around.conf).count;
+      return isShuffled ? plan({ kind: "repartition", by: "hash", keys: [], partitions, child }) : child;
     };
     grammar = {
       ...before,

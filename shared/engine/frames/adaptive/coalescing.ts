@@ -109,11 +109,14 @@ function adaptAnew(group: ShuffleGroup, share: number, conf: SqlConf): Adapted {
 
   // Every partition that is left has rows, and all have the minimum size unless there is only one.
   const filled = exchanges.reduce((count, exchange) => count + partitionsFilled(exchange).max, 0);
-  const merged = !isOn
-    ? Infinity
-    : hasMinimum
-      ? Math.max(1, Math.min(filled, Math.floor(bytes.max / minimum)))
-      : 2 * filled + 1;
+  // Early releases leave a shuffle as it is if no task has written it.
+  const mayStay = !hasMinimum && exchanges.every(({ mappers }) => bounds(mappers).min === 0);
+  const merged =
+    !isOn || mayStay
+      ? Infinity
+      : hasMinimum
+        ? Math.max(1, Math.min(filled, Math.floor(bytes.max / minimum)))
+        : 2 * filled + 1;
   const most = Math.min(bounds(width).max, merged + 2 * skew.most) + skew.most;
   const sizes = exchanges.map((exchange) => likelySizes(exchange, Math.min(MOST_SIMULATED, likelyOf(width))));
   const { added, kept } = skew.split(sizes);

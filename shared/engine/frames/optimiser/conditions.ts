@@ -12,6 +12,7 @@ import {
   isSameExpression,
   keyOf,
   operandsOf,
+  predicate,
   replacing,
   withArgs,
 } from "../logical/expression-walks";
@@ -36,7 +37,7 @@ const CONSTANT_CONDITION: Reason = {
 };
 
 const NULL_CONJUNCT: Reason = {
-  text: "Part of a condition is always null, and which steps Spark 2 drops for that is not modelled",
+  text: "Part of a condition is always null or contradicts another, and which steps Spark 2 drops for that is not modelled",
   label: "a null condition",
 };
 
@@ -60,13 +61,21 @@ export const SimplifyExpressions = up((node, optimiser) => {
   if (simplified.kind !== "filter" && simplified.kind !== "join") return simplified;
   const plain = simplify(decided(simplified.condition, optimiser));
   const dropsNulls = behaves(optimiser, "nullConditionsAreFalse");
-  if (!dropsNulls && isApplied(plain, "and") && conjunctsOf(plain).some((each) => isConstant(each, null)))
-    giveUp(NULL_CONJUNCT);
+  if (!dropsNulls && isApplied(plain, "and") && mayHoldNull(conjunctsOf(plain))) giveUp(NULL_CONJUNCT);
   const listed = behaves(optimiser, "notInWithNullIsFalse") ? withoutNullLists(plain) : plain;
   const settled = dropsNulls ? nullAsFalse(listed) : listed;
   const condition = simplified.kind === "filter" ? simplify(propagateFacts(settled, optimiser)) : settled;
   return condition === simplified.condition ? simplified : { ...simplified, condition };
 });
+
+/** Spark 2 leaves NOT IS NOT NULL as it is, and so may find it to be the opposite of another conjunct. */
+function mayHoldNull(conjuncts: readonly Expression[]): boolean {
+  return conjuncts.some(
+    (each) =>
+      isConstant(each, null) ||
+      (isApplied(each, "isnull") && includesExpression(conjuncts, predicate("isnotnull", ...each.args))),
+  );
+}
 
 /** `ReplaceNullWithFalseInPredicate`. */
 const nullAsFalse: (condition: Expression) => Expression = memoised((condition) => {

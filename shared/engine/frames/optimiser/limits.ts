@@ -49,6 +49,12 @@ function hasRepeatedPart(expressions: readonly Expression[]): boolean {
   return expressions.some(repeats);
 }
 
+/** Later releases leave this to `EliminateLimits`, by when other rules have seen the limit. */
+export const OptimizeLimitZero = up((node, optimiser) => {
+  const isZero = node.kind === "limit" && node.rows.kind === "known" && node.rows.value === 0;
+  return isZero && !behaves(optimiser, "zeroLimitsAreEmptiedLate") ? emptyPlan(node.output) : node;
+}, "zeroLimitsAreEmptied");
+
 export const EliminateLimits = down((node, optimiser) => {
   if ((node.kind !== "limit" && node.kind !== "offset") || node.rows.kind === "unknown") return node;
   const {
@@ -59,8 +65,8 @@ export const EliminateLimits = down((node, optimiser) => {
     return plan({ ...child, rows: known(rows + child.rows.value) });
   if (node.kind === "offset")
     return rows === 0 ? child : maxRowsOf(child) <= rows ? emptyPlan(node.output) : node;
-  if (rows === 0 && behaves(optimiser, "sortsInSubplansAreDropped")) return emptyPlan(node.output);
   if (maxRowsOf(child) <= rows && behaves(optimiser, "uselessLimitsAreDropped")) return child;
+  if (rows === 0 && behaves(optimiser, "zeroLimitsAreEmptied")) return emptyPlan(node.output);
   return child.kind === "limit" && child.rows.kind === "known"
     ? plan({ ...child, rows: known(Math.min(rows, child.rows.value)) })
     : node;

@@ -1,6 +1,6 @@
 import { amount, calculate, exactly } from "../../data/amount";
 import type { Reason } from "../../reason";
-import { behaves } from "../conf/settings";
+import { behaves, type SqlConf } from "../conf/settings";
 import { seededDraws } from "../logical/draws";
 import { evaluator } from "../logical/evaluate";
 import { constant, isConstant, passed } from "../logical/expression";
@@ -17,6 +17,7 @@ import {
   type PlanOf,
 } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren } from "../logical/plan-walks";
+import { hintOf } from "../statistics/broadcasts";
 import { guessedSelectivity } from "../statistics/selectivity";
 import { up, type Optimiser, type Rule } from "./rule";
 
@@ -80,7 +81,9 @@ export const ConvertToLocalRelation = up((node, optimiser) => {
 });
 
 /** Whether a step over no rows is replaced by an empty table. The others run, on no partitions. */
-export function vanishesWhenEmpty(node: Plan): boolean {
+export function vanishesWhenEmpty(node: Plan, conf: SqlConf): boolean {
+  if (node.kind === "expand" || (node.kind === "repartition" && node.by === "rebalance"))
+    return behaves(conf, "emptyExpansionsAreDropped");
   if (node.kind === "aggregate") return node.keys.length > 0;
   if (node.kind === "generate") return node.generator.name.startsWith("explode");
   return (
@@ -148,10 +151,15 @@ export const PropagateEmptyRelation = up((node, optimiser) => {
   }
   if (node.kind === "join") return joinOfEmpty(node, optimiser);
   const isKept = node.isRoot || (node.kind === "window" && !behaves(optimiser, "emptyWindowsAreDropped"));
-  return "child" in node && isEmptyPlan(node.child) && vanishesWhenEmpty(node) && !isKept
+  return "child" in node && isEmptyPlan(node.child) && vanishesWhenEmpty(node, optimiser) && !isKept
     ? emptyPlan(node.output)
     : node;
 });
+
+const UNDER_HINT: Reason = {
+  text: "Spark 2 does not see that a side of a join is empty if a hint stands above it",
+  label: "may not join",
+};
 
 const MAY_BE_SETTLED: Reason = {
   text: "The optimiser drops a semi or anti join with local rows if it has no condition, but not always if that is true",
@@ -178,6 +186,8 @@ function joinOfEmpty(join: PlanOf<"join">, conf: Optimiser): Plan {
   );
   const [empty] = sides;
   if (!empty) return besideRows(join, conf);
+  const mayBeHidden = !behaves(conf, "joinStrategyHints") && sides.every((side) => hintOf(join, side));
+  if (mayBeHidden && conf.decide(canonicalOf(join), UNDER_HINT) === 0) return join;
   const outcomes = sides.map((side) => joinWithoutSide(join.type, side));
   if (outcomes.includes("join")) return join;
   if (sides.length === 2 || outcomes.includes("nothing")) return emptyPlan(join.output);

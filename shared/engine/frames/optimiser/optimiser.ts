@@ -31,6 +31,7 @@ import {
   InferWindowGroupLimit,
   LimitOneThroughDistinct,
   LimitPushDown,
+  OptimizeLimitZero,
   PushProjectionThroughLimit,
 } from "./limits";
 import { ConvertToLocalRelation, MarkRootRepartition, PropagateEmptyRelation } from "./local-relations";
@@ -103,6 +104,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
     CombineUnions,
     RemoveNoopUnion,
   ],
+  OptimizeLimitZero,
   LOCAL_RELATIONS,
   ReplaceSetOperators,
   DoubtKeyTypes,

@@ -30,13 +30,14 @@ export function isClustered(partitioning: Partitioning, keys: readonly Expressio
   const isVariable = (key: Expression): boolean => key.kind !== "literal";
   if (keySets.some((own) => own.every((key) => isVariable(key) && isAmong(key)))) return true;
   const mayBeAmong = (key: Expression): boolean =>
-    isAmong(taken(key)) || includesExpression(keys.map(taken), taken(key));
+    isAmong(withoutDoubt(key)) || includesExpression(keys.map(withoutDoubt), withoutDoubt(key));
   if (keySets.some((own) => own.every(mayBeAmong))) return undefined;
   const isOpen = (each: Expression): boolean => hasUnseen(each) || isApplied(each, "either");
   return keySets.length > 0 && [...keys, ...keySets.flat()].some(isOpen) ? undefined : false;
 }
 
-const taken = replacing(
+/** A key as it is if what is not known of it turns out not to matter. */
+export const withoutDoubt = replacing(
   (part) => (isApplied(part, "perhaps") || mayBeNoCast(part) ? argsOf(part)[0] : undefined),
   memoised,
 );

@@ -6,6 +6,7 @@ import { isSameExpression, opaque } from "../logical/expression-walks";
 import { isInnerLike, joinKeysOf } from "../logical/join-keys";
 import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
 import type { Plan, PlanOf } from "../logical/plan";
+import { nodesOf } from "../logical/plan-walks";
 import { SIDES, type Side } from "../statistics/broadcasts";
 import { sizeInBytes } from "../statistics/catalyst-size";
 import { VAGUE, type Outcome, type Planner } from "./outcomes";
@@ -54,7 +55,13 @@ export function coPartitioned(
   if (behaves(conf, "shuffleSpecs") && outcomes.every(({ partitioning }) => partitioning.kind === "single")) {
     const cap = behaves(conf, "singlePartitionJoinsAreCapped") ? 128 * 1024 ** 2 : 2 ** 63;
     const sizes = inputs.map(({ node }) => sizeInBytes(node, conf));
-    if (sizes.every(({ max }) => max <= cap)) return [outcomes];
+    // Two aggregates without keys may become one subquery, whose row is not known to lie in one partition.
+    const mayBeMerged =
+      behaves(conf, "oneRowPlansAreMerged") &&
+      inputs.some(({ node }) =>
+        nodesOf(node).some((each) => each.kind === "aggregate" && each.keys.length === 0),
+      );
+    if (!mayBeMerged && sizes.every(({ max }) => max <= cap)) return [outcomes];
     const apart = coPartitioned(
       join,
       [

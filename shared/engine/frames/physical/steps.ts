@@ -46,7 +46,7 @@ export function narrowStep(node: Plan & UnaryStep, input: Outcomes, { conf }: Pl
           : node.kind === "expand"
             ? UNKNOWN_PARTITIONING
             : outcome.partitioning,
-    isEmpty: outcome.isEmpty && vanishesWhenEmpty(node),
+    isEmpty: outcome.isEmpty && vanishesWhenEmpty(node, conf),
     repartition: isNoop ? outcome.repartition : undefined,
     drops: mayDrop ? [...(outcome.drops ?? []), node] : outcome.drops,
   });

@@ -1,10 +1,12 @@
 import type { Reason } from "../../reason";
 import { behaves, SQL_KEYS, valueOf } from "../conf/settings";
+import type { Expression } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
 import { renamedPartitioning, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { PlanOf } from "../logical/plan";
 import { hashOf } from "../values/identities";
 import { merged, outcomesOf, VAGUE, type Outcome, type Outcomes, type Planner } from "./outcomes";
+import { withoutDoubt } from "./requirements";
 import { allStages } from "./stages";
 import { mapRead, settle, signatureOfRead, type Read } from "./read";
 import { isSameWidth } from "./steps";
@@ -85,9 +87,7 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
     (first.kind === "hash" &&
       second.kind === "hash" &&
       isSameWidth(first.width, second.width) &&
-      first.keySets.some((keys) =>
-        second.keySets.some((own) => hashOf(own.map(keyOf)) === hashOf(keys.map(keyOf))),
-      ));
+      first.keySets.some((keys) => second.keySets.some((own) => signatureOf(own) === signatureOf(keys))));
   const zipped = spreads
     .flat()
     .filter(
@@ -122,4 +122,8 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
     isSure ? kept : isLikely ? [...kept, united, ...alone] : [united, ...kept, ...alone],
     ...inputs,
   );
+}
+
+function signatureOf(keys: readonly Expression[]): number {
+  return hashOf(keys.map(withoutDoubt).map(keyOf));
 }
