@@ -77,17 +77,17 @@ const sizeOf: (expression: Expression) => number = memoised((expression) =>
   argsOf(expression).reduce((size, arg) => size + sizeOf(arg), 1),
 );
 
-/** The columns that an expression reads, each at most twice. */
-const usesOf: (expression: Expression) => readonly number[] = memoised((expression) =>
-  expression.kind === "attribute" ? [expression.id] : usesIn(argsOf(expression)),
-);
-
-function usesIn(expressions: readonly Expression[]): number[] {
-  const counts = new Map<number, number>();
-  return expressions
-    .flatMap(usesOf)
-    .filter((id) => (counts.set(id, (counts.get(id) ?? 0) + 1).get(id) ?? 0) <= 2);
+/** Whether the expressions read each column once or more often, by its id. */
+function usesIn(expressions: readonly Expression[]): ReadonlyMap<number, "once" | "more"> {
+  const uses = new Map<number, "once" | "more">();
+  for (const each of expressions) {
+    if (each.kind === "attribute") uses.set(each.id, uses.has(each.id) ? "more" : "once");
+    else for (const [id, use] of usesOf(each)) uses.set(id, uses.has(id) ? "more" : use);
+  }
+  return uses;
 }
+
+const usesOf = memoised((expression: Expression) => usesIn(argsOf(expression)));
 
 const isCheap: (value: Expression) => boolean = memoised((value) => {
   if (value.kind !== "application") return value.kind !== "subquery";
@@ -99,11 +99,9 @@ const isCheap: (value: Expression) => boolean = memoised((value) => {
 
 /** Whether putting the lower columns into the upper would work one of them out twice. */
 function repeatsWork(upper: readonly Named[], lower: readonly Named[], conf: SqlConf): boolean {
-  const costly = behaves(conf, "costlyColumnsAreComputedOnce")
-    ? lower.filter(({ value }) => !isCheap(value))
-    : [];
-  const uses = costly.length > 0 ? usesIn(upper.map(({ value }) => value)) : [];
-  return costly.some(({ attribute: { id } }) => uses.indexOf(id) !== uses.lastIndexOf(id));
+  if (!behaves(conf, "costlyColumnsAreComputedOnce")) return false;
+  const uses = usesIn(upper.map(({ value }) => value));
+  return lower.some(({ attribute, value }) => uses.get(attribute.id) === "more" && !isCheap(value));
 }
 
 export const CollapseProject = up((node, optimiser) => {
