@@ -53,6 +53,20 @@ val times = sc.makeRDD(1 to 9, ${rows("TIMESTAMP")}) // ?`);
       val b = (1 to 250).foldLeft(spark.range(9).toDF("x"))((df, i) => df.withColumn("c" + i, $"x" + i)) // 6`,
     ));
 
+  it("plan a chain of columns that each read the last one and its negation", () =>
+    checkCounts(
+      `var d = spark.range(100).withColumn("f", $"id" > 3)
+      for (i <- 1 to 40) d = d.withColumn("f", ($"f" && $"id" =!= i) || (!$"f" && $"id" === i + 50))
+      val a = d.filter($"f") // 6`,
+    ));
+
+  // Read as x IN (5, 6), the filter would keep two rows.
+  it("narrow the constants of IN only for the value that it tests", () =>
+    checkCounts(
+      `val rows = spark.range(10).selectExpr("cast(id AS int) x").filter("5L IN (x, 6L)").count()
+      val a = sc.makeRDD(1 to 9, rows.toInt) // 1`,
+    ));
+
   it("partition JDBC reads", () =>
     checkCounts(`val properties = new java.util.Properties()
       val a = spark.read.jdbc("jdbc:x", "t", properties) // 1

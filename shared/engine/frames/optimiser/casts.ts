@@ -44,7 +44,8 @@ function valuesAround(number: number, from: DataType, to: DataType, conf: SqlCon
 export function unwrapCast(call: Application, conf: SqlConf): Expression | undefined {
   if (!COMPARISONS.has(call.name) && call.name !== "in") return undefined;
   const [cast, other] = call.args.filter(({ kind }) => kind !== "literal");
-  const [inner] = isApplied(cast, "cast") && isNumber(cast.type) && !other ? cast.args : [];
+  const isTested = !other && (call.name !== "in" || cast === call.args[0]);
+  const [inner] = isTested && isApplied(cast, "cast") && isNumber(cast.type) ? cast.args : [];
   const numbers = call.args.flatMap((arg) =>
     arg.kind === "literal" && typeof arg.value === "number" ? arg.value : [],
   );

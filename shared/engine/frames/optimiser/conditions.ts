@@ -20,7 +20,7 @@ import { functionInfo, hasKnownNulls, isNullIntolerant } from "../logical/functi
 import { mapExpressions } from "../logical/plan-walks";
 import { maxRowsOf } from "../statistics/distinct-keys";
 import { isFixedWidth } from "../values/data-types";
-import { memoised } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import { isResultOf } from "./branches";
 import { laterRewrites, withNullSafeKeys } from "./function-rewrites";
 import { up, type Optimiser } from "./rule";
@@ -145,17 +145,19 @@ function decided(condition: Expression, optimiser: Optimiser): Expression {
   })(condition);
 }
 
-/** `ConstantPropagation`: what one conjunct says of a column holds in the others, that it is a constant or not null. */
+/** Each alternative of an OR has facts of its own. */
 function propagateFacts(condition: Expression, optimiser: Optimiser): Expression {
-  const given = conjunctsOf(condition);
-  const conjuncts = given.map((each) =>
-    isApplied(each, "or")
-      ? withArgs(
-          each,
-          each.args.map((arg) => propagateFacts(arg, optimiser)),
-        )
-      : each,
-  );
+  const propagate: (part: Expression) => Expression = memoisedBriefly((part) => {
+    if (!isApplied(part, "and") && !isApplied(part, "or")) return part;
+    const junction = withArgs(part, part.args.map(propagate));
+    return part.name === "and" ? amongConjuncts(junction, optimiser) : junction;
+  });
+  return propagate(condition);
+}
+
+/** `ConstantPropagation`: what one conjunct says of a column holds in the others, that it is a constant or not null. */
+function amongConjuncts(condition: Expression, optimiser: Optimiser): Expression {
+  const conjuncts = conjunctsOf(condition);
   const equalities = conjuncts.flatMap((conjunct) => {
     const operands = isApplied(conjunct, "=") || isApplied(conjunct, "<=>") ? conjunct.args : [];
     const [attribute, value] = [
@@ -184,5 +186,5 @@ function propagateFacts(condition: Expression, optimiser: Optimiser): Expression
     equalities.length + notNull.length > 0
       ? conjuncts.map((each) => (includesExpression(spared, each) ? each : propagate(each)))
       : conjuncts;
-  return propagated.every((each, index) => each === given[index]) ? condition : conjunction(propagated);
+  return propagated.every((each, index) => each === conjuncts[index]) ? condition : conjunction(propagated);
 }

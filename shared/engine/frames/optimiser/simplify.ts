@@ -84,8 +84,8 @@ const SIMPLIFICATIONS: Rewrites = {
   not({ args: [operand] }) {
     if (operand?.kind !== "application") return undefined;
     if (operand.name === "not") return operand.args[0];
-    const [opposite, junction] = [OPPOSITES[operand.name], { and: "or", or: "and" }[operand.name]];
-    if (junction) return predicate(junction, ...operand.args.map((arg) => predicate("not", arg)));
+    if (operand.name === "and" || operand.name === "or") return negatedJunction(operand);
+    const opposite = OPPOSITES[operand.name];
     return opposite ? predicate(opposite, ...operand.args) : undefined;
   },
   isnull: ({ args: [operand] }) => (operand?.nullable ? undefined : FALSE),
@@ -106,6 +106,20 @@ const SIMPLIFICATIONS: Rewrites = {
   },
   case: withoutSettledBranches,
 };
+
+/** Both ways, or a chain of columns that each read the last and its negation would double with every link. */
+const negations = new WeakMap<Expression, Expression>();
+
+function negatedJunction(junction: Application): Expression {
+  const negation =
+    negations.get(junction) ??
+    simplify(
+      predicate(junction.name === "and" ? "or" : "and", ...junction.args.map((arg) => predicate("not", arg))),
+    );
+  negations.set(junction, negation);
+  if (!negations.has(negation)) negations.set(negation, junction);
+  return negation;
+}
 
 function simplifyJunction(
   call: Application,
