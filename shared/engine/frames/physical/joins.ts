@@ -119,8 +119,14 @@ class JoinPlanner {
       source: sourceOf(other.read),
       tasks: settle(other.read, "another exchange", this.planner).count,
     });
-    if (other.isEmpty || joinWithoutSide(this.join.type, empty) === "nothing")
-      return [emptyOutcome(allStages(gone.stages, perhapsStages(begun, MAY_BE_EMPTY)))];
+    if (other.isEmpty || joinWithoutSide(this.join.type, empty) === "nothing") {
+      // The other side may turn out empty first, and end the join before this one has run.
+      const mayEndFirst =
+        joinWithoutSide(this.join.type, otherSide(empty)) === "nothing" &&
+        estimateOf(this.join[otherSide(empty)], this.conf).rows.min === 0;
+      const own = mayEndFirst ? perhapsStages(gone.stages, MAY_BE_EMPTY) : gone.stages;
+      return [emptyOutcome(allStages(own, perhapsStages(begun, MAY_BE_EMPTY)))];
+    }
     const raw = {
       ...other,
       stages: allStages(gone.stages, other.stages, perhapsStages(begun, MAY_BE_EMPTY, false)),
