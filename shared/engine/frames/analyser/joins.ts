@@ -24,6 +24,7 @@ import { plan, withOutput, type JoinType, type Plan } from "../logical/plan";
 import { applyFunction } from "./applications";
 import { columnNamed, type Column } from "./column";
 import { openReason } from "./columns";
+import { withNullabilityIn } from "./nullability";
 import { isNamed, resolve, resolveAll } from "./resolve";
 import { scopeOf, type Surroundings } from "./select";
 
@@ -119,18 +120,18 @@ function joinedUsing(
       scopeOf(side, { conf }),
     ),
   );
-  const pair = (name: string, index: number): Expression =>
-    applyFunction(name, [lefts[index] ?? TRUE, rights[index] ?? TRUE], conf) ?? TRUE;
+  const pairAt = (index: number): Expression[] => [lefts[index] ?? TRUE, rights[index] ?? TRUE];
   const join = plan({
     kind: "join",
     type,
     left,
     right,
-    condition: conjunction(names.map((_, index) => pair("=", index))),
+    condition: conjunction(names.map((_, index) => applyFunction("=", pairAt(index), conf) ?? TRUE)),
   });
   const keys = names.map((name, index) => {
+    const both = pairAt(index).map((key) => withNullabilityIn(key, { attributes: join.output }));
     const key =
-      type === "full" ? pair("coalesce", index) : ((type === "right" ? rights : lefts)[index] ?? TRUE);
+      (type === "full" ? applyFunction("coalesce", both, conf) : both[Number(type === "right")]) ?? TRUE;
     return key.kind === "attribute" ? passed(key) : named(name, key);
   });
   const others = join.output.filter((each) => !includesExpression([...lefts, ...rights], each));

@@ -1,6 +1,6 @@
 import { attempt, giveUp, type Reason } from "../../reason";
 import { behaves, SQL_KEYS, valueOf, type SqlConf } from "../conf/settings";
-import { constant, TRUE, type Expression } from "../logical/expression";
+import { constant, isApplied, TRUE, type Attribute, type Expression } from "../logical/expression";
 import { aggregateOf, hasRole, opaque, unseen } from "../logical/expression-walks";
 import { functionInfo } from "../logical/functions";
 import { unknownPlan, type Plan } from "../logical/plan";
@@ -10,6 +10,7 @@ import { newId } from "../values/identities";
 import { applyFunction, explicitCast, nameOf } from "./applications";
 import { resolved, type Column, type Scope } from "./column";
 import { fieldOf } from "../logical/structs";
+import { withNullabilityIn } from "./nullability";
 import { subqueryOf } from "./subqueries";
 
 /** Gives each name of a column its meaning. Like all of the analyser, it is for use inside `analysed`. */
@@ -18,7 +19,7 @@ export function resolve(column: Column, scope: Scope): Expression {
     case "name":
       return resolveName(column.path, scope);
     case "resolved":
-      return column.expression;
+      return withNullabilityIn(column.expression, scope);
     case "alias":
       return resolve(column.child, scope);
     case "cast":
@@ -52,7 +53,8 @@ export function analysed(analyse: () => Plan): Plan {
 export function expandStar({ path, except = [], of }: Column & { kind: "star" }, scope: Scope): Expression[] {
   const qualifier = path?.at(-1)?.toLowerCase();
   const all =
-    of ?? scope.attributes.filter((each) => qualifier === undefined || each.qualifier === qualifier);
+    of?.map((each) => withNullabilityIn(each, scope) as Attribute) ??
+    scope.attributes.filter((each) => qualifier === undefined || each.qualifier === qualifier);
   if (all.length > 0 || !path)
     return all.filter(({ name }) => !except.some((each) => isNamed(name, each, scope.conf)));
   const owner = resolveName(path, scope);
@@ -232,6 +234,10 @@ function resolveWindow(
   return {
     ...opaque("over", [windowed, ...keys, ...resolveAll(orderBy, scope)], windowed.type, String(keys.length)),
     nullable:
-      windowed.nullable || (!hasRole(windowed, "aggregate") && !behaves(scope.conf, "ranksAreNeverNull")),
+      windowed.nullable ||
+      (!hasRole(windowed, "aggregate") &&
+        !isApplied(windowed, "lag") &&
+        !isApplied(windowed, "lead") &&
+        !behaves(scope.conf, "ranksAreNeverNull")),
   };
 }

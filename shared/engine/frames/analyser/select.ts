@@ -149,11 +149,14 @@ function aggregate(
   sets: Grouping["sets"],
 ): Plan {
   // A grouping set leaves its other keys null.
+  const readsKey = ({ value }: Named): boolean =>
+    partsOf(
+      [value],
+      (part): part is Expression => hasRole(part, "aggregate") || includesExpression(keys, part),
+    ).some((part) => !hasRole(part, "aggregate"));
   const own = sets
     ? columns.map((column) =>
-        hasAnyAggregate(column.value)
-          ? column
-          : { ...column, attribute: { ...column.attribute, nullable: true } },
+        readsKey(column) ? { ...column, attribute: { ...column.attribute, nullable: true } } : column,
       )
     : columns;
   return plan({ kind: "aggregate", child, keys, columns: own, sets });

@@ -75,7 +75,12 @@ export function subqueryOf(
     args: [condition, ...args],
     type,
     nullable: form !== "exists",
+    isGrouped: behaves(conf, "groupedCountsMayBeNull") && isGrouped(written),
   };
+}
+
+function isGrouped(node: Plan): boolean {
+  return node.kind === "aggregate" ? node.keys.length > 0 : "child" in node && isGrouped(node.child);
 }
 
 /** Whether steps follow an aggregate without keys whose row for no match they could tell from null. */

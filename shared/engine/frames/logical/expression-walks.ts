@@ -162,7 +162,8 @@ export function renaming(
   from: readonly Attribute[],
   to: readonly Expression[],
 ): (expression: Expression) => Expression {
-  return inlining(from.map((attribute, index) => ({ attribute, value: to[index] ?? attribute })));
+  const values = new Map(from.map(({ id }, index) => [id, to[index]]));
+  return replacing((part) => (part.kind === "attribute" ? values.get(part.id) : undefined));
 }
 
 /** The operands of a chain of AND, or of OR. */

@@ -182,6 +182,7 @@ const NULL_RULES = new Map(
     "coalesce greatest least": (nullable) => !nullable.includes(false),
     "concat_ws format_string printf": ([first = true]) => first,
     "array map": () => false,
+    "lag lead": ([value = true, , otherwise = true]) => value || otherwise,
     case: (nullable) =>
       nullable.some((is, index) => is && (index % 2 === 1 || index === nullable.length - 1)),
   }).flatMap(([names, rule]) => names.split(" ").map((name) => [name, rule])),

@@ -179,12 +179,9 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
     case "unseen":
       return [node.effect, node.reason.text];
     case "project":
-      // To Catalyst a renamed column is not the column, whatever the new name is.
-      return node.columns.map(({ attribute, value }) =>
-        Number(value.kind === "attribute" && value.name !== attribute.name),
-      );
+      return node.columns.map(isRenamed);
     case "aggregate":
-      return [node.keys.length, JSON.stringify(node.sets)];
+      return [node.keys.length, JSON.stringify(node.sets), ...node.columns.map(isRenamed)];
     case "window":
       return [node.partitionBy.length, node.orderBy.length];
     case "sort":
@@ -208,6 +205,11 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
     default:
       return [];
   }
+}
+
+/** To Catalyst a renamed column is not the column, whatever the new name is. */
+function isRenamed({ attribute, value }: Named): number {
+  return Number(value.kind === "attribute" && value.name !== attribute.name);
 }
 
 /** The same array where nothing changes. */

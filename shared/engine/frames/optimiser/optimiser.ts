@@ -51,7 +51,11 @@ import {
   RemoveNoopUnion,
   ReplaceSetOperators,
 } from "./set-operators";
-import { RewriteCorrelatedScalarSubquery, RewritePredicateSubquery } from "./subqueries";
+import {
+  DoubtUnusedSubqueries,
+  RewriteCorrelatedScalarSubquery,
+  RewritePredicateSubquery,
+} from "./subqueries";
 import { TimeWindowing } from "./time-windows";
 import { firstTwinOf } from "./twins";
 import { DoubtUnseenColumns, DoubtUnseenFilters } from "./unseen";
@@ -109,6 +113,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   ReplaceSetOperators,
   DoubtKeyTypes,
   RemoveLiteralFromGroupExpressions,
+  DoubtUnusedSubqueries,
   OPERATORS,
   InferFiltersFromConstraints,
   OPERATORS,

@@ -1,3 +1,4 @@
+import { behaves } from "../conf/settings";
 import { impliedFor } from "../logical/comparisons";
 import { isConstant, type Expression, type Subquery } from "../logical/expression";
 import {
@@ -26,10 +27,17 @@ import {
 } from "../logical/plan";
 import { mapChildren } from "../logical/plan-walks";
 import { down, isDeterministic, partition, up } from "./rule";
+import { hasCorrelatedValue } from "./subqueries";
 
-export const PushDownPredicates = down((node) =>
-  node.kind === "filter" ? pushFilter(node) : node.kind === "join" ? pushJoinCondition(node) : node,
-);
+export const PushDownPredicates = down((node, optimiser) => {
+  if (node.kind !== "filter") return node.kind === "join" ? pushJoinCondition(node) : node;
+  // Spark 2 merges filters in a later rule, so the lower one goes down first.
+  const waits =
+    node.child.kind === "filter" &&
+    hasCorrelatedValue(node.child.condition) &&
+    !behaves(optimiser, "filtersMergeAsTheyGoDown");
+  return waits ? node : pushFilter(node);
+});
 
 export const PushPredicateThroughJoin = down((node) =>
   node.kind === "filter" && node.child.kind === "join"

@@ -13,6 +13,7 @@ import {
 import {
   conjunction,
   conjunctsOf,
+  containing,
   hasSubquery,
   keyOf,
   opaque,
@@ -23,10 +24,13 @@ import {
 } from "../logical/expression-walks";
 import { isNullIntolerant } from "../logical/functions";
 import { filter, plan, project, withOutput, type JoinType, type Plan, type PlanOf } from "../logical/plan";
-import { expressionsOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
+import { canonicalOf, expressionsOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { mayBeRequired } from "./conditions";
 import { down, partition, up, type Optimiser } from "./rule";
+
+/** Whether a condition has a subquery that becomes a left join among the operators' rules. */
+export const hasCorrelatedValue = containing((part) => isJoined(part) && part.form === "scalar");
 
 function isJoined(part: Expression): part is Subquery {
   return part.kind === "subquery" && (part.form === "in" || !isConstant(part.args[0], true));
@@ -52,9 +56,22 @@ export const RewriteCorrelatedScalarSubquery = up((node) => {
   return node.kind === "filter" ? project(rewritten, node.output.map(passed)) : rewritten;
 });
 
+const PRUNED_LATE: Reason = {
+  text: "Spark 2 may turn a subquery into a join before it notices that its column is not used",
+  label: "may join",
+};
+
+/** Its `ColumnPruning` stops for a round at each projection that it drops. */
+export const DoubtUnusedSubqueries = up((node, optimiser) => {
+  if (node.kind !== "project" || behaves(optimiser, "pruningPassesIdleProjections")) return node;
+  const rewritten = RewriteCorrelatedScalarSubquery.rewrite(node, optimiser);
+  return rewritten !== node && optimiser.decide(canonicalOf(node), PRUNED_LATE) === 1 ? rewritten : node;
+});
+
 /** Where no row matches, a count is 0 and `coalesce(max(x), 0)` is not null either. */
-function valueOfJoined({ plan: inner, type }: Subquery): Expression {
+function valueOfJoined({ plan: inner, type, isGrouped }: Subquery): Expression {
   const value = { ...(inner.output[0] ?? newAttribute("", type)), nullable: true };
+  if (isGrouped) return value;
   const isAggregated = nodesOf(inner).some(({ kind }) => kind === "aggregate");
   if (isCount(value, inner))
     return { ...opaque("coalesce", [value, constant(0, type)], type), nullable: false };

@@ -3,7 +3,7 @@ import { type Maybe } from "../../reason";
 import { behaves, shuffleWidth } from "../conf/settings";
 import { isApplied, type Expression } from "../logical/expression";
 import { isSameExpression, referencesIn } from "../logical/expression-walks";
-import { type Partitioning } from "../logical/partitioning";
+import { UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { Plan, PlanOf, UnaryStep } from "../logical/plan";
 import { maxRowsOf } from "../statistics/distinct-keys";
 import { estimateOf } from "../statistics/estimates";
@@ -128,14 +128,20 @@ export function planLimit(node: Plan & UnaryStep & { rows: Maybe<number> }, plan
   const child = sort?.child ?? node.child;
   const input = planner.plan(child);
   const rows = node.rows.kind === "known" ? node.rows.value : Infinity;
+  const alwaysShuffles = sort && !behaves(planner.conf, "firstRowsStayInOnePartition");
   const gathered = clustered(
     child,
-    input,
+    alwaysShuffles
+      ? outcomesOf(
+          input.all.map((each) => ({ ...each, partitioning: UNKNOWN_PARTITIONING })),
+          input,
+        )
+      : input,
     [],
     planner,
     node.kind === "limit" ? { keys: [], rowsPerKey: Math.max(2, rows) } : undefined,
   );
-  const single = sort ? orInPlace(gathered, input, planner) : gathered;
+  const single = sort && !alwaysShuffles ? orInPlace(gathered, input, planner) : gathered;
   // Its shuffle is none of adaptive execution's, so it stays even where there are no rows.
   const kept =
     sort && single.all.some(({ isEmpty }) => isEmpty)

@@ -81,7 +81,21 @@ export const ONE_PARTITION: NamedCount = { count: exact(1), name: "all rows are 
 /** Whether two uses of one exchange over this plan may each run it. */
 export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
   const mayDifferByName = !behaves(conf, "exchangesAreReusedUnderAliases") && hasAlias(input);
-  return mayDifferByName || mayDifferFromItself(input) || valueOf(conf, SQL_KEYS.reuseExchanges) !== true;
+  // A projection that only gives a scan's columns another qualifier stays in the plan.
+  const mayDifferByQualifier =
+    !behaves(conf, "reorderingProjectsAreDropped") &&
+    input.output.some(({ qualifier }) => qualifier) &&
+    isScan(input);
+  return (
+    mayDifferByName ||
+    mayDifferByQualifier ||
+    mayDifferFromItself(input) ||
+    valueOf(conf, SQL_KEYS.reuseExchanges) !== true
+  );
+}
+
+function isScan(node: Plan): boolean {
+  return node.kind === "project" || node.kind === "filter" ? isScan(node.child) : node.kind === "relation";
 }
 
 function hasAlias(node: Plan): boolean {

@@ -27,7 +27,7 @@ import { estimateKnownRows } from "./known-rows";
 import { assumedEstimate, estimateLocal, estimateRange, estimateScan } from "./leaf-estimates";
 import { doubted, joinedEndToEnd, sampleOf } from "./sample";
 import { scanOf } from "./scan-request";
-import { estimateWithSubqueries } from "./subquery-values";
+import { estimateWithSubqueries, withLikelySubqueries } from "./subquery-values";
 
 const byResult = memoisedUnder<Settings, Map<number, Estimate>>(() => new Map());
 
@@ -52,14 +52,17 @@ export function scannedBy(node: Plan, conf: SqlConf): Scanned | undefined {
   if (relation.kind !== "relation") return undefined;
   const conjuncts = node.kind === "filter" ? conjunctsOf(node.condition) : [];
   if (conjuncts.some(isRandom) && !behaves(conf, "randomFiltersPrune")) return undefined;
-  const scan = scanOf(relation, conjuncts, conf, ({ source, by }) => {
-    const input = estimateOf(source, conf);
-    const values = input.valuesOf(by);
-    return {
-      certain: new Set(values.filter((_, row) => input.sample.certain[row])),
-      possible: input.sample.isWhole && !values.includes(undefined) ? new Set(values) : undefined,
-      likely: distinctOf([by], input).likely,
-    };
+  const scan = scanOf(relation, conjuncts, conf, {
+    keyValues({ source, by }) {
+      const input = estimateOf(source, conf);
+      const values = input.valuesOf(by);
+      return {
+        certain: new Set(values.filter((_, row) => input.sample.certain[row])),
+        possible: input.sample.isWhole && !values.includes(undefined) ? new Set(values) : undefined,
+        likely: distinctOf([by], input).likely,
+      };
+    },
+    likely: (conditions) => withLikelySubqueries(conditions, (inner) => estimateOf(inner, conf)),
   });
   const prunes = (each: Expression): boolean =>
     !isRandom(each) && referencesOf(each).size > 0 && readsOnly(each, partitionAttributesOf(relation));

@@ -12,6 +12,7 @@ import {
 } from "../logical/expression";
 import {
   conjunction,
+  hasSubquery,
   isRandom,
   isSameExpression,
   partsOf,
@@ -26,14 +27,19 @@ import { castDatum } from "../values/casts";
 import { TYPES } from "../values/data-types";
 import { hashPartition } from "../values/hashing";
 import { hashOf } from "../values/identities";
-import { memoisedUnder } from "../values/memoised";
+import { lazy, memoisedUnder } from "../values/memoised";
 import { fileFiltersOf, runtimeFilterOf } from "./file-filters";
 import { guessedSelectivity } from "./selectivity";
 
 type RelationPlan = PlanOf<"relation">;
 
-/** The values that a join's other side has for a dynamic pruning. It is given by the caller, which estimates plans. */
-export type KeyValues = (pruning: DynamicPruning) => JoinValues;
+/** What other plans give as the query runs. It comes from the caller, which estimates plans. */
+export interface RunTime {
+  /** The values that a join's other side has. */
+  keyValues(pruning: DynamicPruning): JoinValues;
+  /** With the likely values of their subqueries. */
+  likely(conditions: readonly Expression[]): Expression[];
+}
 
 const scans = memoisedUnder<Relation, Map<number, Scan>>(() => new Map());
 
@@ -42,27 +48,31 @@ export function scanOf(
   node: RelationPlan,
   conjuncts: readonly Expression[],
   conf: SqlConf,
-  keyValues?: KeyValues,
+  runTime?: RunTime,
 ): Scan {
   const columns = partitionAttributesOf(node);
+  const splitsConditions = behaves(conf, "disjunctionsArePushedDown");
+  // A condition on a subquery alone keeps all the folders or none.
   const usable = (each: Expression): boolean =>
-    columns.length > 0 && !isRandom(each) && referencesOf(each).size > 0;
+    columns.length > 0 &&
+    !isRandom(each) &&
+    (referencesOf(each).size > 0 || (splitsConditions && hasSubquery(each)));
   const sure = conjuncts
     .filter(usable)
     .flatMap(
       (each) =>
-        (behaves(conf, "disjunctionsArePushedDown")
-          ? impliedFor(each, columns)
-          : readsOnly(each, columns)
-            ? each
-            : undefined) ?? [],
+        (splitsConditions ? impliedFor(each, columns) : readsOnly(each, columns) ? each : undefined) ?? [],
     );
   const perhaps = (node.perhaps ?? []).filter(usable);
-  const dynamic = keyValues ? (node.dynamic ?? []) : [];
+  const dynamic = (node.dynamic ?? []).flatMap((each) =>
+    runTime ? { ...each, values: lazy(() => runTime.keyValues(each)) } : [],
+  );
+  const foresight = sure.some(hasSubquery) ? runTime : undefined;
   const buckets = bucketsFor(node, conjuncts, conf);
   const skipping = node.relation.log ? conjuncts.filter((each) => !isRandom(each)) : [];
   const key = hashOf([
     canonicalOf(filter({ ...node, dynamic }, [...sure, ...skipping])),
+    foresight !== undefined,
     buckets && JSON.stringify(buckets.kind === "known" && [...buckets.value]),
   ]);
   const prune = <T extends Partitioned>(partitions: readonly T[]): Pruned<T> => {
@@ -70,11 +80,14 @@ export function scanOf(
       partitionValues(partitions, columns, attribute),
     );
     const verdicts = evaluate(conjunction(sure));
-    const guesses = evaluate(conjunction(perhaps.flatMap((each) => impliedFor(each, columns) ?? [])));
+    const foreseen = foresight?.likely(sure) ?? sure;
+    const guesses = evaluate(
+      conjunction([...foreseen, ...perhaps.flatMap((each) => impliedFor(each, columns) ?? [])]),
+    );
     const joins = dynamic.map((each) => ({
       ...each,
       keys: evaluate(each.key),
-      values: (keyValues as KeyValues)(each),
+      values: each.values(),
     }));
     const possible = partitions.flatMap((partition, index) => {
       const matches = joins.map(({ keys, values, isCertain }) => {
@@ -94,16 +107,17 @@ export function scanOf(
         {
           partition,
           isSure,
-          isOpen: verdicts[index] === undefined,
           isUnmatched: matches.includes(undefined),
-          isUnlikely: guesses[index] === false || matches.includes("unlikely"),
+          isUnlikely: guesses[index] === false || guesses[index] === null || matches.includes("unlikely"),
         },
       ];
     });
     const doubtful = possible.filter(({ isSure }) => !isSure);
     const candidates = doubtful.filter(({ isUnlikely }) => !isUnlikely);
-    const open = sure.filter((each) => evaluate(each).includes(undefined));
+    const isOpen = (each: Expression): boolean => evaluate(each).includes(undefined);
+    const open = sure.filter(isOpen);
     const shareOf = (each: Expression): number => {
+      if (referencesOf(each).size === 0) return 1;
       const choices = choicesOf(each);
       return choices
         ? Math.min(
@@ -119,10 +133,12 @@ export function scanOf(
       1,
       ...joins.map(({ keys, values }) => values.likely / new Set(keys).size || 1),
     );
-    const share = open.reduce(
-      (product, each) => product * shareOf(each),
-      candidates.some(({ isUnmatched }) => isUnmatched) ? joinShare : 1,
-    );
+    const share = foreseen
+      .filter(isOpen)
+      .reduce(
+        (product, each) => product * shareOf(each),
+        candidates.some(({ isUnmatched }) => isUnmatched) ? joinShare : 1,
+      );
     return {
       kept: possible.filter(({ isSure }) => isSure).map(({ partition }) => partition),
       doubtful: doubtful.map(({ partition }) => partition),
@@ -145,7 +161,7 @@ export function scanOf(
       prune: sure.length + perhaps.length + dynamic.length > 0 ? prune : undefined,
       filters: node.relation.log && {
         conjuncts: fileFiltersOf(skipping, node.perhaps ?? [], conf),
-        runtime: dynamic.map((each) => runtimeFilterOf(each.key, (keyValues as KeyValues)(each))),
+        runtime: dynamic.map((each) => runtimeFilterOf(each.key, each.values())),
       },
     });
   known.set(key, scan);

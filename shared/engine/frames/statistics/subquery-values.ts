@@ -1,5 +1,5 @@
 import type { Datum } from "../../data/types";
-import { constant, isApplied, TRUE, type Expression } from "../logical/expression";
+import { constant, isApplied, TRUE, type Expression, type Subquery } from "../logical/expression";
 import { hasSubquery, replacing } from "../logical/expression-walks";
 import type { Plan } from "../logical/plan";
 import { columnOf } from "./column-estimates";
@@ -14,13 +14,10 @@ export function estimateWithSubqueries(
   written: readonly Expression[],
   estimateOf: Estimator,
 ): Estimate {
-  const conjuncts = withSubqueryValues(written, (inner) => sureValue(inner, estimateOf));
+  const conjuncts = withSubqueryValues(written, (subquery) => sureValue(subquery, estimateOf));
   const sure = estimateFilter(input, conjuncts);
   if (!conjuncts.some(hasSubquery)) return sure;
-  const guess = estimateFilter(
-    input,
-    withSubqueryValues(conjuncts, (inner) => likelyValue(inner, estimateOf)),
-  );
+  const guess = estimateFilter(input, withLikelySubqueries(conjuncts, estimateOf));
   return estimateFrom(
     bounded(sure.rows.min, sure.rows.max, guess.rows.likely),
     sure.sample,
@@ -29,21 +26,34 @@ export function estimateWithSubqueries(
   );
 }
 
-function withSubqueryValues(conjuncts: readonly Expression[], valueOf: (inner: Plan) => Datum): Expression[] {
+/** Conditions as they likely stand once their subqueries have run. */
+export function withLikelySubqueries(conditions: readonly Expression[], estimateOf: Estimator): Expression[] {
+  return withSubqueryValues(conditions, (subquery) => {
+    const sure = sureValue(subquery, estimateOf);
+    return sure === undefined ? likelyValue(subquery, estimateOf) : sure;
+  });
+}
+
+function withSubqueryValues(
+  conjuncts: readonly Expression[],
+  valueOf: (subquery: Subquery) => Datum,
+): Expression[] {
   const rewrite = replacing((part) => {
-    if (part.kind !== "subquery" || part.form !== "scalar") return undefined;
-    const value = valueOf(part.plan);
+    if (part.kind !== "subquery" || part.form === "in") return undefined;
+    const value = valueOf(part);
     return value === undefined ? part : constant(value, part.type);
   });
   return conjuncts.map((each) => (hasSubquery(each) ? rewrite(each) : each));
 }
 
-function sureValue(inner: Plan, estimateOf: Estimator): Datum {
+function sureValue({ form, plan: inner }: Subquery, estimateOf: Estimator): Datum {
   const { rows, sample } = estimateOf(inner);
+  if (form === "exists") return rows.min > 0 || (rows.max === 0 ? false : undefined);
   return rows.max === 0 ? null : rows.max === 1 && sample.certain[0] ? sample.column(0)[0] : undefined;
 }
 
-function likelyValue(inner: Plan, estimateOf: Estimator): Datum {
+function likelyValue({ form, plan: inner }: Subquery, estimateOf: Estimator): Datum {
+  if (form === "exists") return !(estimateOf(inner).rows.likely < 1 / 2);
   if (inner.kind !== "aggregate" || inner.keys.length > 0) return undefined;
   const [{ value = TRUE } = {}, input] = [inner.columns[0], estimateOf(inner.child)];
   if (isApplied(value, "count") && !value.detail) return Math.round(input.rows.likely) || undefined;
