@@ -20,8 +20,10 @@ export function concatenate(values: readonly Value[], runtime: Runtime): Value {
   const fragments: string[] = [];
   let text = "";
   let open: Unknown | undefined;
+  let texts: readonly string[] | undefined = [""];
   for (const value of values) {
     const shown = orUnknown(() => (isUnknown(value) ? value : runtime.show(value)));
+    texts &&= continued(texts, typeof shown === "string" ? [shown] : textsOf(shown));
     if (typeof shown === "string") text += shown;
     else {
       open ??= shown;
@@ -31,5 +33,18 @@ export function concatenate(values: readonly Value[], runtime: Runtime): Value {
     }
   }
   runtime.spend((text.length >> 8) + fragments.length);
-  return open ? { kind: "unknown", reason: open.reason, fragments: [...fragments, text] } : text;
+  return open ? { kind: "unknown", reason: open.reason, fragments: [...fragments, text], texts } : text;
+}
+
+/** All that a string may be, where those are few. */
+export function textsOf({ texts, options }: Unknown): readonly string[] | undefined {
+  return options?.every((option) => typeof option === "string") ? options : texts;
+}
+
+const MOST_TEXTS = 4;
+
+function continued(starts: readonly string[], ends: readonly string[] | undefined): string[] | undefined {
+  return ends && starts.length * ends.length <= MOST_TEXTS
+    ? starts.flatMap((start) => ends.map((end) => start + end))
+    : undefined;
 }

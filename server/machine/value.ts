@@ -76,6 +76,8 @@ export interface Unknown {
   readonly bounds?: { readonly min: number; readonly max: number };
   /** Present for a string that is known in part: the text before, between and after its unknown pieces. */
   readonly fragments?: readonly string[];
+  /** Beside `fragments`, where each piece is one of a few texts: all that the string may be. */
+  readonly texts?: readonly string[];
   /** Present where it is one of a few values, none of which is unknown itself. */
   readonly options?: readonly Value[];
 }

@@ -101,6 +101,11 @@ export function anyOf(counts: readonly Count[], reason: Reason): Count {
   return withLikely(widest ?? range(min, max, reason), likely);
 }
 
+/** Whether it is not settled, and 1 is among its values. */
+export function mayBeOne(count: Count | undefined): count is Exclude<Count, { kind: "exact" }> {
+  return count !== undefined && count.kind !== "exact" && bounds(count).min <= 1 && bounds(count).max > 1;
+}
+
 export function sameCount(first: Count, second: Count): boolean {
   return bounds(first).min === bounds(second).min && bounds(first).max === bounds(second).max;
 }

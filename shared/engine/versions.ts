@@ -69,6 +69,7 @@ const SINCE = {
   summariesAreQueries: "3.4",
   lateralAliases: "3.4",
   quantilesAreQueries: "4.1",
+  collectedListsAreNeverNull: "3.0",
   ranksAreNeverNull: "3.2",
   commonTablesStandApart: "3.2",
   rangeFixesItsSlices: "3.2",
@@ -176,6 +177,7 @@ const SINCE = {
   shuffleSpecs: "3.3",
   runtimeFilters: "3.4",
   singlePartitionJoinsAreCapped: "4.0",
+  orderedRowsAreAggregatedInPlace: "4.2",
   unionKeepsPartitioning: "4.1",
   // Adaptive execution
   adaptiveExecution: "3.0",

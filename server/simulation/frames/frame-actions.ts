@@ -194,6 +194,7 @@ function resultFor(
     name === "reduce"
       ? each((objects) => fold(objects, undefined, combine)).filter((own) => own !== undefined)
       : each((objects) => [...objects]).flat();
+  if (name === "toLocalIterator") return dialect.iteratorOf(all);
   const isOne = name === "reduce" || name === "first" || (name === "head" && first === undefined);
   if (!isOne) {
     const kept = name === "tail" ? all.slice(Math.max(0, all.length - asInt(first))) : all;

@@ -7,6 +7,8 @@ import {
   type Column,
   type WindowSpec,
 } from "../../../shared/engine/frames/analyser/column";
+import { unknownConstant } from "../../../shared/engine/frames/logical/expression";
+import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import type { Reason } from "../../../shared/engine/reason";
 import { methods, NativeObject, type Method } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
@@ -33,8 +35,13 @@ export class ColumnValue extends NativeObject {
   }
 
   /** Whatever its arguments are, a method of a column keeps it to its own row. */
-  override fallback(reason: Reason): Value {
-    return new ColumnValue(applied("lambda", this.column, { kind: "unknown", of: "names", reason }));
+  override fallback(reason: Reason, { name }: Invocation): Value {
+    const own = applied("lambda", this.column, { kind: "unknown", of: "names", reason });
+    // An empty list matches nothing, which the optimiser sees.
+    const mayBeFalse = name === "isin" || name === "isInCollection";
+    return new ColumnValue(
+      mayBeFalse ? applied("and", own, resolved(unknownConstant(TYPES.boolean, reason))) : own,
+    );
   }
 
   override blank(reason: Reason): Value {

@@ -72,6 +72,7 @@ export const FRAME_ACTIONS = methods<FrameValue>({
     return real ?? (min === max ? BigInt(min) : resultOf(call));
   },
   "collect|collectAsList": (self, _, call) => run(self, { kind: "collect" }, [], call) ?? resultOf(call),
+  toLocalIterator: (self, _, call) => run(self, { kind: "iterate" }, [], call) ?? resultOf(call),
   "foreach|foreachPartition|reduce(f)": (self, args, call) =>
     run(self, { kind: "foreach" }, args, call) ?? resultOf(call),
   "show(numRows|n|truncate?, truncate?, vertical?)": (self, [first, ...rest], call) => {

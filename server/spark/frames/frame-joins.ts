@@ -1,7 +1,6 @@
-import { aliased, applied, resolved, STAR } from "../../../shared/engine/frames/analyser/column";
-import { joined, joinTypeOf } from "../../../shared/engine/frames/analyser/joins";
-import { select, type Surroundings } from "../../../shared/engine/frames/analyser/select";
-import { isInnerLike } from "../../../shared/engine/frames/logical/join-keys";
+import { STAR } from "../../../shared/engine/frames/analyser/column";
+import { joined, joinedWhole, joinTypeOf } from "../../../shared/engine/frames/analyser/joins";
+import { type Surroundings } from "../../../shared/engine/frames/analyser/select";
 import { type Plan } from "../../../shared/engine/frames/logical/plan";
 import { asString } from "../../machine/expecting";
 import { type Arguments } from "../../machine/native";
@@ -36,23 +35,9 @@ export function joinWith(self: FrameValue, [value, ...rest]: Arguments, call: In
   const other = self.sibling(value, call);
   const analyse = (): Plan => {
     const join = joinOf(self.plan, other.plan, rest, self.around, call);
-    const halves = [
-      join.output.slice(0, self.plan.output.length),
-      join.output.slice(self.plan.output.length),
-    ];
-    // The open side of an outer join is one null, and a plain value is no struct: neither is worked out.
-    const isPlain =
-      join.kind === "join" && isInnerLike(join.type) && halves.every(({ length }) => length > 1);
-    const columns = halves.map((half, index) => {
-      const struct = applied("struct", ...half.map(resolved));
-      return aliased(
-        isPlain || !call.runtime.platform.isRunning ? struct : applied("lambda", struct),
-        `_${index + 1}`,
-      );
-    });
     const classes = [self, other].map(({ dataset }) => classOfObjects(dataset, call.runtime) ?? ANY);
     return withClass(
-      select(join, columns, self.around),
+      join.kind === "join" ? joinedWhole(join) : join,
       { qualified: "Tuple2", arguments: classes },
       call.runtime,
     );

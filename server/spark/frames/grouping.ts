@@ -63,43 +63,47 @@ export function grouped(self: FrameValue, keys: readonly Column[], form?: string
   const numbers = (): Column[] =>
     self.plan.output.filter(({ type }) => isNumber(type) || type.kind === "unknown").map(resolved);
   let hasOtherValues = false;
-  const table = nativeObject(["org.apache.spark.sql.RelationalGroupedDataset"], {
-    "agg(exprs*)": (_, args, call) => aggregate(aggregatesOf(args, call), call),
-    count: (_, __, call) => aggregate([aliased(applied("count", STAR), "count")], call),
-    "sum|avg|mean|min|max(colNames*)": (_, names, call) =>
-      aggregate(
-        (names.length > 0 ? columnsOf(names, call) : numbers()).map((each) =>
-          applied(call.name === "mean" ? "avg" : call.name, each),
+  const table: ReturnType<typeof nativeObject> = nativeObject(
+    ["org.apache.spark.sql.RelationalGroupedDataset"],
+    {
+      "agg(exprs*)": (_, args, call) => aggregate(aggregatesOf(args, call), call),
+      count: (_, __, call) =>
+        aggregate([aliased(applied("count", STAR), keyedFrames.has(table) ? "count(1)" : "count")], call),
+      "sum|avg|mean|min|max(colNames*)": (_, names, call) =>
+        aggregate(
+          (names.length > 0 ? columnsOf(names, call) : numbers()).map((each) =>
+            applied(call.name === "mean" ? "avg" : call.name, each),
+          ),
+          call,
         ),
-        call,
-      ),
-    "pivot(pivotColumn, values?)": (_, [column, values], call) => {
-      const names =
-        values === undefined
-          ? unknown(VALUES_DECIDE)
-          : maybe(() =>
-              dialectOf(call.runtime)
-                .itemsOf(values)
-                .map((each) => call.runtime.show(each)),
-            );
-      const [by = STAR] = columnsOf([column], call);
-      if (values === undefined) findPivotValues(self, by, call);
-      return grouped(self, keys, form, { column: by, names });
+      "pivot(pivotColumn, values?)": (_, [column, values], call) => {
+        const names =
+          values === undefined
+            ? unknown(VALUES_DECIDE)
+            : maybe(() =>
+                dialectOf(call.runtime)
+                  .itemsOf(values)
+                  .map((each) => call.runtime.show(each)),
+              );
+        const [by = STAR] = columnsOf([column], call);
+        if (values === undefined) findPivotValues(self, by, call);
+        return grouped(self, keys, form, { column: by, names });
+      },
+      "mapGroups|flatMapGroups(f)(implicit encoder)": (_, [f], call) =>
+        self.derive(() => {
+          const step = throughFunction(self.plan, "any", resolveAll(keys, scopeOf(self.plan, self.around)));
+          return hasOtherValues ? step : withOwnFunction(step, self, f, call);
+        }, call),
+      keys: (_, __, call) => aggregate([], call),
+      "cogroup(other)(f)(implicit encoder)": (_, [other], call) => {
+        const sides = [table, other].map((each) => keyedFrames.get(each as object));
+        return self.derive(() => cogrouped(sides.map((side) => side ?? giveUp(OTHER_COGROUP))), call);
+      },
+      "reduceGroups(f)": (_, __, call) => aggregate([someAggregate([STAR])], call),
+      "as()(implicit encoder)": (itself) => ((hasOtherValues = true), itself),
+      "mapValues(f)": (itself) => ((hasOtherValues = true), itself),
     },
-    "mapGroups|flatMapGroups(f)(implicit encoder)": (_, [f], call) =>
-      self.derive(() => {
-        const step = throughFunction(self.plan, "any", resolveAll(keys, scopeOf(self.plan, self.around)));
-        return hasOtherValues ? step : withOwnFunction(step, self, f, call);
-      }, call),
-    keys: (_, __, call) => aggregate([], call),
-    "cogroup(other)(f)(implicit encoder)": (_, [other], call) => {
-      const sides = [table, other].map((each) => keyedFrames.get(each as object));
-      return self.derive(() => cogrouped(sides.map((side) => side ?? giveUp(OTHER_COGROUP))), call);
-    },
-    "reduceGroups(f)": (_, __, call) => aggregate([someAggregate([STAR])], call),
-    "as()(implicit encoder)": (itself) => ((hasOtherValues = true), itself),
-    "mapValues(f)": (itself) => ((hasOtherValues = true), itself),
-  });
+  );
   const [key] = keys;
   if (key?.kind === "alias" && key.names[0] === "") keyedFrames.set(table, { frame: self, key: key.child });
   return Object.assign(table, {

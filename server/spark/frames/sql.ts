@@ -8,7 +8,8 @@ import { ANY_SIZE } from "../../../shared/engine/frames/scans/relation";
 import { attempt, need, type Maybe, type Reason } from "../../../shared/engine/reason";
 import { orUnknown } from "../../machine/expecting";
 import type { Invocation } from "../../machine/runtime";
-import type { Value } from "../../machine/value";
+import { textsOf } from "../../machine/text";
+import { isUnknown, type Value } from "../../machine/value";
 import { textOf } from "../arguments";
 import { execute } from "../sql/execute";
 import { substitute } from "../sql/script";
@@ -74,6 +75,10 @@ const SEVERAL_INSERTS: Reason = {
 /** `args` are the values of its parameters, in a map or an array. */
 export function runSql(session: SessionValue, written: Value, call: Invocation, args?: Value): Value {
   const { runtime } = call;
+  if (isUnknown(written)) {
+    const ways = textsOf(written)?.map((each) => () => runSql(session, each, call, args));
+    if (ways) return runtime.either(written.reason, ways);
+  }
   const { text, gap } = withGaps(written);
   const setting = (name: string): string | undefined => {
     const value = session.conf.settings.entries.get(name)?.value;

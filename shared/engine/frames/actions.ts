@@ -9,8 +9,7 @@ import { analysed } from "./analyser/resolve";
 import { select } from "./analyser/select";
 import { behaves, type SqlConf } from "./conf/settings";
 import { countLabel, headlineOf, type Frame } from "./frame";
-import { copyOf } from "./logical/expression";
-import { plan, project, withOutput, type Plan } from "./logical/plan";
+import { plan, project, type Plan } from "./logical/plan";
 import { nodesOf } from "./logical/plan-walks";
 import { isDeterministic } from "./optimiser/rule";
 import { perhapsStages, type FrameStage } from "./physical/stages";
@@ -18,6 +17,7 @@ import { isBareCheck, stagesOf, type FrameActionKind } from "./queries/fetching"
 import { outputOf, writerOrder, type Output, type WriteLayout } from "./queries/output-files";
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
 import { repairStages } from "./queries/read-jobs";
+import { newId } from "./values/identities";
 import { lazy } from "./values/memoised";
 
 export interface FrameAction extends Action {
@@ -197,8 +197,12 @@ const MAY_BE_TEXT: Reason = {
 
 /** `show` turns the columns into text. That projection counts above random numbers, and in earlier releases above a limit. */
 function asShown(rows: Plan, conf: SqlConf): Plan {
-  const texts = withOutput(rows, rows.output.map(copyOf));
-  if (rows.kind === "project" && !isDeterministic(rows)) return texts;
+  const texts = (): Plan =>
+    project(
+      rows,
+      rows.output.map((each) => ({ attribute: { ...each, id: newId(), isCopy: false }, value: each })),
+    );
+  if (rows.kind === "project" && !isDeterministic(rows)) return texts();
   const others = rows.output.filter(({ type }) => type.kind !== "string" && type.kind !== "binary");
   if (
     behaves(conf, "projectionsPassLimits") ||
@@ -207,8 +211,8 @@ function asShown(rows: Plan, conf: SqlConf): Plan {
   )
     return rows;
   return others.some(({ type }) => type.kind !== "unknown")
-    ? texts
-    : plan({ kind: "choice", children: [texts, rows], reason: MAY_BE_TEXT, hasFavourite: true });
+    ? texts()
+    : plan({ kind: "choice", children: [texts(), rows], reason: MAY_BE_TEXT, hasFavourite: true });
 }
 
 function planOfAction(child: Plan, action: FrameActionKind, conf: SqlConf): Plan {

@@ -1,5 +1,5 @@
 import type { NativeObject } from "../../../machine/native";
-import { isUnknown } from "../../../machine/value";
+import { isUnknown, type Unknown, type Value } from "../../../machine/value";
 import { WindowValue, type ColumnValue } from "../../../spark/frames/column";
 import { FUNCTIONS } from "../../../spark/frames/functions";
 import { raise } from "../library/exceptions";
@@ -62,7 +62,9 @@ export const COLUMN_MEMBERS = table<ColumnValue>({
     jvm(
       self,
       "isin",
-      values.flatMap((each) => (isCollection(each) ? unordered(each, call.runtime) : [each])),
+      values.flatMap((each) =>
+        isCollection(each) || mayBeList(each) ? unordered(each, call.runtime) : [each],
+      ),
       call,
     ),
   "over(window)": forward(),
@@ -96,3 +98,7 @@ export const WINDOW_CLASS = new NativeClass("org.apache.spark.sql.expressions.Wi
   "__call__()": (self) => self,
   "currentRow|unboundedPreceding|unboundedFollowing": windowMember,
 });
+
+function mayBeList(value: Value | undefined): value is Unknown {
+  return isUnknown(value) && !value.fragments && !value.bounds;
+}

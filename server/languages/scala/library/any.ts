@@ -91,7 +91,7 @@ const GAP = "\0";
 
 function withFragments(self: Unknown, change: (text: string) => string): Value {
   return self.fragments
-    ? { ...self, fragments: change(self.fragments.join(GAP)).split(GAP) }
+    ? { ...self, fragments: change(self.fragments.join(GAP)).split(GAP), texts: self.texts?.map(change) }
     : unknownValue(self.reason);
 }
 

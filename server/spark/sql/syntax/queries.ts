@@ -1,5 +1,6 @@
 import { STAR, type Column } from "../../../../shared/engine/frames/analyser/column";
 import { dropColumns, nameColumns, withColumns } from "../../../../shared/engine/frames/analyser/columns";
+import { atPosition } from "../../../../shared/engine/frames/analyser/ordinals";
 import { dropDuplicates, where } from "../../../../shared/engine/frames/analyser/rows";
 import { select, type Surroundings } from "../../../../shared/engine/frames/analyser/select";
 import { setOperation, unionOf } from "../../../../shared/engine/frames/analyser/set-operations";
@@ -12,7 +13,7 @@ import { giveUp } from "../../../../shared/engine/reason";
 import { expression, namedExpression } from "./expressions";
 import { unsupportedSql, type Grammar, type SqlInputs, type SqlQuery } from "./grammar";
 import { fromClause, joinAt, pivoting, sampled } from "./relations";
-import { atPosition, organised, selectBlock } from "./selects";
+import { organised, selectBlock } from "./selects";
 import type { Cursor } from "./tokens";
 
 export function grammarOf(cursor: Cursor, inputs: SqlInputs): Grammar {

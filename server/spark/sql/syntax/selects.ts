@@ -6,7 +6,7 @@ import {
   type Column,
   type WindowSpec,
 } from "../../../../shared/engine/frames/analyser/column";
-import { dropColumns, openReason } from "../../../../shared/engine/frames/analyser/columns";
+import { dropColumns } from "../../../../shared/engine/frames/analyser/columns";
 import { hinted, isJoinHint, type Hint } from "../../../../shared/engine/frames/analyser/hints";
 import {
   dropDuplicates,
@@ -21,7 +21,7 @@ import {
   select,
   type Grouping,
 } from "../../../../shared/engine/frames/analyser/select";
-import { TRUE, unknownConstant, type Attribute } from "../../../../shared/engine/frames/logical/expression";
+import { unknownConstant } from "../../../../shared/engine/frames/logical/expression";
 import { plan, unknownPlan } from "../../../../shared/engine/frames/logical/plan";
 import { TYPES } from "../../../../shared/engine/frames/values/data-types";
 import { attempt } from "../../../../shared/engine/reason";
@@ -151,14 +151,6 @@ function groupingOf(grammar: Grammar, list: readonly Column[]): Grouping {
   return { keys, sets: hasSets ? crossed() : undefined };
 }
 
-/** A number stands for the column at that position. */
-export function atPosition(item: Column, output: readonly Attribute[]): Column {
-  const position = integerOf(item);
-  if (position === undefined) return item;
-  const reason = openReason(output.slice(0, position));
-  return reason ? { kind: "unknown", of: "names", reason } : resolved(output[position - 1] ?? TRUE);
-}
-
 /** ORDER BY and its like, LIMIT and OFFSET. */
 export function organised(source: SqlQuery, grammar: Grammar): SqlQuery {
   const { cursor } = grammar;
@@ -176,17 +168,17 @@ export function organised(source: SqlQuery, grammar: Grammar): SqlQuery {
   return (around) => {
     let child = source(around);
     const { output } = child;
-    const byPosition = (item: Column): Column => {
+    const withAll = (item: Column): Column => {
       if (item.kind === "function" && /^(asc|desc)(_|$)/.test(item.name))
-        return { ...item, args: item.args.map(byPosition) };
+        return { ...item, args: item.args.map(withAll) };
       const isAll =
         item.kind === "name" && item.path.join().toLowerCase() === "all" && !output.some(isCalledAll);
-      return isAll ? STAR : atPosition(item, output);
+      return isAll ? STAR : item;
     };
     const [spread, local] = [cluster ?? distribute, cluster ?? sort];
     if (spread) child = repartitioned(child, "hash", undefined, spread, around);
     if (order ?? local)
-      child = orderBy(child, (order ?? local ?? []).map(byPosition), order !== undefined, around);
+      child = orderBy(child, (order ?? local ?? []).map(withAll), order !== undefined, around);
     if (offset) child = plan({ kind: "offset", child, rows: numberIn(offset, grammar, around) });
     return limit ? plan({ kind: "limit", child, rows: numberIn(limit, grammar, around) }) : child;
   };

@@ -1,5 +1,5 @@
 import type { DataType } from "../../data/types";
-import type { SqlConf } from "../conf/settings";
+import { behaves, type SqlConf } from "../conf/settings";
 import { COMPARISONS } from "../logical/comparisons";
 import { constant, unknownConstant, type Expression } from "../logical/expression";
 import { opaque } from "../logical/expression-walks";
@@ -136,7 +136,8 @@ export function applyFunction(
     args,
     role: info.role,
     type,
-    nullable: isNullable(name, args),
+    nullable:
+      isNullable(name, args) || (name.startsWith("collect_") && !behaves(conf, "collectedListsAreNeverNull")),
     detail,
   };
 }

@@ -176,10 +176,10 @@ export function pivot(
       ? [{ attribute: restAttribute(names.reason), value: all }]
       : names.value.flatMap((name) =>
           results.map((result) =>
-            named(
-              results.length === 1 ? name : result.name && `${name}_${result.name}`,
-              opaque("item", [all], result.type, name),
-            ),
+            named(results.length === 1 ? name : result.name && `${name}_${result.name}`, {
+              ...opaque("item", [all], result.type, name),
+              nullable: isTwoStep || result.nullable,
+            }),
           ),
         );
   const columns = [...groups.map((attribute) => ({ attribute, value: valueOf(attribute) })), ...pivoted];

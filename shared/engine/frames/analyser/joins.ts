@@ -1,7 +1,8 @@
-import { giveUp } from "../../reason";
+import { giveUp, type Reason } from "../../reason";
 import {
   copyOf,
   isApplied,
+  isColumn,
   named,
   passed,
   TRUE,
@@ -17,10 +18,12 @@ import {
   readsAny,
   renaming,
   replacing,
+  unseen,
   withArgs,
 } from "../logical/expression-walks";
 import { joinKeysOf } from "../logical/join-keys";
-import { plan, withOutput, type JoinType, type Plan } from "../logical/plan";
+import { plan, project, withOutput, type JoinType, type Plan, type PlanOf } from "../logical/plan";
+import { fieldOf, structOf } from "../logical/structs";
 import { applyFunction } from "./applications";
 import { columnNamed, type Column } from "./column";
 import { openReason } from "./columns";
@@ -70,7 +73,7 @@ export function joined(
   // `a("k") === b("k")`, where both come from one DataFrame, means a column of each side.
   const untangle = replacing((part) => {
     const [first, second] = isApplied(part, "=") || isApplied(part, "<=>") ? part.args : [];
-    return first && second && isSameExpression(first, second)
+    return first && second && isColumn(first) && isSameExpression(first, second)
       ? withArgs(part, [first, renewed(second)])
       : undefined;
   });
@@ -87,6 +90,38 @@ export function joined(
     doubt?.reason ??
     (open?.kind === "literal" && joinKeysOf(join).left.length === 0 ? open.reason : undefined);
   return reason ? giveUp(reason) : join;
+}
+
+const SHAPE_NOT_KNOWN: Reason = {
+  text: "Whether a side of joinWith is a struct, and of which fields, is not known",
+  label: "columns not known",
+};
+
+/** `JoinWith`: each side becomes one column first, and the condition reads its fields. */
+export function joinedWhole(join: PlanOf<"join">): Plan {
+  const [left, right] = [join.left, join.right].map((side, index) => {
+    const { output } = side;
+    const open = openReason(output);
+    const isStruct = !open && output.length > 1;
+    const whole = named(
+      `_${index + 1}`,
+      isStruct
+        ? structOf(output.map((each) => [each.name, each]))
+        : { ...unseen(output, open ?? SHAPE_NOT_KNOWN), name: "names" },
+    );
+    const parts = output.map((each) =>
+      each.rest ? whole.attribute : { ...fieldOf(whole.attribute, each.name), type: each.type },
+    );
+    return { plan: project(side, [whole]), parts };
+  }) as [Whole, Whole];
+  const byFields = renaming([...join.left.output, ...join.right.output], [...left.parts, ...right.parts]);
+  return plan({ ...join, left: left.plan, right: right.plan, condition: byFields(join.condition) });
+}
+
+interface Whole {
+  readonly plan: Plan;
+  /** What stands for each of the side's columns. */
+  readonly parts: Expression[];
 }
 
 /** `DeduplicateRelations`: the plan, with other ids for the columns that it shares with these. */

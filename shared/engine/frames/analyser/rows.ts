@@ -7,6 +7,7 @@ import { newId } from "../values/identities";
 import { memoised } from "../values/memoised";
 import type { Column } from "./column";
 import { shadowedKeys, withReferences } from "./missing-references";
+import { atPosition } from "./ordinals";
 import { resolveAll } from "./resolve";
 import { scopeOf, type Surroundings } from "./select";
 
@@ -31,7 +32,8 @@ export function orderBy(
   isGlobal: boolean,
   around: Surroundings,
 ): Plan {
-  return withReferences(input, columns, around, (child, order) =>
+  const items = columns.map((each) => atPosition(each, input.output));
+  return withReferences(input, items, around, (child, order) =>
     plan({ kind: "sort", child, order, isGlobal }),
   );
 }

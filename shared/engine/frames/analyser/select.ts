@@ -33,10 +33,12 @@ import {
   withArgs,
 } from "../logical/expression-walks";
 import { plan, project, type Plan, type PlanOf } from "../logical/plan";
+import { mayBeRequired } from "../logical/required-values";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { nameOf } from "./applications";
 import type { Column, Scope } from "./column";
+import { withNullabilityIn } from "./nullability";
 import { expandStar, resolve, resolveAll } from "./resolve";
 
 /** What a select list groups by. Without keys it gives one row. */
@@ -72,7 +74,7 @@ export function select(
       column.kind === "star" ? expandStar(column, scope) : [resolve(column, { ...scope, aliases: columns })];
     for (const value of values) {
       const names = column.kind === "alias" ? column.names : [];
-      if (!hasRole(value, "generator")) columns.push(namedColumn(value, names[0], column));
+      if (!hasRole(value, "generator")) columns.push(withDoubtOfNulls(namedColumn(value, names[0], column)));
       else {
         const generated = generatedBy(value, names).map((each) => withNullability(each, value));
         child = plan({ kind: "generate", child, generator: value, generated });
@@ -127,6 +129,12 @@ function namedColumn(value: Expression, alias: string | undefined, column: Colum
     nameOf(column.kind === "cast" && isApplied(value, "cast") ? (value.args[0] ?? value) : value),
     value,
   );
+}
+
+/** No filter passes an aggregate to see for itself. */
+function withDoubtOfNulls({ attribute, value }: Named): Named {
+  const isOpen = value.nullable && hasAnyAggregate(value) && mayBeRequired(value);
+  return { attribute: isOpen ? { ...attribute, mayBeRequired: true } : attribute, value };
 }
 
 /** Such a column wins over the keyword of GROUP BY ALL and ORDER BY ALL. */
@@ -248,7 +256,15 @@ function withWindows(
     (child: Plan, window) => plan({ kind: "window", child, ...window }),
     base([...extracted.values()]),
   );
-  return project(windowed, outer);
+  const scope = { attributes: windowed.output };
+  return project(
+    windowed,
+    outer.map((column) =>
+      column.value.kind === "attribute"
+        ? { ...column, value: withNullabilityIn(column.value, scope) }
+        : column,
+    ),
+  );
 }
 
 /** The sets of a ROLLUP or a CUBE over these groups of positions. */

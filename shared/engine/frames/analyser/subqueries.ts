@@ -74,7 +74,9 @@ export function subqueryOf(
     plan: project(inner, columns),
     args: [condition, ...args],
     type,
-    nullable: form !== "exists",
+    nullable:
+      form === "scalar" ||
+      [...args, ...columns.slice(0, args.length).map(({ value }) => value)].some((each) => each.nullable),
     isGrouped: behaves(conf, "groupedCountsMayBeNull") && isGrouped(written),
   };
 }

@@ -3,7 +3,7 @@ import { hashOf } from "../values/identities";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import type { Application, Attribute, Expression, Named, Subquery } from "./expression";
 import { hasRole, hasSubquery, keyWith, partsOf, withArgs } from "./expression-walks";
-import { plan, type Plan } from "./plan";
+import { isCopyProject, plan, type Plan } from "./plan";
 
 export function childrenOf(node: Plan): readonly Plan[] {
   if ("child" in node) return [node.child];
@@ -116,7 +116,8 @@ export function subqueriesOf(node: Plan): Subquery[] {
 /** Equal for plans that give the same result, whatever their columns are called: Catalyst's `sameResult`. */
 export const canonicalOf: (node: Plan) => number = memoised((node) => {
   const children = childrenOf(node);
-  if ((node.kind === "alias" || node.kind === "hint") && children[0]) return canonicalOf(children[0]);
+  if ((node.kind === "alias" || node.kind === "hint" || isCopyProject(node)) && children[0])
+    return canonicalOf(children[0]);
   const inputs =
     children.length > 1 ? children.flatMap(({ output }) => output) : (children[0] ?? node).output;
   const positions = new Map<number, number>();

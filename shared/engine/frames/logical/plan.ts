@@ -262,9 +262,25 @@ export function isNoopProject(node: Plan): node is PlanOf<"project"> {
   );
 }
 
+/** A projection that only gives columns new ids, for which Spark has no step. */
+export function isCopyProject(node: Plan): node is PlanOf<"project"> {
+  return (
+    node.kind === "project" &&
+    node.columns.length === node.child.output.length &&
+    node.columns.every(
+      (column, index) =>
+        (isPassed(column) || column.attribute.isCopy) &&
+        column.value.kind === "attribute" &&
+        column.value.id === node.child.output[index]?.id,
+    ) &&
+    !node.columns.every(isPassed)
+  );
+}
+
 function outputOf(step: Exclude<Step, LeafStep>): readonly Attribute[] {
   switch (step.kind) {
     case "project":
+      return step.columns.map(({ attribute, value }) => (value.nullable ? orNull(attribute) : attribute));
     case "aggregate":
       return step.columns.map(({ attribute }) => attribute);
     case "window":
@@ -287,6 +303,9 @@ function outputOf(step: Exclude<Step, LeafStep>): readonly Attribute[] {
           : attribute,
       );
     case "intersect":
+      return step.left.output.map((each, index) =>
+        each.nullable && step.right.output[index]?.nullable === false ? { ...each, nullable: false } : each,
+      );
     case "except":
       return step.left.output;
     default:

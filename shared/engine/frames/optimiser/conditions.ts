@@ -16,10 +16,10 @@ import {
   replacing,
   withArgs,
 } from "../logical/expression-walks";
-import { functionInfo, hasKnownNulls, isNullIntolerant } from "../logical/functions";
 import { mapExpressions } from "../logical/plan-walks";
+import { mayBeRequired } from "../logical/required-values";
 import { maxRowsOf } from "../statistics/distinct-keys";
-import { isFixedWidth } from "../values/data-types";
+import { isFixedWidth, TYPES } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import { isResultOf } from "./branches";
 import { laterRewrites, withNullSafeKeys } from "./function-rewrites";
@@ -59,7 +59,7 @@ export const SimplifyExpressions = up((node, optimiser) => {
     simplify(later(simplify(hasNullSafeKeys ? withNullSafeKeys(each) : each))),
   );
   if (simplified.kind !== "filter" && simplified.kind !== "join") return simplified;
-  const plain = simplify(decided(simplified.condition, optimiser));
+  const plain = simplify(decided(asBoolean(simplified.condition), optimiser));
   const dropsNulls = behaves(optimiser, "nullConditionsAreFalse");
   if (!dropsNulls && isApplied(plain, "and") && mayHoldNull(conjunctsOf(plain))) giveUp(NULL_CONJUNCT);
   const listed = behaves(optimiser, "notInWithNullIsFalse") ? withoutNullLists(plain) : plain;
@@ -97,6 +97,14 @@ const withoutNullLists: (condition: Expression) => Expression = memoised((condit
   return isApplied(test, "in") && test.args.some((arg) => isConstant(arg, null)) ? FALSE : condition;
 });
 
+/** A constant whose type is not known is a Boolean where it stands as a condition. */
+const asBoolean: (condition: Expression) => Expression = memoised((condition) => {
+  if (condition.kind === "literal" && condition.type.kind === "unknown")
+    return { ...condition, type: TYPES.boolean };
+  const isLogical = condition.kind === "application" && ["and", "or", "not", "case"].includes(condition.name);
+  return isLogical ? withArgs(condition, condition.args.map(asBoolean)) : condition;
+});
+
 const isUndecided = containing(isQuestion);
 
 /** What Spark knows when it optimises, and we do not. */
@@ -112,17 +120,6 @@ function isQuestion(part: Expression): boolean {
     ? part.args
     : tests.flatMap((each) => (isApplied(each, "isnotnull") ? each.args : []));
   return operands.some((operand) => operand.nullable && mayBeRequired(operand));
-}
-
-/** Whether Spark may know that a value cannot be null, where we do not. */
-export function mayBeRequired(value: Expression): boolean {
-  if (!value.nullable || value.kind !== "application")
-    return !value.nullable || (value.kind === "attribute" && value.mayBeRequired === true);
-  if (value.role === "scalar" && functionInfo(value.name)?.nulls === "own" && !hasKnownNulls(value.name))
-    return true;
-  const isSure =
-    value.name === "udf" || (isNullIntolerant(value) && value.args.every(({ nullable }) => !nullable));
-  return !isSure && value.args.every(mayBeRequired);
 }
 
 function decided(condition: Expression, optimiser: Optimiser): Expression {

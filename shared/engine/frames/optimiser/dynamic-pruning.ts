@@ -19,6 +19,7 @@ import { prunableAttributesOf } from "../statistics/scan-request";
 import { memoised } from "../values/memoised";
 import { letsFiltersThrough } from "./predicates";
 import { isDeterministic, up } from "./rule";
+import { simplify } from "./simplify";
 
 /** A join on a partition column reads only the folders that its other side has, if that is filtered and broadcast. */
 export const PartitionPruning = up((node, optimiser) => {
@@ -85,7 +86,9 @@ function pruning(node: Plan, dynamic: DynamicPruning, dropsPinned: boolean): Pla
     case "project":
     case "aggregate":
       return isDeterministic(node)
-        ? mapChildren(node, (child) => into(child, { ...dynamic, key: inlining(node.columns)(key) }))
+        ? mapChildren(node, (child) =>
+            into(child, { ...dynamic, key: simplify(inlining(node.columns)(key)) }),
+          )
         : node;
     case "union":
       return mapChildren(node, (child) =>

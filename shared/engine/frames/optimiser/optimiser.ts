@@ -129,6 +129,8 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   DoubtRepeatedParts,
   DoubtUnseenFilters,
   PartitionPruning,
+  // Adaptive execution marks it again, in the optimised plan.
+  MarkRootRepartition,
   // Catalyst has it among the operators. Last, no other rule need know its step.
   LimitPushDown,
 ];

@@ -27,6 +27,7 @@ import {
 } from "../logical/plan";
 import { mapChildren } from "../logical/plan-walks";
 import { down, isDeterministic, partition, up } from "./rule";
+import { simplify } from "./simplify";
 import { hasCorrelatedValue } from "./subqueries";
 
 export const PushDownPredicates = down((node, optimiser) => {
@@ -109,7 +110,7 @@ function pushFilter(node: PlanOf<"filter">): Plan {
       // Catalyst goes on only in its next round, by when a subquery has become a join, and a constant has settled it.
       const goesOn =
         kept.length === 0 &&
-        !pushed.some(({ kind }) => kind === "literal") &&
+        !pushed.some((each) => simplify(each).kind === "literal") &&
         merged.kind === "filter" &&
         !hasSubquery(merged.condition);
       return pushed.length === 0 ? node : filter(goesOn ? pushFilter(merged) : merged, kept);

@@ -25,8 +25,8 @@ import {
 import { isNullIntolerant } from "../logical/functions";
 import { filter, plan, project, withOutput, type JoinType, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
+import { mayBeRequired } from "../logical/required-values";
 import { TYPES } from "../values/data-types";
-import { mayBeRequired } from "./conditions";
 import { down, partition, up, type Optimiser } from "./rule";
 
 /** Whether a condition has a subquery that becomes a left join among the operators' rules. */

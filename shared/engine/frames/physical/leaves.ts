@@ -1,4 +1,4 @@
-import { bounds, exact, likelyOf, smaller, withLikely } from "../../count";
+import { bounds, exact, likelyOf, mayBeOne, smaller, withLikely } from "../../count";
 import { amount, calculate, exactly, total, type Amount } from "../../data/amount";
 import { childPath } from "../../files/path";
 import { formatAmount, formatCount } from "../../format";
@@ -19,7 +19,7 @@ import { contentsOf } from "../statistics/leaf-estimates";
 import { bucketsFor } from "../statistics/scan-request";
 import { hashOf } from "../values/identities";
 import { lazy } from "../values/memoised";
-import { only, orEmpty, outcomesOf, VAGUE, type Outcomes, type Planner } from "./outcomes";
+import { only, orEmpty, outcomesOf, VAGUE, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { NO_STAGES, withStage, type Stages } from "./stages";
 import { fixedRead, type FixedRead, type NamedScan, type Read } from "./read";
 import { SPREAD_NOT_KNOWN } from "./requirements";
@@ -127,7 +127,12 @@ export function planRange({ rowCount, slices, step, output }: PlanOf<"range">, {
     partitioning,
     stages: NO_STAGES,
   };
-  if (rows.min > 0 || !behaves(conf, "emptyRangeHasNoPartitions")) return only(full);
+  const single: Outcome = { ...full, read: fixedRead(exact(1), name), partitioning: { kind: "single" } };
+  const filled =
+    mayBeOne(count) && partitioning.kind === "range"
+      ? outcomesOf([full, single], { reason: count.reason, hasFavourite: true })
+      : only(full);
+  if (rows.min > 0 || !behaves(conf, "emptyRangeHasNoPartitions")) return filled;
   const empty = {
     read: fixedRead(exact(0), "the range is empty"),
     partitioning: UNKNOWN_PARTITIONING,
@@ -135,7 +140,7 @@ export function planRange({ rowCount, slices, step, output }: PlanOf<"range">, {
   };
   return rowCount.kind === "known"
     ? only(empty)
-    : outcomesOf([full, empty], { reason: rowCount.reason, hasFavourite: true });
+    : outcomesOf([...filled.all, empty], { reason: rowCount.reason, hasFavourite: true });
 }
 
 export function planRdd({ id, partitions, before }: PlanOf<"rdd">): Outcomes {

@@ -10,7 +10,7 @@ import { estimateOf } from "../statistics/estimates";
 import { emptyOutcome, outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { NO_STAGES } from "./stages";
 import { fixedRead, settle, type Uncertainty } from "./read";
-import { clustered, isReplanned, normalised, required } from "./requirements";
+import { clustered, isClustered, isReplanned, normalised, required } from "./requirements";
 import { narrowStep } from "./steps";
 
 // The strategies for windows, sorts and limits.
@@ -27,17 +27,27 @@ export function planWindow(node: PlanOf<"window">, planner: Planner): Outcomes {
   const mayStay = rankLimit !== undefined || !behaves(planner.conf, "emptyWindowsAreDropped");
   const kept = given.all.flatMap((each) => (each.isEmpty ? [{ ...each, isEmpty: false }, each] : each));
   const input = mayStay ? outcomesOf(kept, given) : given;
-  const together = clustered(
-    child,
-    input,
-    normalised(keys, planner.conf),
-    planner,
-    combining,
-    !mayStay || "perhaps",
+  const by = (own: readonly Expression[]): Outcomes =>
+    clustered(child, input, own, planner, combining, !mayStay || "perhaps");
+  const likely = by(normalised(keys, planner.conf));
+  const ifFloating = normalised(keys, planner.conf, true);
+  const mayShuffleAgain = input.all.some(
+    ({ partitioning }) => isClustered(partitioning, keys) && !isClustered(partitioning, ifFloating),
   );
+  const together = mayShuffleAgain
+    ? outcomesOf([...likely.all, ...by(ifFloating).all], likely, MAY_BE_FLOATING)
+    : likely;
   const isTop = keys.length === 0 && rankLimit !== undefined;
   return narrowStep(node, isTop ? orInPlace(together, input, planner) : together, planner);
 }
+
+const MAY_BE_FLOATING: Uncertainty = {
+  reason: {
+    text: "The type of a window's key is not known. Spark shuffles by a floating one even if the rows are spread by it",
+    label: "types not known",
+  },
+  hasFavourite: true,
+};
 
 const ONE_ALREADY: Uncertainty = {
   reason: {

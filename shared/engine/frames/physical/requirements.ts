@@ -7,7 +7,7 @@ import { argsOf, isApplied, isColumn, isPassed, sortKey, type Expression } from 
 import { hasUnseen, includesExpression, opaque, replacing } from "../logical/expression-walks";
 import { mayBeNoCast, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { Plan } from "../logical/plan";
-import { mayDifferFromItself } from "../logical/plan-walks";
+import { mayDifferFromItself, nodesOf } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { lazy, memoised } from "../values/memoised";
@@ -43,9 +43,10 @@ export const withoutDoubt = replacing(
 );
 
 /** `NormalizeFloatingNumbers`: a floating key is wrapped, so it no longer matches the column that it is made of. */
-export function normalised(keys: readonly Expression[], conf: SqlConf): Expression[] {
+export function normalised(keys: readonly Expression[], conf: SqlConf, ifUnknown = false): Expression[] {
   return keys.map((key) =>
-    holdsFloats(key.type) && behaves(conf, "floatingKeysAreNormalised")
+    (key.type.kind === "unknown" ? ifUnknown && key.kind !== "literal" : holdsFloats(key.type)) &&
+    behaves(conf, "floatingKeysAreNormalised")
       ? opaque("normalise", [key], key.type)
       : key,
   );
@@ -86,12 +87,19 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
     !behaves(conf, "reorderingProjectsAreDropped") &&
     input.output.some(({ qualifier }) => qualifier) &&
     isScan(input);
+  const mayDifferByIds = behaves(conf, "orderedRowsAreAggregatedInPlace") && aggregatesOrderedRows(input);
   return (
     mayDifferByName ||
+    mayDifferByIds ||
     mayDifferByQualifier ||
     mayDifferFromItself(input) ||
     valueOf(conf, SQL_KEYS.reuseExchanges) !== true
   );
+}
+
+function aggregatesOrderedRows(node: Plan): boolean {
+  const kinds = new Set(nodesOf(node).map(({ kind }) => kind));
+  return kinds.has("aggregate") && (kinds.has("range") || kinds.has("sort"));
 }
 
 function isScan(node: Plan): boolean {

@@ -1,4 +1,4 @@
-import { bounds, exact, sameCount, withLikely, type Count } from "../../count";
+import { bounds, exact, mayBeOne, sameCount, withLikely, type Count } from "../../count";
 import { calculate } from "../../data/amount";
 import { unknown } from "../../reason";
 import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
@@ -111,7 +111,7 @@ export function shapeOf(
   conf: SqlConf,
 ): ExchangeShape {
   const width = partitions ? { count: partitions, name: "asked for" } : shuffleWidth(conf);
-  const isFixedWidth = behaves(conf, "adaptiveExecution") && !behaves(conf, "repartitionsByColumnAdapt");
+  const keepsWidth = behaves(conf, "adaptiveExecution") && !behaves(conf, "repartitionsByColumnAdapt");
   const isSingle = bounds(width.count).max === 1 && behaves(conf, "oneWayRepartitionIsSingle");
   return {
     by: isSingle ? "single" : by === "range" ? by : "hash",
@@ -120,7 +120,7 @@ export function shapeOf(
     origin:
       by === "rebalance" || advisoryBytes || (!partitions && keys.length === 0)
         ? "rebalance"
-        : partitions || isFixedWidth
+        : partitions || keepsWidth
           ? "number"
           : "columns",
     advisoryBytes,
@@ -128,6 +128,15 @@ export function shapeOf(
 }
 
 export function planRepartition(node: PlanOf<"repartition">, planner: Planner): Outcomes {
+  const { partitions } = node;
+  const own = planShuffle(node, planner);
+  if (!mayBeOne(partitions) || !behaves(planner.conf, "oneWayRepartitionIsSingle")) return own;
+  // A single partition spares later steps their shuffles.
+  const single = planShuffle({ ...node, partitions: exact(1) }, planner);
+  return outcomesOf([...own.all, ...single.all], { reason: partitions.reason, hasFavourite: true });
+}
+
+function planShuffle(node: PlanOf<"repartition">, planner: Planner): Outcomes {
   const { child } = node;
   const input = planner.plan(child);
   const shape = shapeOf(node, planner.conf);

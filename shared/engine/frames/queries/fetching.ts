@@ -15,6 +15,8 @@ import type { Query } from "./query";
 
 export type FrameActionKind =
   | { readonly kind: "collect" | "count" }
+  /** A job for each partition that the iterator reaches. */
+  | { readonly kind: "iterate" }
   /** Any job on its RDD. That of `treeAggregate` merges the results in further stages. */
   | { readonly kind: "foreach"; readonly mergesInTree?: boolean }
   | {
@@ -41,6 +43,11 @@ export function isBareCheck(action: FrameActionKind, conf: SqlConf): boolean {
   const isCheck = action.kind === "take" && action.isEmptyCheck === true;
   return isCheck && behaves(conf, "isEmptyTakesOneRow") && !behaves(conf, "isEmptyGathersRows");
 }
+
+const ON_DEMAND: Reason = {
+  text: "Each partition is fetched when the iterator reaches it",
+  label: "read on demand",
+};
 
 const NOT_READ: Reason = {
   text: "For a limit of 0, Spark 2 runs only what prepares the query",
@@ -110,6 +117,12 @@ export function stagesOf(
       : "mergesInTree" in action
         ? withTree(all)
         : all;
+  if (action.kind === "iterate")
+    return {
+      stages: perhapsStages(query.stages, ON_DEMAND),
+      before: likeliest([query.before, exact(0)], ON_DEMAND),
+      last: { source, tasks: likeliest([all, exact(0)], ON_DEMAND) },
+    };
   const mayStop = "rows" in action && action.rows.kind === "unknown";
   return {
     stages: query.stages,

@@ -1,0 +1,16 @@
+import { memoised } from "../values/memoised";
+import type { Expression } from "./expression";
+import { functionInfo, hasKnownNulls, isNullIntolerant } from "./functions";
+
+/** Whether Spark may know that a value cannot be null, where we do not. */
+export const mayBeRequired: (value: Expression) => boolean = memoised((value) => {
+  if (!value.nullable) return true;
+  if (value.kind !== "application") return value.kind === "attribute" && value.mayBeRequired === true;
+  // On the JVM, a function that gives a primitive is known to give no null.
+  if (value.name === "udf") return value.isInWorker !== true;
+  if (value.role === "aggregate") return false;
+  if (value.role === "scalar" && functionInfo(value.name)?.nulls === "own" && !hasKnownNulls(value.name))
+    return true;
+  const isSure = isNullIntolerant(value) && value.args.every(({ nullable }) => !nullable);
+  return !isSure && value.args.every(mayBeRequired);
+});

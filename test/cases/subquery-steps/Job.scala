@@ -1,0 +1,40 @@
+import org.apache.spark.sql._
+import org.apache.spark.sql.functions._
+
+// Subqueries, positions and first rows, where the order of Catalyst's rules shows.
+object Job {
+  def main(args: Array[String]): Unit = {
+    val spark = SparkSession.builder.master("local[4]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "7").config("spark.sql.autoBroadcastJoinThreshold", "-1").config("spark.sql.ansi.enabled", "false").getOrCreate()
+    import spark.implicits._
+    import spark.sql
+    val big = spark.read.schema("k LONG, v LONG").csv("data/a")
+    val other = spark.read.schema("j LONG, w LONG").csv("data/b")
+    val days = spark.read.schema("a STRING, b STRING").csv("data/p")
+    big.createOrReplaceTempView("big"); other.createOrReplaceTempView("other"); days.createOrReplaceTempView("days")
+    val byK = big.repartition(3, $"k")
+
+    // A condition on a subquery alone keeps every folder or none.
+    val never = sql("SELECT * FROM days WHERE (SELECT count(*) FROM big) < 0") //= near
+    val always = sql("SELECT * FROM days WHERE (SELECT count(*) FROM big) > 0") //= near
+    val noRows = sql("SELECT * FROM days WHERE EXISTS (SELECT 1 FROM big WHERE v < -5)") //= bounded
+    val someRows = sql("SELECT * FROM days WHERE NOT EXISTS (SELECT 1 FROM big)") //= near
+
+    val underRepartition = sql("SELECT * FROM (SELECT * FROM (SELECT /*+ REPARTITION(5) */ * FROM big) WHERE (SELECT count(*) FROM other WHERE j = k) > 0) WHERE k IN (1, 2)") //= sound
+    val unused = sql("WITH c AS (SELECT *, (SELECT count(w) FROM other WHERE j = k) n FROM big) SELECT * FROM c").withColumn("e", explode(array(lit(1)))).select("k", "e").union(other) //= sound
+    val byPosition = byK.orderBy(lit(2)) //= sound
+    big.coalesce(1).sort("k").limit(2).groupBy("v").count().collect() //= tasks
+
+    // Which exchanges are reused.
+    val firsts = big.groupBy("k", "v").count().dropDuplicates("count", "k")
+    firsts.join(firsts.select($"k", $"v".as("v2"), $"count".as("count2")), "k").collect() //= sound-tasks
+    val few = spark.range(0, 100, 1, 6).coalesce(9)
+    few.join(few, Seq("id"), "full").collect() //= sound-tasks
+    sql("SELECT * FROM big FULL JOIN (SELECT k, v AS w FROM big) t USING (k)").count() //= sound-tasks
+    val counts = byK.groupBy("k").count()
+    big.join(broadcast(counts), "k").union(other.join(broadcast(counts), $"j" === $"k").drop("k")).collect() //= sound-tasks
+
+    spark.conf.set("spark.sql.adaptive.enabled", "true")
+    val distinctOfNone = spark.range(0, 0, 1, 5).repartitionByRange(2, $"id").distinct() //= sound
+    spark.stop()
+  }
+}
