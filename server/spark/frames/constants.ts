@@ -77,4 +77,4 @@ function plainText(value: Value, runtime: Runtime): string | undefined {
 }
 
 /** Two uses of one value are the same constant, though we do not know it. */
-const identityOf = memoised<object, number>(newId);
+export const identityOf = memoised<object, number>(newId);

@@ -63,7 +63,7 @@ export function readPlan(session: SessionValue, read: SourceRead, call: Invocati
   const stale = patterns.map((each) => state.staleness(each)).find(Boolean);
   const output = stale && patterns.length === 1 ? state.outputAt(patterns[0] ?? "") : undefined;
   if (output && !output.table) {
-    const relation = writtenRelation(name, output, source, schema, hadoop);
+    const relation = { ...writtenRelation(name, output, source, schema, hadoop), roots: patterns };
     return withSideJobs(relation, readBackStages({ name, source, schema }, output, relation, setting), call);
   }
   if (stale) giveUp(stale);
@@ -77,7 +77,7 @@ export function readPlan(session: SessionValue, read: SourceRead, call: Invocati
     ),
   );
   const files = { name, index, source, schema, hadoop };
-  const relation = fileRelation(files, splitting, setting);
+  const relation = { ...fileRelation(files, splitting, setting), roots: patterns };
   return withSideJobs(relation, readStages(files, relation, setting), call);
 }
 

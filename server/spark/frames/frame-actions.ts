@@ -108,7 +108,7 @@ export const FRAME_ACTIONS = methods<FrameValue>({
     ),
   ),
   "printSchema(level?)": () => UNIT,
-  "explain(mode?)": ({ execution, session }) => ((execution.firstSetting ??= session.setting), UNIT),
+  "explain(mode?)": ({ execution, session }) => ((execution.query.firstSetting ??= session.setting), UNIT),
   "sparkSession|sqlContext": ({ session }) => session,
   "createOrReplaceTempView|createTempView|registerTempTable|createGlobalTempView|createOrReplaceGlobalTempView(viewName)":
     (self, [name], call) => {

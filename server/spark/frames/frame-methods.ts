@@ -201,9 +201,11 @@ export const FRAME_METHODS = methods<FrameValue>({
       around,
     ),
   ),
-  "toDF(colNames*)": step((input, names, _, { runtime }) =>
-    names.length > 0 ? nameColumns(input, names.map(asString)) : withClass(input, undefined, runtime),
-  ),
+  "toDF(colNames*)": (self, names, call) => {
+    if (names.length > 0) return self.derive(() => nameColumns(self.plan, names.map(asString)), call);
+    const { dataset } = self.derive(() => withClass(self.plan, undefined, call.runtime), call);
+    return new FrameValue(dataset, self.session, { query: self.execution.query });
+  },
   "as|alias(alias?)": step((child, [written], _, call) => {
     const { runtime } = call;
     const [declared] = runtime.platform.isRunning ? call.typeArguments() : [];
@@ -342,8 +344,11 @@ export const FRAME_METHODS = methods<FrameValue>({
           self.execution,
         );
   },
-  "checkpoint|localCheckpoint(eager?, storageLevel?)": (self, [eager = true], call) =>
-    self.derive(() => checkpointed(self, eager, call), call),
+  "checkpoint|localCheckpoint(eager?, storageLevel?)": (self, [eager = true], call) => {
+    // It runs the DataFrame's own plan, whose shuffles a later `collect` finds.
+    self.escape();
+    return self.derive(() => checkpointed(self, eager, call), call);
+  },
   "rdd|javaRDD|toJavaRDD": (self, _, call) => toRdd(self, call),
   "colRegex(colName)": () =>
     new ColumnValue({

@@ -9,7 +9,7 @@ import { unknownPlan, type Plan } from "../../../shared/engine/frames/logical/pl
 import { childrenOf, nodesOf } from "../../../shared/engine/frames/logical/plan-walks";
 import { planQuery, type FrameSetting } from "../../../shared/engine/frames/queries/query";
 import type { ReadJobs } from "../../../shared/engine/frames/queries/read-jobs";
-import { withFilled } from "../../../shared/engine/frames/queries/storing";
+import { withFilled, withRefreshed } from "../../../shared/engine/frames/queries/storing";
 import { lazy } from "../../../shared/engine/frames/values/memoised";
 import { forgetJobs } from "../../../shared/engine/rdd/jobs";
 import { attempt, giveUp, isSameOrigin, type Origin, type Reason } from "../../../shared/engine/reason";
@@ -27,10 +27,13 @@ interface Execution {
   rdd?: Value;
   /** As `rdd` or `foreach` planned it, which happens only once. */
   asRdd?: Frame;
-  /** What held when `collect` or `explain` may have planned it, which also happens only once. */
-  firstSetting?: FrameSetting;
-  /** A second job may find the shuffles of the first. */
-  hasRun: boolean;
+  /** `toDF()` shares it. */
+  readonly query: {
+    /** What held when `collect` or `explain` may have planned it, which also happens only once. */
+    firstSetting?: FrameSetting;
+    /** A second job may find the shuffles of the first. */
+    hasRun: boolean;
+  };
 }
 
 export class FrameValue extends DatasetValue {
@@ -40,7 +43,7 @@ export class FrameValue extends DatasetValue {
   constructor(
     private frame: Frame,
     readonly session: SessionValue,
-    readonly execution: Execution = { hasRun: false },
+    readonly execution: Execution = { query: { hasRun: false } },
   ) {
     super();
     this.plannedUnder = session.setting;
@@ -119,8 +122,8 @@ export class FrameValue extends DatasetValue {
   }
 
   override escape(): void {
-    this.execution.hasRun = true;
-    this.execution.firstSetting ??= this.session.setting;
+    this.execution.query.hasRun = true;
+    this.execution.query.firstSetting ??= this.session.setting;
   }
 
   override fallback(reason: Reason, call: Invocation): Value | undefined {
@@ -188,6 +191,12 @@ function fillCaches({ cached }: SessionValue, action: FrameAction, { runtime }: 
   if (filled !== before) runtime.heap.write(cached, filled);
 }
 
+/** After a write to a folder. */
+export function refreshCaches({ cached }: SessionValue, written: string, { runtime }: Invocation): void {
+  const refreshed = withRefreshed(cached.content, written);
+  if (refreshed !== cached.content) runtime.heap.write(cached, refreshed);
+}
+
 const RAN_BEFORE: Reason = {
   text: "An earlier action on this DataFrame may have left shuffle output that this one reuses",
   label: "depends on earlier jobs",
@@ -197,7 +206,7 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
   const { runtime } = call;
   const state = stateOf(runtime);
   const { dataset, session, execution } = frame;
-  const reusesPlan = kind.kind === "collect" || kind.kind === "foreach";
+  const reusesPlan = kind.kind === "collect" || kind.kind === "foreach" || kind.kind === "iterate";
   const own = callOf(call);
   const nodes = nodesOf(frame.plan);
   const isOnLine = ({ origin }: { origin: Origin }): boolean => isSameOrigin(origin, own.origin);
@@ -212,11 +221,13 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
     ],
     earlier: state.readJobs.filter((jobs) => !isOnLine(jobs) && isRead(jobs)).flatMap(({ stages }) => stages),
     reuse:
-      reusesPlan && (execution.hasRun || (kind.kind === "foreach" && execution.rdd)) ? RAN_BEFORE : undefined,
-    firstSetting: reusesPlan ? execution.firstSetting : undefined,
+      reusesPlan && (execution.query.hasRun || (kind.kind === "foreach" && execution.rdd))
+        ? RAN_BEFORE
+        : undefined,
+    firstSetting: reusesPlan ? execution.query.firstSetting : undefined,
   });
-  execution.hasRun ||= reusesPlan;
-  if (reusesPlan) execution.firstSetting ??= session.setting;
+  execution.query.hasRun ||= reusesPlan;
+  if (reusesPlan) execution.query.firstSetting ??= session.setting;
   if (kind.kind === "foreach" && runtime.uncertainty === 0) execution.asRdd ??= dataset;
   state.readJobs = state.readJobs.filter((jobs) => !isOnLine(jobs));
   state.eagerActions = [];

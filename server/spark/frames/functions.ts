@@ -8,8 +8,8 @@ import {
 } from "../../../shared/engine/frames/analyser/column";
 import { functionInfo, functionNames } from "../../../shared/engine/frames/logical/functions";
 import { plan } from "../../../shared/engine/frames/logical/plan";
-import { TYPES } from "../../../shared/engine/frames/values/data-types";
-import { newId } from "../../../shared/engine/frames/values/identities";
+import { typeName, TYPES } from "../../../shared/engine/frames/values/data-types";
+import { hashOf, newId } from "../../../shared/engine/frames/values/identities";
 import type { Reason } from "../../../shared/engine/reason";
 import { assumptionsOf } from "../../machine/assumptions";
 import { asString } from "../../machine/expecting";
@@ -19,6 +19,7 @@ import { isUnknown, type Value } from "../../machine/value";
 import { withParsedType } from "../sql/syntax/parsers";
 import { runInTasks } from "../tasks";
 import { columnsOf, ColumnValue, namedColumn, operandOf } from "./column";
+import { identityOf } from "./constants";
 import { FrameValue } from "./frame-value";
 import { ownCodeOf } from "./own-code";
 import { TRANSFORM_FUNCTIONS } from "./partition-transforms";
@@ -122,8 +123,11 @@ export function udfOf(
   { runtime }: Invocation,
   isInWorker = false,
 ): OwnFunctionValue {
-  const udf = ownFunction("scalar", type, isInWorker);
-  ownCodeOf(runtime).values.set(udf.own.id, f);
+  const { values } = ownCodeOf(runtime);
+  // Two UDFs of one function are equal, and so match a cache.
+  const id = typeof f === "object" && f !== null ? hashOf([identityOf(f), typeName(type)]) : newId();
+  const udf = new OwnFunctionValue({ id, role: "scalar", type, isInWorker });
+  values.set(udf.own.id, f);
   return udf;
 }
 

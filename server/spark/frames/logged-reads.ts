@@ -97,7 +97,7 @@ export function loggedPlan(session: SessionValue, read: LoggedRead, call: Invoca
     return relationPlan(
       changedRelation({ ...relation, schema: { ...relation.schema, open: stale } }, changes, stale, format),
     );
-  return inOrder(relation, fieldsOfStored(log.fields));
+  return inOrder({ ...relation, roots: [root] }, fieldsOfStored(log.fields));
 }
 
 /** A table whose size the user states. Only Iceberg does not read it as Spark reads any files. Only inside `analysed`. */

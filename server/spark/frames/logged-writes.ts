@@ -19,7 +19,7 @@ import { attempt, giveUp, unknown, type Maybe, type Reason } from "../../../shar
 import type { Invocation } from "../../machine/runtime";
 import type { SqlWrite } from "../sql/inserts";
 import { stateOf } from "../state";
-import { reportAction, type FrameValue } from "./frame-value";
+import { refreshCaches, reportAction, type FrameValue } from "./frame-value";
 import type { SessionValue } from "./session";
 import { noteChanges } from "./table-changes";
 import { layoutOf, noteLayout, type Target } from "./table-layouts";
@@ -100,6 +100,7 @@ export function commit(
     return { ...earlier, kept: earlier.kept * (compacts?.share ?? 1) };
   };
   if (root?.kind === "known") noteChanges(root.value, changed, call);
+  if (root?.kind === "known") refreshCaches(frame.session, root.value, call);
   if (root) state.noteOutput(root, written && { ...written, table: format }, call.origin());
 }
 

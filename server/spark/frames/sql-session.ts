@@ -8,7 +8,7 @@ import { analysed } from "../../../shared/engine/frames/analyser/resolve";
 import { behaves, SQL_KEYS } from "../../../shared/engine/frames/conf/settings";
 import { relationPlan, unknownPlan } from "../../../shared/engine/frames/logical/plan";
 import { changedRelation, EMPTIED } from "../../../shared/engine/frames/queries/changed-table";
-import { withoutCached } from "../../../shared/engine/frames/queries/storing";
+import { eitherCached, withoutCached } from "../../../shared/engine/frames/queries/storing";
 import { shortFormat } from "../../../shared/engine/frames/scans/file-formats";
 import { unknownScan, type Relation } from "../../../shared/engine/frames/scans/relation";
 import { tableFormatOf, type Table } from "../../../shared/engine/frames/scans/table";
@@ -79,7 +79,10 @@ export function sqlSessionOf(session: SessionValue, call: Invocation): SqlSessio
         );
       const folder = resolvePath(table.location, environment.workingDirectory, owner.hadoop.settings);
       const stale = folder.kind === "known" ? stateOf(runtime).staleness(folder.value) : undefined;
-      const relation = tableRelation(table, session.setting, owner.hadoop.settings);
+      const relation = {
+        ...tableRelation(table, session.setting, owner.hadoop.settings),
+        roots: folder.kind === "known" ? [folder.value] : [],
+      };
       return relationPlan(
         stale ? { ...relation, scan: () => unknownScan(stale) } : withCollectedSize(relation, table),
       );
@@ -124,8 +127,11 @@ export function sqlSessionOf(session: SessionValue, call: Invocation): SqlSessio
           call,
         );
       }),
-    uncache: (gone, cascades) =>
-      runtime.heap.write(session.cached, withoutCached(session.cached.content, gone, cascades)),
+    uncache(gone, cascades, doubt) {
+      const before = session.cached.content;
+      const kept = withoutCached(before, gone, cascades);
+      runtime.heap.write(session.cached, doubt ? eitherCached(before, kept, doubt, false) : kept);
+    },
     set(written, value) {
       const initial = behaves(session.setting, "resetKeepsInitialSettings")
         ? session.initial

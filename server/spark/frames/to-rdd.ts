@@ -22,7 +22,7 @@ export function toRdd(self: FrameValue, call: Invocation): Value {
   const { dataset: frame, execution, session } = self;
   if (execution.rdd) return execution.rdd;
   const { query } = frame;
-  const before = execution.hasRun ? likeliest([query.before, exact(0)], MAY_HAVE_RUN) : query.before;
+  const before = execution.query.hasRun ? likeliest([query.before, exact(0)], MAY_HAVE_RUN) : query.before;
   const adaptive = readAdaptive(query.conf);
   const hasStages = bounds(before).max > 0;
   const runsAtOnce = hasStages && adaptive.kind === "known" && adaptive.value.value;
@@ -37,7 +37,7 @@ export function toRdd(self: FrameValue, call: Invocation): Value {
   noteJobsRun(rdd, own, call);
   const value = new RddValue({ ...rdd, role: "narrow" }, session.owner, call.runtime);
   if (call.runtime.uncertainty === 0) [execution.rdd, execution.asRdd] = [value, frame];
-  else execution.hasRun = true;
+  else execution.query.hasRun = true;
   return value;
 }
 

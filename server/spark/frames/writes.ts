@@ -12,7 +12,7 @@ import { nameOfKey } from "../sql/names";
 import { NO_VALUE, putEntry, tableNamed } from "../sql/session";
 import { GAP } from "../sql/syntax/tokens";
 import { stateOf } from "../state";
-import { reportAction, type FrameValue } from "./frame-value";
+import { refreshCaches, reportAction, type FrameValue } from "./frame-value";
 import { openStage, runLoggedWrite, type LoggedWrite } from "./logged-writes";
 import { sqlSessionOf } from "./sql-session";
 import { noteChanges } from "./table-changes";
@@ -70,6 +70,7 @@ export function runFileWrite(
     );
   if (resolved)
     state.noteOutput(resolved, written || undefined, call.origin(), mustBeNew ? "creates" : "changes");
+  if (resolved?.kind === "known") refreshCaches(session, resolved.value, call);
   if (resolved?.kind === "known")
     noteChanges(
       resolved.value,
@@ -86,10 +87,12 @@ export function runFileWrite(
   );
   const buckets = layout.buckets?.kind === "known" ? layout.buckets.value : undefined;
   const sql = sqlSessionOf(session, call);
+  const root = resolved ?? sql.warehouse();
+  const roots = root.kind === "known" ? [root.value] : [];
   const declared = tableNamed(nameOfKey(table), sql);
   putEntry(sql, table, {
     kind: "view",
-    query: () => relationPlan({ ...relation, buckets }),
+    query: () => relationPlan({ ...relation, buckets, roots }),
     table: declared,
   });
 }
@@ -159,4 +162,7 @@ export function runWrite(
     },
     call,
   );
+  // A table that the job itself has saved lies in the warehouse.
+  const warehouse = target ? undefined : sqlSessionOf(frame.session, call).warehouse();
+  if (warehouse?.kind === "known") refreshCaches(frame.session, warehouse.value, call);
 }

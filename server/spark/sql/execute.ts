@@ -143,7 +143,7 @@ function run(parsed: Statement, gap: Reason, session: SqlSession): SqlOutcome {
       createView(parsed, session);
       break;
     case "drop":
-      replaceEntry(session, keyOfName(parsed.name, session), undefined);
+      replaceEntry(session, keyOfName(parsed.name, session), undefined, MAY_STAY_CACHED);
       break;
     case "alter":
       alter(parsed.name, parsed.change, gap, session);
@@ -153,8 +153,18 @@ function run(parsed: Statement, gap: Reason, session: SqlSession): SqlOutcome {
   return COMMAND;
 }
 
-/** A view that is dropped or replaced is no longer cached. */
-export function replaceEntry(session: SqlSession, key: string, entry: Entry | undefined): void {
+const MAY_STAY_CACHED: Reason = {
+  text: "DROP VIEW leaves a temporary view's rows cached in some releases",
+  label: "may be cached",
+};
+
+/** A view that is dropped or replaced is no longer cached, unless `doubt` holds of a temporary one. */
+export function replaceEntry(
+  session: SqlSession,
+  key: string,
+  entry: Entry | undefined,
+  doubt?: Reason,
+): void {
   const earlier = session.catalog.entries.get(key);
   const isSame =
     earlier?.kind === "view" &&
@@ -167,6 +177,7 @@ export function replaceEntry(session: SqlSession, key: string, entry: Entry | un
     session.uncache?.(
       planOfTable(nameOfKey(key), session),
       earlier.kind === "table" || (!earlier.plan && behaves(session.conf, "replacedViewsAreUncached")),
+      earlier.kind === "view" && !earlier.table ? doubt : undefined,
     );
   putEntry(session, key, entry);
 }
@@ -189,6 +200,11 @@ function createView({ name, scope, columns, body, mayExist }: CreateView, sessio
     keepsText ? { kind: "view", query } : viewOf(analysed(() => query({ conf: session.conf }))),
   );
 }
+
+const UNKNOWN_MODEL: Reason = {
+  text: "The definition of the table after LIKE is not known",
+  label: "unknown table",
+};
 
 export function createTable(
   { name, definition, mayExist, replaces }: CreateTable,
@@ -220,6 +236,7 @@ export function createTable(
         : ({ kind: "source", provider: `catalog ${other}` } as const),
   };
   const model = definition.like && entryOf(definition.like, session);
+  const like = definition.like && tableNamed(definition.like, session);
   const table = tableOf(
     // Iceberg's catalog makes a table of its own, whatever USING says.
     {
@@ -229,10 +246,16 @@ export function createTable(
         isIcebergCatalog(other, session) && { storage: { kind: "source", provider: "iceberg" } }),
     },
     base,
-    definition.like && tableNamed(definition.like, session),
+    like,
   );
   const doubt =
-    model?.kind === "unknown" && !model.table ? model.reason : table.location.includes(GAP) ? gap : undefined;
+    definition.like && !like
+      ? model?.kind === "unknown"
+        ? model.reason
+        : UNKNOWN_MODEL
+      : table.location.includes(GAP)
+        ? gap
+        : undefined;
   const format = tableFormatOf(table);
   const reason =
     doubt === gap && other !== undefined && location === undefined ? inOtherCatalog(key, other) : doubt;

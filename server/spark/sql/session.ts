@@ -45,7 +45,8 @@ export interface SqlSession {
   /** SET, or RESET where there is no value. Without a key it resets all. */
   set(key: string | undefined, value: Maybe<string> | undefined): void;
   /** Ends the caching of a plan. Absent where nothing is cached. */
-  uncache?(plan: Plan, cascades: boolean): void;
+  /** With `doubt` the plan may stay cached. */
+  uncache?(plan: Plan, cascades: boolean, doubt?: Reason): void;
 }
 
 const FILE_FORMATS = /^(parquet|orc|json|csv|text|avro|binaryfile|xml|hudi)$/i;

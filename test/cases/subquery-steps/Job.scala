@@ -1,4 +1,5 @@
 import org.apache.spark.sql._
+import org.apache.spark.sql.expressions.Window
 import org.apache.spark.sql.functions._
 
 // Subqueries, positions and first rows, where the order of Catalyst's rules shows.
@@ -23,6 +24,10 @@ object Job {
     val unused = sql("WITH c AS (SELECT *, (SELECT count(w) FROM other WHERE j = k) n FROM big) SELECT * FROM c").withColumn("e", explode(array(lit(1)))).select("k", "e").union(other) //= sound
     val byPosition = byK.orderBy(lit(2)) //= sound
     big.coalesce(1).sort("k").limit(2).groupBy("v").count().collect() //= tasks
+    val sortedTwice = big.orderBy("k").sortWithinPartitions("k") //= sound
+    sql("SELECT DISTINCT (SELECT count(*) FROM other) FROM (SELECT DISTINCT k FROM big)").count() //= sound-tasks
+    val noCodes = Seq.empty[(Long, String)].toDF("k", "code").dropDuplicates("k")
+    val lateEmpty = big.join(noCodes, Seq("k"), "full").withColumn("n", count("v").over(Window.orderBy("v"))).where("code < 'FR'") //= sound
 
     // Which exchanges are reused.
     val firsts = big.groupBy("k", "v").count().dropDuplicates("count", "k")

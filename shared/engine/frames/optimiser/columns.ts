@@ -1,11 +1,12 @@
 import { behaves, type SqlConf } from "../conf/settings";
 import { argsOf, isPassed, passed, type Attribute, type Expression, type Named } from "../logical/expression";
-import { hasSubquery, inlining, referencesIn, referencesOf } from "../logical/expression-walks";
+import { inlining, referencesIn, referencesOf } from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
 import { isNoopProject, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren } from "../logical/plan-walks";
 import { memoised } from "../values/memoised";
 import { down, isDeterministic, up } from "./rule";
+import { hasJoinedSubquery } from "./subqueries";
 
 /** Each step reads only the columns that those above it need. */
 export const ColumnPruning = down((node) => {
@@ -116,7 +117,7 @@ export const CollapseProject = up((node, optimiser) => {
   }));
   const isSmall = columns.every(({ value }) => sizeOf(value) <= MOST_PARTS) || node.columns.every(isPassed);
   const isSafe = isDeterministic(child) ? isSmall : node.columns.every(isPassed);
-  return isSafe && !(child.kind === "aggregate" && expressionsOf(node).some(hasSubquery))
+  return isSafe && !(child.kind === "aggregate" && expressionsOf(node).some(hasJoinedSubquery))
     ? plan({ ...child, columns })
     : node;
 });

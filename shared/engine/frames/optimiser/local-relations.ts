@@ -156,6 +156,11 @@ export const PropagateEmptyRelation = up((node, optimiser) => {
     : node;
 });
 
+/** At its first run DISTINCT is not yet an aggregate. */
+export const PropagateEmptyRelationEarly = up((node, optimiser) =>
+  node.kind === "aggregate" && node.dropsDuplicates ? node : PropagateEmptyRelation.rewrite(node, optimiser),
+);
+
 const UNDER_HINT: Reason = {
   text: "Spark 2 does not see that a side of a join is empty if a hint stands above it",
   label: "may not join",

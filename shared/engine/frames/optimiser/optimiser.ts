@@ -34,7 +34,12 @@ import {
   OptimizeLimitZero,
   PushProjectionThroughLimit,
 } from "./limits";
-import { ConvertToLocalRelation, MarkRootRepartition, PropagateEmptyRelation } from "./local-relations";
+import {
+  ConvertToLocalRelation,
+  MarkRootRepartition,
+  PropagateEmptyRelation,
+  PropagateEmptyRelationEarly,
+} from "./local-relations";
 import { CollapseRepartition, EliminateSorts, withoutTopSort } from "./ordering";
 import {
   PruneFilters,
@@ -65,8 +70,6 @@ const MOST_ROUNDS = 30;
 const MOST_RUNS = 48;
 /** Over all the runs, since each plan is then planned physically. */
 const MOST_PLANNED_JOINS = 120;
-
-const LOCAL_RELATIONS = [ConvertToLocalRelation, MarkRootRepartition, PropagateEmptyRelation];
 
 const OPERATORS = [
   PushProjectionThroughUnion,
@@ -109,7 +112,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
     RemoveNoopUnion,
   ],
   OptimizeLimitZero,
-  LOCAL_RELATIONS,
+  [ConvertToLocalRelation, MarkRootRepartition, PropagateEmptyRelationEarly],
   ReplaceSetOperators,
   DoubtKeyTypes,
   RemoveLiteralFromGroupExpressions,
@@ -121,7 +124,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   [PushDownPredicates],
   EliminateSorts,
   RewriteDistinctAggregates,
-  LOCAL_RELATIONS,
+  [ConvertToLocalRelation, MarkRootRepartition, PropagateEmptyRelation],
   OptimizeOneRowPlan,
   RewritePredicateSubquery,
   [PushPredicateThroughJoin, ColumnPruning, CollapseProject, RemoveNoopOperators],

@@ -53,7 +53,7 @@ export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
     if (!behaves(optimiser, "localFiltersAreFolded")) return node;
     const { child: rows } = node;
     if (!node.isGlobal && isInOrderOf(rows, order)) {
-      const isOpen = behaves(optimiser, "redundantSortsAreDroppedLast");
+      const isOpen = behaves(optimiser, "redundantSortsAreDroppedLast") || !reachesFar;
       if (!isOpen || optimiser.decide(canonicalOf(node), SORTED_TWICE) === 0)
         return eliminate(rows, optimiser);
     }

@@ -1,6 +1,6 @@
 import { behaves } from "../conf/settings";
 import { impliedFor } from "../logical/comparisons";
-import { isConstant, type Expression, type Subquery } from "../logical/expression";
+import { isApplied, isConstant, type Expression, type Subquery } from "../logical/expression";
 import {
   conjunction,
   conjunctsOf,
@@ -110,7 +110,7 @@ function pushFilter(node: PlanOf<"filter">): Plan {
       // Catalyst goes on only in its next round, by when a subquery has become a join, and a constant has settled it.
       const goesOn =
         kept.length === 0 &&
-        !pushed.some((each) => simplify(each).kind === "literal") &&
+        !pushed.some((each) => (isApplied(each, "isnull") ? simplify(each) : each).kind === "literal") &&
         merged.kind === "filter" &&
         !hasSubquery(merged.condition);
       return pushed.length === 0 ? node : filter(goesOn ? pushFilter(merged) : merged, kept);

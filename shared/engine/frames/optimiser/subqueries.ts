@@ -32,6 +32,9 @@ import { down, partition, up, type Optimiser } from "./rule";
 /** Whether a condition has a subquery that becomes a left join among the operators' rules. */
 export const hasCorrelatedValue = containing((part) => isJoined(part) && part.form === "scalar");
 
+/** Whether it has a subquery of any form that becomes a join. */
+export const hasJoinedSubquery = containing(isJoined);
+
 function isJoined(part: Expression): part is Subquery {
   return part.kind === "subquery" && (part.form === "in" || !isConstant(part.args[0], true));
 }
@@ -100,8 +103,7 @@ function staysNull(value: Expression, node: Plan): boolean {
 
 /** IN and EXISTS become semi and anti joins, or existence joins where they are only part of a condition. */
 export const RewritePredicateSubquery = down((node, optimiser) => {
-  if (!("child" in node) || !expressionsOf(node).some(hasSubquery)) return node;
-  if (partsOf(expressionsOf(node), isJoined).length === 0) return node;
+  if (!("child" in node) || !expressionsOf(node).some(hasJoinedSubquery)) return node;
   let { child } = node;
   const withExistence = replacing((part) => {
     const [negated] = isApplied(part, "not") && behaves(optimiser, "notInIsAlwaysNullAware") ? part.args : [];
@@ -119,10 +121,7 @@ export const RewritePredicateSubquery = down((node, optimiser) => {
       node.output,
     );
   }
-  const [joining, plain] = partition(
-    conjunctsOf(node.condition),
-    (each) => partsOf([each], isJoined).length > 0,
-  );
+  const [joining, plain] = partition(conjunctsOf(node.condition), hasJoinedSubquery);
   child = filter(child, plain);
   for (const conjunct of joining) {
     const negated = isApplied(conjunct, "not") ? conjunct.args[0] : undefined;

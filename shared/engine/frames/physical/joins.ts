@@ -267,7 +267,8 @@ class JoinPlanner {
         isOpen &&
         side !== planned &&
         (!isHashed || canBuild(join.type, side)) &&
-        this.mayBeSmall(side, ofSides(pair, side)[0]),
+        // A nested loop that is no product takes the smaller side, however large.
+        ((!isHashed && join.type === "full") || this.mayBeSmall(side, ofSides(pair, side)[0])),
     );
     const product =
       isOpen && planned && !isHashed && isInnerLike(join.type) && !this.isSurelySmall(planned)

@@ -112,7 +112,8 @@ export function shapeOf(
 ): ExchangeShape {
   const width = partitions ? { count: partitions, name: "asked for" } : shuffleWidth(conf);
   const keepsWidth = behaves(conf, "adaptiveExecution") && !behaves(conf, "repartitionsByColumnAdapt");
-  const isSingle = bounds(width.count).max === 1 && behaves(conf, "oneWayRepartitionIsSingle");
+  const isSingle =
+    by !== "rebalance" && bounds(width.count).max === 1 && behaves(conf, "oneWayRepartitionIsSingle");
   return {
     by: isSingle ? "single" : by === "range" ? by : "hash",
     keys: isSingle ? [] : keys,

@@ -1,6 +1,7 @@
 import { type Setting, type Settings, withSetting } from "../../cluster/settings";
 import { exact, likeliest, likelyOf, sum, withLikely } from "../../count";
 import { amount, type Amount, calculate, exactly, times, total } from "../../data/amount";
+import { isWithin } from "../../files/path";
 import { known, type Reason, unknown } from "../../reason";
 import { ADAPTS } from "../adaptive/coalescing";
 import {
@@ -104,6 +105,30 @@ export function withoutCached(
     (cascades ? nodesOf(own) : [own]).some((node) => canonicalOf(node) === canonicalOf(analysed));
   const kept = cached.filter((each) => !isGone(each));
   return kept.length === cached.length ? cached : kept;
+}
+
+const REFRESHED: Reason = {
+  text: "The job has written to an input of this cache, which Spark then fills anew",
+  label: "cached anew",
+};
+
+/** `CacheManager.recacheByPath`. */
+export function withRefreshed(cached: readonly CachedPlan[], written: string): readonly CachedPlan[] {
+  const readsIt = (node: Plan): boolean =>
+    node.kind === "relation" && (node.relation.roots ?? []).some((root) => isWithin(root, written));
+  const isStale = ({ plan: own }: CachedPlan): boolean => nodesOf(own).some(readsIt);
+  const refreshed = ({ stored }: CachedPlan): CachedPlan["stored"] => ({
+    ...stored,
+    id: newId(),
+    source: leaf({ kind: "unknown", reason: REFRESHED }, stored.source.output),
+    partitions: withLikely(unknown(REFRESHED), likelyOf(stored.partitions)),
+    partitioning: VAGUE,
+    sizeInBytes: amount(0, Infinity, stored.sizeInBytes.likely),
+    before: unknown(REFRESHED),
+  });
+  return cached.some(isStale)
+    ? cached.map((each) => (isStale(each) ? { ...each, stored: refreshed(each) } : each))
+    : cached;
 }
 
 /** A plan that only one branch caches is read from the cache, or not. */

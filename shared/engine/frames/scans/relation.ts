@@ -20,6 +20,8 @@ export interface Relation {
   readonly name: string;
   /** Equal for two reads of the same data, which then share a cache and a shuffle. */
   readonly identity: string;
+  /** The folders and patterns that it reads, where it reads files. */
+  readonly roots?: readonly string[];
   /** Without the partition columns. */
   readonly schema: Schema;
   readonly partitionColumns: readonly Field[];

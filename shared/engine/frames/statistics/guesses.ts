@@ -31,7 +31,12 @@ const ASSUMED_FOLDERS = 30;
 
 /** The folders that `partitionBy` makes. */
 export function folderValues(columns: readonly Expression[], input: Rows): Amount {
-  const { min, max, likely } = distinctOf(columns, input);
+  const { min: fewest, max, likely } = distinctOf(columns, input);
+  // An empty text shares the folder of null.
+  const sharing = columns.filter(
+    (each) => columnOf(each, input).mayBeNull && input.valuesOf(each).includes(""),
+  );
+  const min = Math.ceil(fewest / 2 ** sharing.length);
   const most = columns.reduce(
     (product, each) =>
       product * (isGuessed(each, input) ? ASSUMED_FOLDERS : columnOf(each, input).distinct.likely),
