@@ -223,7 +223,11 @@ export function coordinated({ exchanges }: ShuffleGroup, width: Count): Count {
     return width;
   const bytes = total(exchanges.map((exchange) => exchange.payload().bytes)).likely;
   return withLikely(
-    range(1, bounds(width).max, COORDINATED),
+    range(
+      Math.min(1, ...exchanges.map(({ mappers }) => bounds(mappers).min)),
+      bounds(width).max,
+      COORDINATED,
+    ),
     Math.ceil(bytes / SQL_KEYS.advisoryBytes.fallback),
   );
 }

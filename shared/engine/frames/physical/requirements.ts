@@ -134,7 +134,9 @@ export function shuffling(
     by === "single"
       ? { kind: "single" }
       : keys.length === 0
-        ? UNKNOWN_PARTITIONING
+        ? bounds(width.count).max === 1
+          ? { kind: "hash", keySets: [], width: width.count }
+          : UNKNOWN_PARTITIONING
         : { kind: by, keySets: [keys], width: width.count };
   const read = lazy((): Read => ({ kind: "shuffle", exchanges: [exchange()] }));
   return memoised((outcome) => {
