@@ -3,6 +3,7 @@ import { isOurFailure, reasonOfFailure } from "../machine/failures";
 import type { SourceFile } from "../source/source-file";
 import { Hindsight } from "../spark/hindsight";
 import { stateOf } from "../spark/state";
+import { withEarlierIds } from "./dealing";
 import type { AnalysisInputs, EntryPoint, FileAnalysis } from "./file-analysis";
 import type { Interpreter, Program } from "./interpreter";
 import { Observations } from "./observations";
@@ -77,11 +78,17 @@ function analyseOnce(
   }
 
   let entryPoints: readonly EntryPoint[] = [];
-  survive(() => (entryPoints = runEntries(file)));
-  for (const caller of entryPoints.length === 0 ? callers() : [])
-    if (!budget.hasWorkedLong) survive(() => runEntries(caller));
-  budget.rest();
-  survive(() => runTheRest(program, observations, survive));
+  withEarlierIds(
+    inputs.environment.memory,
+    () => program.machine.site.site,
+    () => {
+      survive(() => (entryPoints = runEntries(file)));
+      for (const caller of entryPoints.length === 0 ? callers() : [])
+        if (!budget.hasWorkedLong) survive(() => runEntries(caller));
+      budget.rest();
+      survive(() => runTheRest(program, observations, survive));
+    },
+  );
   if (budget.exhausted) observations.dropRepeated();
   if (interpreter.refusal) observations.failed(interpreter.refusal);
   const analysis = {

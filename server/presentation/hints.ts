@@ -3,7 +3,7 @@ import type { Action, Dataset } from "../../shared/engine/dataset";
 import type { Block, Explained, Explanation } from "../../shared/engine/explanation";
 import { formatCount, formatNumber, plural } from "../../shared/engine/format";
 import type { Context } from "../../shared/engine/plan";
-import { seenFrom } from "../../shared/engine/reason";
+import { isSameReason, seenFrom } from "../../shared/engine/reason";
 import {
   isMadeAt,
   type FileAnalysis,
@@ -127,7 +127,11 @@ function isFlagged(count: Count, parents: readonly Dataset[], byDataset: Observa
   const upstream = new Set(parents);
   for (const dataset of upstream) {
     const { partitions } = dataset;
-    if (partitions.kind === "unknown" && partitions.reason === count.reason && byDataset.has(dataset))
+    if (
+      partitions.kind === "unknown" &&
+      isSameReason(partitions.reason, count.reason) &&
+      byDataset.has(dataset)
+    )
       return true;
     for (const parent of dataset.parents) upstream.add(parent);
   }

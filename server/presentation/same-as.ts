@@ -1,5 +1,6 @@
 import type { Dataset } from "../../shared/engine/dataset";
 import { paragraph, type Explanation } from "../../shared/engine/explanation";
+import { isSameReason } from "../../shared/engine/reason";
 import type { ObservedDataset } from "../analysis/file-analysis";
 
 /** The steps that keep their input's partitions, unless an expression of theirs adds a shuffle. */
@@ -13,7 +14,7 @@ export function parameterBehind(dataset: Dataset): string | undefined {
   if (dataset.kind === "frame" && !readsOneLeaf(dataset)) return undefined;
   for (let step: Dataset = dataset; step.partitions.kind === "unknown";) {
     const [parent, second] = step.parents;
-    if (step.partitions.reason !== partitions.reason || step.role === "shuffle") break;
+    if (!isSameReason(step.partitions.reason, partitions.reason) || step.role === "shuffle") break;
     if (!parent) return /^(DataFrame|Dataset|RDD)$/.test(step.op) ? partitions.reason.cause.name : undefined;
     if (second || !NARROW_STEP.test(step.op)) break;
     step = parent;

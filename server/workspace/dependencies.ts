@@ -28,6 +28,15 @@ export class Dependencies {
     return [...new Set([...paths, ...this.found])];
   }
 
+  get size(): number {
+    return this.checks.size;
+  }
+
+  /** Forgets the questions whose answers have changed. */
+  dropChanged(): void {
+    for (const [key, check] of this.checks) if (!guarded(check)) this.checks.delete(key);
+  }
+
   areUnchanged(): boolean {
     return guarded(() => [...this.checks.values()].every((check) => check())) ?? false;
   }

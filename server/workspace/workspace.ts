@@ -1,5 +1,6 @@
 import type { Lookup } from "../../shared/engine/files/file-view";
 import { isWithin, parentOf } from "../../shared/engine/files/path";
+import { PlanMemory } from "../../shared/engine/plan-memory";
 import type { FileAnalysis } from "../analysis/file-analysis";
 import { languageOfEditor, languageOfFile, type Languages } from "../languages/registry";
 import { isNotebook, withText } from "../source/notebooks/jupyter";
@@ -24,11 +25,17 @@ export interface Prediction {
   readonly inputs: FileInputs;
 }
 
-/** What has been asked about an open document since it, or anything that it rests on, last changed. */
+/** What has been asked about an open document since anything that it rests on, but its own text, last changed. */
 interface Inquiry {
   readonly scope: IndexScope;
+  readonly memory: PlanMemory;
+  /** How many questions its first prediction asked. */
+  firstQuestions?: number;
   prediction?: Lookup<Prediction>;
 }
+
+/** Typing a path asks about each of its beginnings, and all that was asked is watched. */
+const MOST_LATER_QUESTIONS = 200;
 
 /** Rebuilds a workspace from `state()`, as in a worker thread. It reads the disk as it goes. */
 export function restoreWorkspace(state: WorkspaceState, languages: Languages): Workspace {
@@ -71,18 +78,25 @@ export class Workspace {
   /** Opens or changes a document, whose text then stands in for the saved file. */
   setDocument(document: TextFile): void {
     this.documents.set(document.path, openText(document));
-    this.changed(document.path);
+    this.store.documentsChanged();
+    this.carryOver(document.path);
+    this.review();
   }
 
   closeDocument(path: string): void {
     this.documents.delete(path);
-    this.changed(path);
+    this.store.documentsChanged();
+    this.inquiries.delete(path);
+    this.review();
   }
 
   /** The prediction for a file. That of an open document is kept until something that it rests on changes. */
   predict(path: string): Lookup<Prediction> {
     const inquiry = this.inquiryInto(path);
-    return (inquiry.prediction ??= this.predictIn(inquiry.scope, this.options));
+    const memory = this.documents.has(path) ? inquiry.memory : undefined;
+    inquiry.prediction ??= this.predictIn(inquiry.scope, this.options, memory);
+    inquiry.firstQuestions ??= inquiry.scope.dependencies.size;
+    return inquiry.prediction;
   }
 
   /** Whether `predict` has its answer at hand. */
@@ -97,7 +111,13 @@ export class Workspace {
 
   /** A what-if, which is not kept: the file with other text, as after a fix, or under other options. */
   predictWith(path: string, change: { text?: string; options?: WorkspaceOptions }): Lookup<Prediction> {
-    return this.predictIn(this.inquiryInto(path).scope, change.options ?? this.options, change.text);
+    const { scope, memory } = this.inquiryInto(path);
+    return this.predictIn(
+      scope,
+      change.options ?? this.options,
+      change.options ? undefined : memory,
+      change.text,
+    );
   }
 
   /** A file's syntax tree and inputs, for whoever evaluates it in another way. */
@@ -131,7 +151,12 @@ export class Workspace {
     this.snapshot.dispose();
   }
 
-  private predictIn(scope: IndexScope, options: WorkspaceOptions, otherText?: string): Lookup<Prediction> {
+  private predictIn(
+    scope: IndexScope,
+    options: WorkspaceOptions,
+    memory?: PlanMemory,
+    otherText?: string,
+  ): Lookup<Prediction> {
     const { dependencies } = scope;
     const source = this.jobIn(scope);
     if (source.kind !== "found") return source;
@@ -140,7 +165,9 @@ export class Workspace {
     // Under half-loaded configuration every count could be wrong.
     if (dependencies.waits > waitsBefore) return { kind: "loading" };
     const file = scope.parse(otherText === undefined ? source.value : withText(source.value, otherText));
-    const analysis = withCaveats(scope.language.analyse(file, inputs));
+    const analysis = withCaveats(
+      scope.language.analyse(file, { ...inputs, environment: { ...inputs.environment, memory } }),
+    );
     return { kind: "found", value: { analysis, inputs } };
   }
 
@@ -158,7 +185,7 @@ export class Workspace {
   }
 
   private inquiryInto(path: string): Inquiry {
-    const inquiry = this.inquiries.get(path) ?? { scope: this.scopeOf(path) };
+    const inquiry = this.inquiries.get(path) ?? { scope: this.scopeOf(path), memory: new PlanMemory() };
     if (this.documents.has(path)) this.inquiries.set(path, inquiry);
     return inquiry;
   }
@@ -189,10 +216,18 @@ export class Workspace {
     return [snapshot, new Store(snapshot, this.documents, trusted ? undefined : roots)];
   }
 
-  private changed(document: string): void {
-    this.store.documentsChanged();
-    this.inquiries.delete(document);
-    this.review();
+  /** After an edit, what the document has planned holds on, and with it the questions that it asked of storage. */
+  private carryOver(path: string): void {
+    const inquiry = this.inquiries.get(path);
+    if (!inquiry) return;
+    const { dependencies } = inquiry.scope;
+    const isCrowded = dependencies.size > (inquiry.firstQuestions ?? Infinity) + MOST_LATER_QUESTIONS;
+    // A notebook's language is settled with its scope.
+    const isSameLanguage = this.scopeOf(path).language === inquiry.scope.language;
+    if (isCrowded || dependencies.waits > 0 || !isSameLanguage) return void this.inquiries.delete(path);
+    dependencies.dropChanged();
+    inquiry.memory.noteEdit();
+    inquiry.prediction = undefined;
   }
 
   private review(): void {

@@ -1,5 +1,6 @@
 import type { Settings } from "./cluster/settings";
 import type { FileView } from "./files/file-view";
+import type { PlanMemory } from "./plan-memory";
 import type { Sourced } from "./reason";
 
 /** Everything outside the source code that a prediction depends on. */
@@ -17,4 +18,6 @@ export interface Environment {
   /** In the form of a `FileView` path. */
   readonly workingDirectory: string;
   readonly files: FileView;
+  /** For a document that is being edited. */
+  readonly memory?: PlanMemory;
 }

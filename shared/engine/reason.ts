@@ -54,6 +54,15 @@ export interface Reason {
   readonly cause?: Cause;
 }
 
+/** Equal for one reason in two runs of a job, of which an edit may leave parts side by side. */
+export function keyOfReason({ text, origin }: Reason): string {
+  return origin ? `${text} ${origin.path} ${origin.cell} ${origin.line}` : text;
+}
+
+export function isSameReason(first: Reason, second: Reason): boolean {
+  return first === second || (first.text === second.text && keyOfReason(first) === keyOfReason(second));
+}
+
 /** The reasons that a rule or a quick fix can act on. */
 export type Cause =
   | { readonly kind: "loading" }

@@ -1,7 +1,7 @@
 import type { Count } from "../../../shared/engine/count";
 import type { Dataset } from "../../../shared/engine/dataset";
 import { nodesOf } from "../../../shared/engine/frames/logical/plan-walks";
-import type { Origin, Reason } from "../../../shared/engine/reason";
+import { keyOfReason, type Origin, type Reason } from "../../../shared/engine/reason";
 import type { FileAnalysis } from "../../analysis/file-analysis";
 import { sameAs } from "../../presentation/same-as";
 import type { CallSite } from "../../source/call-site";
@@ -83,15 +83,15 @@ export interface Holder {
   readonly origin: Origin;
 }
 
-/** For each reason, the first variable that it leaves without a number. */
-export function holdersOf({ datasets }: FileAnalysis): ReadonlyMap<Reason, Holder> {
-  const holders = new Map<Reason, Holder>();
+/** For each reason, by its key, the first variable that it leaves without a number. */
+export function holdersOf({ datasets }: FileAnalysis): ReadonlyMap<string, Holder> {
+  const holders = new Map<string, Holder>();
   for (const { name, site, results } of datasets.toReversed()) {
     for (const { partitions } of results) {
       if (name === undefined || partitions.kind !== "unknown") continue;
       const { cause, remedy } = partitions.reason;
       if (remedy === undefined && [undefined, "unsupported", "limit"].includes(cause?.kind))
-        holders.set(partitions.reason, { name, origin: site.file.originAt(site.span.start) });
+        holders.set(keyOfReason(partitions.reason), { name, origin: site.file.originAt(site.span.start) });
     }
   }
   return holders;

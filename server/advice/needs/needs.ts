@@ -1,7 +1,7 @@
 import type { Dataset } from "../../../shared/engine/dataset";
 import { plural } from "../../../shared/engine/format";
 import type { Context } from "../../../shared/engine/plan";
-import { describeSource, type Origin, type Reason } from "../../../shared/engine/reason";
+import { describeSource, keyOfReason, type Origin, type Reason } from "../../../shared/engine/reason";
 import type { NeedKind } from "../../../shared/protocol/messages";
 import { originOfCall } from "../../source/call-site";
 import type { Prediction } from "../../workspace/workspace";
@@ -69,14 +69,18 @@ export class Needs {
   private addGap(
     { site, about, reasons, isUnknown }: Gap,
     job: string,
-    holders: ReadonlyMap<Reason, Holder>,
+    holders: ReadonlyMap<string, Holder>,
   ): void {
     const tallies = new Set<Tally>();
     for (const reason of reasons) {
-      const wanted = (about === "query" && hiveTable(reason)) || wantedFor(reason, job, holders.get(reason));
+      const wanted =
+        (about === "query" && hiveTable(reason)) || wantedFor(reason, job, holders.get(keyOfReason(reason)));
       const { cause, origin } = reason;
       const own = cause?.kind === "value" ? cause.origin : cause?.kind === "parameter" ? origin : undefined;
-      const tally = this.tallyFor(wanted, holders.get(reason)?.origin ?? own ?? originOfCall(site));
+      const tally = this.tallyFor(
+        wanted,
+        holders.get(keyOfReason(reason))?.origin ?? own ?? originOfCall(site),
+      );
       if (!tally.reasons.has(wanted.subject)) tally.reasons.set(wanted.subject, reason);
       tallies.add(tally);
     }

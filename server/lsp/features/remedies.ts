@@ -2,7 +2,7 @@ import { CodeActionKind, type CodeAction, type CodeActionParams } from "vscode-l
 import type { Count } from "../../../shared/engine/count";
 import type { Dataset } from "../../../shared/engine/dataset";
 import type { Context } from "../../../shared/engine/plan";
-import type { Reason } from "../../../shared/engine/reason";
+import { keyOfReason, type Reason } from "../../../shared/engine/reason";
 import {
   ASK_FOR_SETTING_COMMAND,
   IMPORT_COMMAND,
@@ -76,7 +76,7 @@ function assumptions(view: DocumentView, reasons: readonly Reason[]): CodeAction
   const subjects = new Map(
     reasons.flatMap((reason) => {
       const { cause, origin } = reason;
-      const holder = holders?.get(reason);
+      const holder = holders?.get(keyOfReason(reason));
       if (holder) return [[holder.name, holder.origin] as const];
       if (cause?.kind === "value") return [[cause.subject, cause.origin] as const];
       return cause?.kind === "parameter" && origin ? [[cause.name, origin] as const] : [];

@@ -3,7 +3,7 @@ import { constant, type Literal, unknownConstant } from "../../../shared/engine/
 import { castDatum } from "../../../shared/engine/frames/values/casts";
 import { decimalType, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { hashOf, newId } from "../../../shared/engine/frames/values/identities";
-import { memoised } from "../../../shared/engine/frames/values/memoised";
+import { memoisedBriefly } from "../../../shared/engine/frames/values/memoised";
 import { parseDecimal, precisionOf } from "../../../shared/engine/jvm/decimal";
 import type { Reason } from "../../../shared/engine/reason";
 import { isBoxed, maybe } from "../../machine/expecting";
@@ -43,7 +43,11 @@ export function literalOf(value: Value, runtime: Runtime): Literal {
       typeof value === "number" ? TYPES.int : typeof value === "string" ? TYPES.string : TYPES.boolean,
     );
   if (isUnknown(value))
-    return unknownConstant(value.fragments ? TYPES.string : TYPES.unknown, value.reason, identityOf(value));
+    return unknownConstant(
+      value.fragments ? TYPES.string : TYPES.unknown,
+      value.reason,
+      identityOf(value, runtime),
+    );
   if (isBoxed(value) && value.kind !== "char") return constant(value.value, BOXED_TYPES[value.kind]);
   if (value instanceof SqlAtom && typeof value.cell === "number") return constant(value.cell, value.type);
   const isDate =
@@ -56,7 +60,7 @@ export function literalOf(value: Value, runtime: Runtime): Literal {
   if (decimal && decimal.scale >= 0 && precisionOf(decimal) <= DIGITS_OF_A_DOUBLE)
     return constant(Number(text), decimalType(Math.max(precisionOf(decimal), decimal.scale), decimal.scale));
   const days = isDate && text !== undefined ? castDatum(text, TYPES.string, TYPES.date) : undefined;
-  const id = text === undefined ? identityOf(value) : hashOf([text]);
+  const id = text === undefined ? identityOf(value, runtime) : hashOf([text]);
   return days === undefined
     ? unknownConstant(isDate ? TYPES.date : TYPES.unknown, NOT_MODELLED, id)
     : constant(days, TYPES.date);
@@ -77,4 +81,8 @@ function plainText(value: Value, runtime: Runtime): string | undefined {
 }
 
 /** Two uses of one value are the same constant, though we do not know it. */
-export const identityOf = memoised<object, number>(newId);
+export function identityOf(value: object, runtime: Runtime): number {
+  return runtime.own(identities)(value);
+}
+
+const identities = (): ((value: object) => number) => memoisedBriefly(newId);

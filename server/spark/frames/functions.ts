@@ -125,7 +125,7 @@ export function udfOf(
 ): OwnFunctionValue {
   const { values } = ownCodeOf(runtime);
   // Two UDFs of one function are equal, and so match a cache.
-  const id = typeof f === "object" && f !== null ? hashOf([identityOf(f), typeName(type)]) : newId();
+  const id = typeof f === "object" && f !== null ? hashOf([identityOf(f, runtime), typeName(type)]) : newId();
   const udf = new OwnFunctionValue({ id, role: "scalar", type, isInWorker });
   values.set(udf.own.id, f);
   return udf;

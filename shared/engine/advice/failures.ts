@@ -2,7 +2,7 @@ import type { Count } from "../count";
 import type { Dataset } from "../dataset";
 import { isWithin } from "../files/path";
 import type { Context } from "../plan";
-import type { Failure, Reason } from "../reason";
+import { isSameReason, type Failure, type Reason } from "../reason";
 import type { Advice, RuleId, Severity } from "./rules";
 
 const RULE_OF: Readonly<Record<Failure, RuleId | undefined>> = {
@@ -25,7 +25,9 @@ export function datasetFailure(dataset: Dataset, isLiteral: boolean): Advice[] {
   const { partitions, parents, context } = dataset;
   const isInherited = [context.defaultParallelism, ...parents.map((parent) => parent.partitions)].some(
     (count) =>
-      count.kind === "unknown" && partitions.kind === "unknown" && count.reason === partitions.reason,
+      count.kind === "unknown" &&
+      partitions.kind === "unknown" &&
+      isSameReason(count.reason, partitions.reason),
   );
   return isInherited ? [] : failureIn(partitions, (reason) => limitFor(reason, context, isLiteral));
 }

@@ -3,7 +3,7 @@ import type { Action } from "../dataset";
 import { MOST_ROWS, paragraph, reasonBlocks, shortTable } from "../explanation";
 import { formatAmount, formatBytes, formatCount, formatNumber, plural } from "../format";
 import type { Call } from "../plan";
-import { known, type Reason } from "../reason";
+import { isSameReason, known, type Reason } from "../reason";
 import { applied, STAR } from "./analyser/column";
 import { analysed } from "./analyser/resolve";
 import { select } from "./analyser/select";
@@ -86,9 +86,8 @@ function planAction(
   side: SideJobs,
 ): Omit<FrameAction, keyof Call | "dataset"> {
   const query = planQuery(planOfAction(frame.plan, action, setting), setting);
-  const { stages: planned, before, last } = stagesOf(query, action, setting);
-  const written =
-    action.kind === "write" && action.layout ? outputOf(query, action.layout, setting) : undefined;
+  const { stages: planned, before, last } = stagesOf(query, action);
+  const written = action.kind === "write" && action.layout ? outputOf(query, action.layout) : undefined;
   const output = written?.kind === "known" ? written.value : undefined;
   const after =
     action.kind === "write" && action.makesTable && output
@@ -151,7 +150,7 @@ function planAction(
         ...reasonBlocks(tasks),
         ...(outputFiles &&
         outputFiles.kind !== "exact" &&
-        (tasks.kind === "exact" || tasks.reason !== outputFiles.reason)
+        (tasks.kind === "exact" || !isSameReason(tasks.reason, outputFiles.reason))
           ? reasonBlocks(outputFiles)
           : []),
       ],

@@ -152,7 +152,7 @@ function viewOf(
       : undefined;
 
   function label(): string {
-    const size = broadcast && sizeInBytes(broadcast, setting).likely;
+    const size = broadcast && sizeInBytes(broadcast, query.conf).likely;
     const note = broadcast
       ? `broadcast${size !== undefined && size < Infinity ? ` ${formatBytes(size)}` : ""}`
       : undefined;

@@ -28,6 +28,7 @@ import {
 } from "../frames/scans/relation";
 import { contentsOfFolders, type ScanFolder } from "../frames/scans/scan-contents";
 import { SPLIT_FORMATS, tableFolders, type Table } from "../frames/scans/table";
+import { closingOver } from "../frames/values/fingerprints";
 import { dropsEmptySplits, subfoldersOf } from "../rdd/file-reads";
 import { attempt, giveUp, need, type Maybe } from "../reason";
 import { combinedMappers, hiveVersionOf, plainMappers, type HiveJob } from "./mappers";
@@ -46,7 +47,7 @@ export function tableRelation(table: Table, conf: SqlConf, hadoop: Settings): Re
     format: provider.kind === "known" ? shortFormat(provider.value ?? "hive") : "hive",
     options: table.properties,
   };
-  const scan: Relation["scan"] = (request) => {
+  const scan: Relation["scan"] = closingOver({ table, provider, source, folders, hadoop }, (request) => {
     const planned = attempt(() =>
       scanTable(
         table,
@@ -57,7 +58,7 @@ export function tableRelation(table: Table, conf: SqlConf, hadoop: Settings): Re
       ),
     );
     return planned.kind === "known" ? planned.value : unknownScan(planned.reason);
-  };
+  });
   const plain =
     storage.kind === "source" && partitionColumns.length === 0
       ? attempt(() => unpartitioned(table, need(folders), source, settings, conf))

@@ -16,7 +16,7 @@ import {
 import { amountOf, countFrom, type Exchange } from "../exchanges/exchange";
 import { partitionsFilled, partitionsWritten } from "../exchanges/widths";
 import { bounded, expectedDistinct } from "../statistics/estimate";
-import { hashOf, newId } from "../values/identities";
+import { hashOf, lastingId } from "../values/identities";
 import { memoised } from "../values/memoised";
 import { skewOf } from "./skew";
 
@@ -62,7 +62,7 @@ export const ADAPTS: Reason = {
 /** Past this width the partitions are taken to be alike, and are not gone through one by one. */
 const MOST_SIMULATED = 20_000;
 
-const idOf = memoised<Exchange, number>(newId);
+const idOf = memoised<Exchange, number>(lastingId);
 const adaptations = memoised<Exchange, Map<number, Adapted>>(() => new Map());
 
 /** `OptimizeSkewedJoin`, `OptimizeSkewInRebalancePartitions`, `CoalesceShufflePartitions` and `OptimizeShuffleWithLocalRead`. `share` is its part of the stage's bytes. */

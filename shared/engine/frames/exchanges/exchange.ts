@@ -36,7 +36,7 @@ import {
 import { noise, rowKeys, tally } from "../statistics/sample";
 import { TYPES } from "../values/data-types";
 import { hashPartition } from "../values/hashing";
-import { hashOf, newId } from "../values/identities";
+import { hashOf, lastingId } from "../values/identities";
 import { lazy } from "../values/memoised";
 
 /** A `ShuffleExchangeExec`. */
@@ -109,7 +109,7 @@ export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, co
     ...(combining?.keys ?? []),
     ...(combining?.aggregates ?? []),
   ]);
-  const unique = valueOf(conf, SQL_KEYS.reuseExchanges) === false ? newId() : 0;
+  const unique = valueOf(conf, SQL_KEYS.reuseExchanges) === false ? lastingId() : 0;
   const key = hashOf([
     canonicalOf(sent),
     by,

@@ -28,7 +28,7 @@ import { columnOf } from "../statistics/column-estimates";
 import { estimateOf } from "../statistics/estimates";
 import { rowBytes } from "../statistics/row-bytes";
 import { spend } from "../values/effort";
-import { hashOf, newId } from "../values/identities";
+import { hashOf, lastingId } from "../values/identities";
 import { lazy } from "../values/memoised";
 import { bloomFilters } from "./bloom-filters";
 import { joinedPartitioning, ofSides, type Pair, withBuildKeys } from "./join-sides";
@@ -161,7 +161,7 @@ class JoinPlanner {
     const key = hashOf([
       "broadcast",
       canonicalOf(withKeys(join[build], keys)),
-      valueOf(conf, SQL_KEYS.reuseExchanges) === false && newId(),
+      valueOf(conf, SQL_KEYS.reuseExchanges) === false && lastingId(),
     ]);
     const collected = withStage(built.stages, key, {
       purpose: "broadcast",

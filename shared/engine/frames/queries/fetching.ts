@@ -64,9 +64,8 @@ export function fetchedRoot({ plan: root, conf }: Query): Plan {
 export function stagesOf(
   query: Query,
   action: FrameActionKind,
-  conf: SqlConf,
 ): { stages: Stages; before: Count; last: Omit<FrameStage, "purpose"> } {
-  const { settled } = query;
+  const { settled, conf } = query;
   const top = fetchedRoot(query);
   // An offset above a limit is applied to the rows that the limit fetches.
   const root = top.kind === "offset" && top.child.kind === "limit" ? top.child : top;

@@ -66,7 +66,8 @@ export function writerOrder(rows: Plan, layout: WriteLayout | undefined, conf: S
 }
 
 /** `FileFormatWriter`. */
-export function outputOf(query: Query, layout: WriteLayout, conf: SqlConf): Maybe<Output> {
+export function outputOf(query: Query, layout: WriteLayout): Maybe<Output> {
+  const { conf } = query;
   return attempt(() => {
     const rows = query.rows();
     const find = (name: string): Expression =>

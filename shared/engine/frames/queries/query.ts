@@ -1,5 +1,6 @@
 import { type Count, likelyOf, withLikely } from "../../count";
 import { amount } from "../../data/amount";
+import type { Context } from "../../plan";
 import { attempt, giveUp, type Reason, unknown } from "../../reason";
 import { COORDINATED, mayBeCoordinated } from "../adaptive/coalescing";
 import { behaves, mayBeAdaptive, readAdaptive, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
@@ -30,6 +31,8 @@ import { assumedColumn, type ColumnEstimate, estimateFrom, type Rows, rowsOf } f
 import { estimateOf, scannedBy } from "../statistics/estimates";
 import { doubted } from "../statistics/sample";
 import { TOO_LARGE, withinEffort } from "../values/effort";
+import { fingerprintOf } from "../values/fingerprints";
+import { dealingIds, hashOf } from "../values/identities";
 import { lazy, memoised, memoisedBriefly } from "../values/memoised";
 import { hasRowsToMerge, MERGED } from "./merged-subplans";
 
@@ -82,6 +85,19 @@ const TOO_MANY_PLANS: Reason = {
 const tooLarge = new WeakSet<Plan>();
 
 export function planQuery(analysed: Plan, setting: FrameSetting): Query {
+  const { context, settings, cached } = setting;
+  const { memory } = context.environment;
+  if (!memory) return planAnew(analysed, setting);
+  const key = hashOf([printOfContext(context), ...[analysed, settings, cached].map(fingerprintOf)]);
+  // A query that is recalled draws no ids, so one that is planned must not draw on those that are dealt.
+  return memory.recall(key, () => dealingIds(undefined, () => planAnew(analysed, setting)));
+}
+
+const printOfContext = memoised(({ environment, settings }: Context) =>
+  fingerprintOf({ ...environment, files: undefined, memory: undefined, settings }),
+);
+
+function planAnew(analysed: Plan, setting: FrameSetting): Query {
   const result = attempt(() =>
     nodesOf(analysed).some((node) => tooLarge.has(node))
       ? giveUp(TOO_LARGE)

@@ -6,6 +6,7 @@ import { resolvePath } from "../../files/path";
 import { giveUp, known, need, unknown } from "../../reason";
 import { behaves, SQL_KEYS, valueOf, type SqlConf } from "../conf/settings";
 import { typeName, TYPES } from "../values/data-types";
+import { closingOver } from "../values/fingerprints";
 import { hashOf, newId } from "../values/identities";
 import { dataFilesOf, pathsOf } from "./data-files";
 import { indexFiles, type FileIndex } from "./file-index";
@@ -56,7 +57,13 @@ export function fileRelation(
       ...listings.map(({ id }) => id),
     ]),
   );
-  return { name, identity, schema, partitionColumns, scan: (request) => scanFiles(layout, request) };
+  return {
+    name,
+    identity,
+    schema,
+    partitionColumns,
+    scan: closingOver(layout, (request) => scanFiles(layout, request)),
+  };
 }
 
 export function optionsOf({ options }: DataSource): Options {

@@ -3,7 +3,7 @@ import type { DataType, Scalar } from "../../data/types";
 import { BoundedMap, ensured } from "../../maps";
 import type { Vector } from "../logical/evaluate";
 import { defaultSize, isFloating, typeName } from "../values/data-types";
-import { hashOf, newId } from "../values/identities";
+import { hashOf, lastingId } from "../values/identities";
 import { memoised } from "../values/memoised";
 import type { ColumnEstimate } from "./estimate";
 import { noise } from "./sample";
@@ -54,7 +54,7 @@ export function compressedRowBytes(columns: readonly Shuffled[], rowsInStream: n
 const MOST_RATIOS = 5000;
 const ratios = new BoundedMap<number, number>(MOST_RATIOS);
 
-const idOfValues = memoised<Vector, number>(newId);
+const idOfValues = memoised<Vector, number>(lastingId);
 
 /** All that `layOut` reads of a column. A sample without a known value is as good as none. */
 function factsOf({

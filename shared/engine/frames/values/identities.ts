@@ -3,8 +3,27 @@ import { BoundedMap } from "../../maps";
 
 let lastId = 0;
 
+let dealer: (() => number) | undefined;
+
+/** For a column, or another part of a plan. It is unique within one run of a job. */
 export function newId(): number {
+  return dealer ? dealer() : lastingId();
+}
+
+/** Unique for good. */
+export function lastingId(): number {
   return ++lastId;
+}
+
+/** Runs work whose `newId`s come from `deal`, or without it are lasting ones. */
+export function dealingIds<T>(deal: (() => number) | undefined, work: () => T): T {
+  const outer = dealer;
+  dealer = deal;
+  try {
+    return work();
+  } finally {
+    dealer = outer;
+  }
 }
 
 /** A hash of 53 bits, by which equal structures are found without building their text. */

@@ -5,8 +5,9 @@ import { missingInput } from "../../../files/input-files";
 import { FORMAT_NAMES, type LogRequest, type TableLog } from "../../../files/table-log";
 import type { Environment } from "../../../environment";
 import { giveUp } from "../../../reason";
+import { byIdentity, closingOver } from "../../values/fingerprints";
 import { memoised } from "../../values/memoised";
-import { newId } from "../../values/identities";
+import { lastingId } from "../../values/identities";
 import type { Relation } from "../relation";
 import { scanDelta } from "./delta-scan";
 import { scanIceberg } from "./iceberg-scan";
@@ -28,11 +29,11 @@ export function logAt(root: string, request: LogRequest, { files }: Environment)
   });
 }
 
-const idOf = memoised<TableLog, number>(newId);
+const idOf = memoised<TableLog, number>(lastingId);
 
 export function loggedRelation(table: LoggedTable): Relation {
   const { name, log, options } = table;
-  const fields = fieldsOfStored(log.fields);
+  const fields = fieldsOfStored(byIdentity(log).fields);
   const named = (path: readonly string[]): Field[] =>
     fields.filter((field) => field.name.toLowerCase() === path.join("."));
   const keys = log.partitioning.flatMap(({ source }) => named(source));
@@ -45,13 +46,18 @@ export function loggedRelation(table: LoggedTable): Relation {
     schema: { fields },
   };
   if (log.format === "delta")
-    return { ...shared, partitionColumns: keys, log, scan: (request) => scanDelta(table, keys, request) };
+    return {
+      ...shared,
+      partitionColumns: keys,
+      log,
+      scan: closingOver(table, (request) => scanDelta(table, keys, request)),
+    };
   return {
     ...shared,
     partitionColumns: [],
     log,
     joinKeys: joinKeysOf(log),
-    scan: (request) => scanIceberg(table, fields, request),
+    scan: closingOver(table, (request) => scanIceberg(table, fields, request)),
   };
 }
 
