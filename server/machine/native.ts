@@ -1,3 +1,4 @@
+import { ensured } from "../../shared/engine/maps";
 import type { Reason } from "../../shared/engine/reason";
 import type { Doubt } from "./heap";
 import type { Invocation, Runtime, TypeName } from "./runtime";
@@ -83,11 +84,14 @@ export type Methods<Self> = ReadonlyMap<string, Method<Self>>;
 export function methods<Self>(declarations: Declarations<Self>): Methods<Self> {
   const table = new Map<string, Method<Self>>();
   for (const [declaration, run] of Object.entries(declarations)) {
-    const { names, signature } = parseSignature(declaration);
+    const { names, signature } = ensured(signatures, declaration, () => parseSignature(declaration));
     for (const name of names) table.set(name, { signature, run: run as Method<Self>["run"] });
   }
   return table;
 }
+
+/** Some tables are made anew for each of a job's objects. */
+const signatures = new Map<string, ReturnType<typeof parseSignature>>();
 
 /** Modules by qualified name, for `Library.modules`. Several names, joined by `|`, may share a table. */
 export function modules(tables: Record<string, Declarations<NativeModule>>): [string, NativeModule][] {
@@ -104,14 +108,24 @@ export function nativeObject(
   declarations: Declarations<NativeObject>,
   text?: string,
 ): NativeObject {
-  const table = methods(declarations);
-  return new (class extends NativeObject {
-    readonly types = types;
-    override readonly show = text === undefined ? undefined : (): string => text;
-    override method(name: string): Method<never> | undefined {
-      return table.get(name);
-    }
-  })();
+  return new ClosedObject(types, methods(declarations), text);
+}
+
+class ClosedObject extends NativeObject {
+  override readonly show: (() => string) | undefined;
+
+  constructor(
+    readonly types: readonly string[],
+    private readonly table: Methods<NativeObject>,
+    text: string | undefined,
+  ) {
+    super();
+    this.show = text === undefined ? undefined : (): string => text;
+  }
+
+  override method(name: string): Method<never> | undefined {
+    return this.table.get(name);
+  }
 }
 
 /** A module, or the static side of a class. */

@@ -18,7 +18,7 @@ interface Traced extends Unknown {
 }
 
 /** For each reason, the subject of the latest unknown. What is computed from that one inherits it. */
-const latestSubjects = (): WeakMap<Reason, Subject> => new WeakMap();
+const latestSubjects = (): Map<Reason, Subject> => new Map();
 
 /**
  * Notes an expression whose value is not known. A `name` is one that is only read. A `member` is a
@@ -80,7 +80,7 @@ function reasonNaming({ call: { site }, name }: Subject, reason: Reason): Reason
 const LONGEST_LABEL = 24;
 
 function withSubject(value: Traced, subject: Subject): Traced {
-  return value.subject === subject ? value : { ...value, subject };
+  return value.subject === subject ? value : Object.assign({}, value, { subject });
 }
 
 function isShort({ site: { file, span } }: Invocation): boolean {

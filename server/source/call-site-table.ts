@@ -1,3 +1,4 @@
+import { attachment } from "../../shared/engine/attachments";
 import type { CallSite } from "./call-site";
 
 interface CallSiteTable<File, Node> {
@@ -11,8 +12,8 @@ export function callSiteTable<File, Node extends object>(
   language: string,
   describe: (file: File, node: Node) => CallSite,
 ): CallSiteTable<File, Node> {
-  const sites = new WeakMap<Node, CallSite>();
-  const calls = new WeakMap<CallSite, { file: File; node: Node }>();
+  const sites = attachment<Node, CallSite>();
+  const calls = attachment<CallSite, { file: File; node: Node }>();
   return {
     callSiteOf(file, node) {
       let site = sites.get(node);

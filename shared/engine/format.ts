@@ -4,7 +4,8 @@ const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
 
 /** Groups thousands with commas, without the start-up cost of Intl. */
 export function formatNumber(value: number | bigint): string {
-  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+  const digits = String(value);
+  return digits.length < 4 ? digits : digits.replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** "32 MiB", "1.5 GiB", "10 B". */

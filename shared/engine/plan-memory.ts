@@ -19,4 +19,4 @@ export class PlanMemory {
 }
 
 /** Half-typed code may hide what follows it for some keys. */
-const KEPT_EDITS = 8;
+const KEPT_EDITS = 5;

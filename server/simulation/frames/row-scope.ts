@@ -12,7 +12,7 @@ import {
 import { withArgs } from "../../../shared/engine/frames/logical/expression-walks";
 import type { Cells } from "../../../shared/engine/frames/values/cells";
 import { hasUnknownPart, typeName } from "../../../shared/engine/frames/values/data-types";
-import { memoised } from "../../../shared/engine/frames/values/memoised";
+import { memoisedBriefly } from "../../../shared/engine/frames/values/memoised";
 import type { Openness } from "../../../shared/protocol/simulation/result";
 import { mostOpen } from "../engine/node";
 import { ambientColumn } from "./ambient";
@@ -71,7 +71,7 @@ export class RowScope {
   }
 
   /** The expression with the types that only running shows, and the casts that follow from them. */
-  readonly bind: (expression: Expression) => Expression = memoised((expression) => {
+  readonly bind: (expression: Expression) => Expression = memoisedBriefly((expression) => {
     if (expression.kind === "attribute")
       return hasUnknownPart(expression.type)
         ? { ...expression, type: this.columnOf(expression)?.type ?? expression.type }
@@ -138,7 +138,7 @@ export class RowScope {
     return { text: `${what} is not worked out for some of its values${ansi}`, label: "not supported" };
   }
 
-  private readonly doubtOf: (part: Expression) => Openness | undefined = memoised((part) => {
+  private readonly doubtOf: (part: Expression) => Openness | undefined = memoisedBriefly((part) => {
     if (part.kind === "attribute") return this.columnOf(part)?.open;
     const name = part.kind === "application" ? part.name : "";
     const doubts = argsOf(part).map((arg) => {

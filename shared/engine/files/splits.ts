@@ -60,7 +60,7 @@ export function planSplits(request: SplitRequest): Maybe<Splits> {
       need(blockSizeOf(folder, hadoop, environment.files, files[0]?.blockSize)),
     );
     const ceiling = ceilingOf(request, input.totalBytes, "max");
-    const sizing = { ...request, minSize, floor, ceiling, blockSizes };
+    const sizing = Object.assign({}, request, { minSize, floor, ceiling, blockSizes });
 
     // The count grows with each file's size and falls with the split size, so two extremes bound it.
     const isOpen = input.rounding > 0 || (api.kind === "old" && api.minPartitions.kind !== "exact");

@@ -1,3 +1,4 @@
+import { attachment } from "../attachments";
 import { describeWaves } from "../cluster/context";
 import { likelyOf, sameCount, type Count } from "../count";
 import type { Dataset, DatasetBase } from "../dataset";
@@ -114,7 +115,7 @@ function isNarrowOver(plan: Plan, parent: Plan | undefined): boolean {
   );
 }
 
-const histories = new WeakMap<Frame, History>();
+const histories = attachment<Frame, History>();
 
 /** One more projection that needs every column of the last cannot move a partition. */
 function onlyAddsColumns(plan: Plan, parent: Plan | undefined): boolean {

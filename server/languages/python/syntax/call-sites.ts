@@ -60,5 +60,5 @@ function describeArguments({ args, brackets }: Call): CallArguments | undefined 
     const literal = typeof constant === "number" || typeof constant === "string" ? constant : undefined;
     return { start, end, name, value: spanOf(value), literal };
   });
-  return { ...spanOf(brackets), isInParentheses: args[0]?.value.start !== brackets.start, items };
+  return { isInParentheses: args[0]?.value.start !== brackets.start, items, ...spanOf(brackets) };
 }

@@ -1,3 +1,4 @@
+import { attachment } from "../../../../shared/engine/attachments";
 import type { ClassDefinition, FunctionDefinition, Lambda } from "./ast";
 import { namesOfPattern, namesOfTarget, visit, type Syntax } from "./walk";
 
@@ -14,7 +15,7 @@ export interface Symbols {
 
 type Scoped = FunctionDefinition | ClassDefinition | Lambda;
 
-const known = new WeakMap<Scoped, Symbols>();
+const known = attachment<Scoped, Symbols>();
 
 export function symbolsOf(node: Scoped): Symbols {
   const symbols = known.get(node) ?? symbolsIn(node.kind === "lambda" ? [node.value] : node.body);

@@ -23,6 +23,9 @@ export class Packages {
   /** Names that no file declares, such as `logger`, which a job asks for again and again. */
   private readonly undeclared = new Set<string>();
   private readonly misses = { term: new Misses(), type: new Misses() };
+  private readonly predefinedTypes = new Map<string, TypeBinding | undefined>();
+  /** For each package and name, what the libraries have there. */
+  private readonly libraryTerms = new Map<string, Map<string, Member | undefined>>();
   private readonly predefined = new Map<string, Member | undefined>();
 
   constructor(
@@ -140,7 +143,12 @@ export class Packages {
   }
 
   predefinedType(name: string): TypeBinding | undefined {
-    return this.inPreamble((prefix) => this.libraryType(prefix, name));
+    if (!this.predefinedTypes.has(name))
+      this.predefinedTypes.set(
+        name,
+        this.inPreamble((prefix) => this.libraryType(prefix, name)),
+      );
+    return this.predefinedTypes.get(name);
   }
 
   module(qualified: string): Member | undefined {
@@ -148,6 +156,12 @@ export class Packages {
   }
 
   private libraryTerm(prefix: string, name: string): Member | undefined {
+    const terms = ensured(this.libraryTerms, prefix, () => new Map());
+    if (!terms.has(name)) terms.set(name, this.findLibraryTerm(prefix, name));
+    return terms.get(name);
+  }
+
+  private findLibraryTerm(prefix: string, name: string): Member | undefined {
     const module = this.module(qualify(prefix, name));
     if (module !== undefined) return module;
     const owner = this.module(prefix);

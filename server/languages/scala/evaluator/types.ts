@@ -85,13 +85,15 @@ export class TypeNames {
 
   private imported(at: Scope, alias: string): TypeBinding | undefined {
     if (!at.imports) return undefined;
-    const found = at.imports.flatMap((binding) => {
-      const imported = importedAs(binding.node, alias);
-      return imported ? [{ binding, ...imported }] : [];
-    });
-    const listed = found.findLast(({ explicit }) => explicit);
-    return firstFound(listed ? [listed] : found.reverse(), ({ binding, name, explicit }) =>
-      this.inside(sourceOf(this.evaluator, binding), name, at, explicit),
+    const listed = at.imports.findLast(({ node }) => node.names.some((entry) => entry.alias === alias));
+    return firstFound(
+      listed ? [listed] : at.imports.filter(({ node }) => node.wildcard).reverse(),
+      (binding) => {
+        const { name, explicit = false } = importedAs(binding.node, alias) ?? {};
+        return name === undefined
+          ? undefined
+          : this.inside(sourceOf(this.evaluator, binding), name, at, explicit);
+      },
     );
   }
 

@@ -68,7 +68,7 @@ function describeArguments(list: ArgumentList): CallArguments {
     const isPlain = value.kind === "literal" && (value.type === "int" || value.type === "string");
     return { start, end, name, value: spanOf(value), literal: isPlain ? value.value : undefined };
   });
-  return { ...spanOf(list), isInParentheses: list.style === "parentheses", items };
+  return { isInParentheses: list.style === "parentheses", items, ...spanOf(list) };
 }
 
 function isCallNode(node: Statement): node is CallNode {

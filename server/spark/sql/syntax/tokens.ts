@@ -158,13 +158,12 @@ export class Cursor {
   /** The first of the phrases that comes next. */
   sees(...phrases: string[]): string | undefined {
     const { key } = this.peek();
-    return phrases.find(
-      (phrase) =>
-        phrase === key ||
-        (phrase[key.length] === " " &&
-          phrase.startsWith(key) &&
-          phrase.split(" ").every((word, ahead) => this.peek(ahead).key === word)),
-    );
+    for (const phrase of phrases) {
+      if (phrase === key) return phrase;
+      const goesOn = phrase.length > key.length && phrase[key.length] === " " && phrase.startsWith(key);
+      if (goesOn && phrase.split(" ").every((word, ahead) => this.peek(ahead).key === word)) return phrase;
+    }
+    return undefined;
   }
 
   /** Like `sees`, and moves past it. */

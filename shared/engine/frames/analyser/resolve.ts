@@ -39,9 +39,12 @@ export function resolve(column: Column, scope: Scope): Expression {
 
 /** With each star spread out. */
 export function resolveAll(columns: readonly Column[], scope: Scope): Expression[] {
-  return columns.flatMap((column) =>
-    column.kind === "star" ? expandStar(column, scope) : resolve(column, scope),
-  );
+  const all: Expression[] = [];
+  for (const column of columns) {
+    if (column.kind === "star") all.push(...expandStar(column, scope));
+    else all.push(resolve(column, scope));
+  }
+  return all;
 }
 
 /** A plan that is unknown where a step of its analysis gives up. */

@@ -214,12 +214,12 @@ interface ChoiceStep {
 }
 
 export function leaf<Leaf extends LeafStep>(step: Leaf, output: readonly Attribute[]): Leaf & Plan {
-  return { ...step, output } as Leaf & Plan;
+  return Object.assign({}, step, { output }) as Leaf & Plan;
 }
 
 /** A step over other plans, with the output that follows from theirs. */
 export function plan<Own extends Exclude<Step, LeafStep>>(step: Own): Own & Plan {
-  return { ...step, output: outputOf(step) } as Own & Plan;
+  return Object.assign({}, step, { output: outputOf(step) }) as Own & Plan;
 }
 
 export function unknownPlan(reason: Reason): Plan {

@@ -7,7 +7,7 @@ import { hasSubquery, replacing, withArgs } from "../logical/expression-walks";
 import { type Plan, withOutput } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
 import { spend } from "../values/effort";
-import { memoised } from "../values/memoised";
+import { memoisedBriefly, memoisedUnder } from "../values/memoised";
 import {
   CountNoNulls,
   EliminateDistinct,
@@ -195,14 +195,14 @@ export function optimise(analysed: Plan, conf: SqlConf, isUnbounded: (first: Pla
   return { plans: [first, ...others], reason, hasFavourite, isComplete: true };
 }
 
-/** What each rule made of a node, by the rule's place in `RULES`. One table for all keeps the weak entries few. */
+/** What each rule made of a node, by the rule's place in `RULES`. */
 type Rewrites = (Plan | undefined)[];
 
 const RULES = [...new Set(BATCHES.flat())];
 
 /** Rewrites that asked no question hold in every run, and for every DataFrame that is built on the same steps. */
-const settledRewrites = memoised<Settings, (node: Plan) => Rewrites>(() =>
-  memoised(() => new Array(RULES.length)),
+const settledRewrites = memoisedUnder<Settings, (node: Plan) => Rewrites>(() =>
+  memoisedBriefly(() => new Array(RULES.length)),
 );
 
 class Run implements Optimiser {
@@ -242,7 +242,7 @@ class Run implements Optimiser {
   }
 
   private transformer(rule: Rule): (node: Plan) => Plan {
-    const [settledOf, { guessed }, index] = [settledRewrites(this.settings), this, RULES.indexOf(rule)];
+    const [settledOf, { guessed }, index] = [settledRewrites(this.settings, this), this, RULES.indexOf(rule)];
     const transform = (node: Plan): Plan => {
       const settled = settledOf(node);
       const remembered = settled[index] ?? guessed.get(node)?.[index];

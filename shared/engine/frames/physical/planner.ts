@@ -8,7 +8,7 @@ import { plan, type Plan } from "../logical/plan";
 import { canonicalOf, childrenOf, expressionsOf, nodesOf, subqueriesOf } from "../logical/plan-walks";
 import { scannedBy } from "../statistics/estimates";
 import { hashOf } from "../values/identities";
-import { memoised, memoisedUnder } from "../values/memoised";
+import { memoised, memoisedBriefly, memoisedUnder } from "../values/memoised";
 import { planAggregate } from "./aggregates";
 import { planJoin } from "./joins";
 import { planLocal, planOneRow, planRange, planRdd, planScan, planStored, planUnknown } from "./leaves";
@@ -41,7 +41,9 @@ const planners = memoisedUnder((_: Settings, { context, settings }) =>
     const planner: Planner = {
       conf: { context, settings },
       isAdaptive,
-      plan: memoised((node) => thinned(node, withSubqueries(node, withWorkers(node, planner), planner))),
+      plan: memoisedBriefly((node) =>
+        thinned(node, withSubqueries(node, withWorkers(node, planner), planner)),
+      ),
     };
     return planner;
   }),

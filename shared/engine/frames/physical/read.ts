@@ -29,7 +29,7 @@ import type { Scan } from "../scans/relation";
 import { hull } from "../statistics/catalyst-size";
 import { bounded } from "../statistics/estimate";
 import { hashOf } from "../values/identities";
-import { lazy, memoised } from "../values/memoised";
+import { lazy, memoised, memoisedBriefly } from "../values/memoised";
 
 /** Where the partitions of a stage come from. */
 export type Read =
@@ -149,7 +149,7 @@ interface Execution {
 
 /** Each way in which a later step may run asks about the same reads again. */
 const settlements = memoised<Execution, (read: Read) => Partial<Record<Beyond, Settled>>>(() =>
-  memoised(() => ({})),
+  memoisedBriefly(() => ({})),
 );
 
 export function settle(root: Read, beyond: Beyond, execution: Execution): Settled {

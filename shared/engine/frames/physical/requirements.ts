@@ -10,7 +10,7 @@ import type { Plan } from "../logical/plan";
 import { mayDifferFromItself, nodesOf } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
 import { hashOf } from "../values/identities";
-import { lazy, memoised } from "../values/memoised";
+import { lazy, memoised, memoisedBriefly } from "../values/memoised";
 import { merged, orEmpty, outcomesOf, sourceOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { withStage } from "./stages";
 import { mapRead, settle, type Read, type Uncertainty } from "./read";
@@ -139,7 +139,7 @@ export function shuffling(
           : UNKNOWN_PARTITIONING
         : { kind: by, keySets: [keys], width: width.count };
   const read = lazy((): Read => ({ kind: "shuffle", exchanges: [exchange()] }));
-  return memoised((outcome) => {
+  return memoisedBriefly((outcome) => {
     const { key, child } = exchange();
     const isRepeated = mayRunAgain(child, planner.conf);
     const [source, tasks] = [sourceOf(outcome.read), settle(outcome.read, beyond, planner).count];

@@ -7,7 +7,7 @@ import { hasRole, isRandom, uniqueExpressions } from "../logical/expression-walk
 import { functionInfo, isNullIntolerant } from "../logical/functions";
 import { fitNumber } from "../values/casts";
 import { isFixedWidth, isIntegral, isNumber } from "../values/data-types";
-import { memoised } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import { assumedColumn, bounded, expectedDistinct, within, type ColumnEstimate, type Rows } from "./estimate";
 import { rowKeys, scattered, tally } from "./sample";
 
@@ -44,7 +44,7 @@ const NO_LONGER =
 const FIXED_LENGTHS: Readonly<Record<string, number>> = { md5: 32, sha: 40, sha1: 40, uuid: 36 };
 
 const estimators = memoised((input: Rows) =>
-  memoised((expression: Expression) => estimateColumn(expression, input)),
+  memoisedBriefly((expression: Expression) => estimateColumn(expression, input)),
 );
 
 /** The column that an expression gives over some rows. */

@@ -1,3 +1,4 @@
+import { attachment } from "../../attachments";
 import { hashOf, lastingId } from "./identities";
 
 /**
@@ -22,8 +23,8 @@ export function byIdentity<T extends object>(value: T): T {
   return value;
 }
 
-const prints = new WeakMap<object, number>();
-const standIns = new WeakMap<object, object>();
+const prints = attachment<object, number>();
+const standIns = attachment<object, object>();
 
 /** A longer list is a listing or a sample, which is such an object. */
 const MOST_ITEMS = 5000;

@@ -1,19 +1,20 @@
+import { attachment, type Attachment } from "../../attachments";
 import type { Settings } from "../../cluster/settings";
 import type { Context } from "../../plan";
 import type { SqlConf } from "../conf/settings";
 
 /** Remembers a function's answer for each node while that lives, which keeps a walk over a shared graph linear. */
 export function memoised<Node extends object, T>(compute: (node: Node) => T): (node: Node) => T {
-  return answeringFrom(new WeakMap(), compute);
+  return answeringFrom(attachment(), compute);
 }
 
-/** `memoised`, for a function that its nodes outlive. Weak tables are slow to fill and to collect. */
+/** `memoised`, for a function that is made as a job runs, and that its nodes may outlive. */
 export function memoisedBriefly<Node extends object, T>(compute: (node: Node) => T): (node: Node) => T {
   return answeringFrom(new Map(), compute);
 }
 
 function answeringFrom<Node extends object, T>(
-  answers: Map<Node, T> | WeakMap<Node, T>,
+  answers: Attachment<Node, T>,
   compute: (node: Node) => T,
 ): (node: Node) => T {
   return (node) => {
@@ -41,12 +42,15 @@ export function byIndex<T>(compute: (index: number) => T): (index: number) => T 
 export function memoisedUnder<Node extends object, T>(
   compute: (node: Node, conf: SqlConf) => T,
 ): (node: Node, conf: SqlConf) => T {
-  const tables = memoised<Context, (settings: Settings) => WeakMap<Node, T>>(() =>
-    memoised(() => new WeakMap()),
+  const tables = memoised<Context, (settings: Settings) => Map<Node, T>>(() =>
+    memoisedBriefly(() => new Map()),
   );
   return (node, conf) => {
     const answers = tables(conf.context)(conf.settings);
-    if (!answers.has(node)) answers.set(node, compute(node, conf));
-    return answers.get(node) as T;
+    const known = answers.get(node);
+    if (known !== undefined || answers.has(node)) return known as T;
+    const answer = compute(node, conf);
+    answers.set(node, answer);
+    return answer;
   };
 }

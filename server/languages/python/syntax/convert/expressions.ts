@@ -74,7 +74,7 @@ export function expressionOf(shape: Shape, reader: Reader): Expression {
               target,
               name: reader.name(name),
               nameSpan,
-              ...span,
+              start: span.start,
               end: nameSpan.end,
             };
           },
