@@ -16,15 +16,15 @@ export interface SourceFile extends TextFile {
 }
 
 export function sourceFile(
-  { path, text, cells, kernel, script, code }: TextFile,
+  { path, text, cells, kernel, script, code, origins }: TextFile,
   commentMarker: string,
   comments: readonly Span[],
 ): SourceFile {
   const lineAt = lineFinder(text);
   function originAt(offset: number): Origin {
     const cell = cells?.findLast(({ start }) => start <= offset);
-    if (!cell) return { path, line: lineAt(offset) };
+    if (!cell) return origins?.at(lineAt(offset)) ?? { path, line: lineAt(offset) };
     return { path, cell: cell.number, line: lineAt(offset) - lineAt(cell.start) + 1 };
   }
-  return { path, text, cells, kernel, script, code, comments, commentMarker, lineAt, originAt };
+  return { path, text, cells, kernel, script, code, origins, comments, commentMarker, lineAt, originAt };
 }

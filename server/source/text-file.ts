@@ -1,4 +1,5 @@
 import type { Reason } from "../../shared/engine/reason";
+import type { LineOrigins } from "./line-origins";
 import type { Span } from "./span";
 
 export interface TextFile {
@@ -13,6 +14,8 @@ export interface TextFile {
   readonly script?: Script;
   /** What its language is to parse where that is not the text. It is as long, with all but code blanked. */
   readonly code?: string;
+  /** Present for an open document. */
+  readonly origins?: LineOrigins;
   /** Present where the file is not UTF-8, so that its text is good only for telling what it is about. */
   readonly garbled?: Reason;
 }

@@ -15,9 +15,13 @@ export class ParseCache {
   private cachedText = 0;
 
   parse(written: TextFile, language: Language): SourceFile {
-    const { path, text, cells } = written;
+    const { path, text, cells, origins } = written;
     const known = this.recent.get(path);
-    const isSame = known?.text === text && known.cells === cells && this.parsers.get(known) === language;
+    const isSame =
+      known?.text === text &&
+      known.cells === cells &&
+      known.origins === origins &&
+      this.parsers.get(known) === language;
     const file = isSame ? known : language.parse(withScript(written));
     this.parsers.set(file, language);
     this.forget(path);

@@ -3,6 +3,7 @@ import { isWithin, parentOf } from "../../shared/engine/files/path";
 import { PlanMemory } from "../../shared/engine/plan-memory";
 import type { FileAnalysis } from "../analysis/file-analysis";
 import { languageOfEditor, languageOfFile, type Languages } from "../languages/registry";
+import { LineOrigins } from "../source/line-origins";
 import { isNotebook, withText } from "../source/notebooks/jupyter";
 import type { SourceFile } from "../source/source-file";
 import type { TextFile } from "../source/text-file";
@@ -77,7 +78,11 @@ export class Workspace {
 
   /** Opens or changes a document, whose text then stands in for the saved file. */
   setDocument(document: TextFile): void {
-    this.documents.set(document.path, openText(document));
+    const before = this.documents.get(document.path);
+    const { origins = new LineOrigins(document.path), text = document.text } =
+      before?.kind === "found" ? before.value : {};
+    origins.follow(text, document.text);
+    this.documents.set(document.path, openText({ ...document, origins }));
     this.store.documentsChanged();
     this.carryOver(document.path);
     this.review();
@@ -142,7 +147,7 @@ export class Workspace {
 
   state(): WorkspaceState {
     const documents = [...this.documents.values()].flatMap((each) =>
-      each.kind === "found" ? [each.value] : [],
+      each.kind === "found" ? [{ ...each.value, origins: undefined }] : [],
     );
     return { options: this.options, documents };
   }

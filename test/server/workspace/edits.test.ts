@@ -51,6 +51,15 @@ val ids = spark.range(${rows}).groupBy("id").count()`;
     assert.notEqual(queryOf(after, "ids"), queryOf(before, "ids"));
   });
 
+  it("moves the lines that a plan names, and keeps the plan", async () => {
+    const job = (gap) => `${SESSION}${gap}val ids = spark.range(5).filter(mystery(1)).groupBy("id").count()`;
+    const before = await predict(job(""));
+    before.workspace.setDocument({ path: before.path, text: job("\n\n") });
+    const after = before.workspace.predict(before.path).value;
+    assert.equal(queryOf(after, "ids"), queryOf(before, "ids"));
+    assert.deepEqual(allThatIsShown(after), allThatIsShown(await predict(job("\n\n"))));
+  });
+
   it("still follows the files of a DataFrame that was not planned again", async () => {
     const text = `${SESSION}val logs = spark.read.text("logs")`;
     const folder = folderWith({ "logs/a.txt": 5000 });

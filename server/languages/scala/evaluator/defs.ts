@@ -37,8 +37,13 @@ export function callOverloads({ callables }: Overloads, written: readonly Actual
   const actuals = (first?.arguments ?? []).map((actual) => ({ ...actual, evaluated: valueOf(actual, site) }));
   const lists = first ? [{ style: first.style, arguments: actuals }, ...rest] : [];
   const scores = fitting.map((callable) => fitness(callable, actuals, site));
-  const best = fitting.filter((_, index) => scores[index] === Math.max(...scores));
   const open = actuals.map((actual) => actual.evaluated).find(isUnknown);
+  const within = (margin: number): Callable[] =>
+    fitting.filter((_, index) => (scores[index] ?? 0) >= Math.max(...scores) - margin);
+  // Only the lack of defaults speaks for the def that is running, which more likely hands on to another.
+  const mayHandOn =
+    open && within(0).every(({ definition }) => definition && site.runtime.running.has(definition));
+  const best = within(mayHandOn ? 1 : 0);
   if (best.length === 1) return call(best[0] as Callable, lists, site);
   const text = `Which ${site.name} is called depends on types that are not worked out`;
   const reason = open?.reason ?? reasonAt(site.scope, site.span, text, "overloaded");
@@ -121,7 +126,9 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
     return conform(evaluator, unknownValue(summary.reason), definition.type, parameters);
   }
   const enteredAt = evaluator.running.get(definition);
-  if (enteredAt !== undefined && enteredAt < evaluator.uncertainty) {
+  const isBlind =
+    parameters.members.length > 0 && parameters.members.every((each) => isMember(each, "unknown"));
+  if (enteredAt !== undefined && (enteredAt < evaluator.uncertainty || isBlind)) {
     const text = `How deep ${definition.name} calls itself is decided when the job runs`;
     // An argument of the program that is missing is the likely cause, and one that the user can mend.
     const missing = parameters.members.find(

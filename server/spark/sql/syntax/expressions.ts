@@ -32,6 +32,8 @@ const LEVELS: readonly (readonly string[])[] = [
   ["*", "/", "%", "div"],
 ];
 
+const LEVEL_OF = new Map(LEVELS.flatMap((operators, level) => operators.map((each) => [each, level])));
+
 const SPELLINGS: Readonly<Record<string, string>> = {
   "==": "=",
   "!<": ">=",
@@ -120,17 +122,17 @@ function predicateOf(verb: string, value: Column, grammar: Grammar): Column {
 
 function binary(grammar: Grammar, level: number): Column {
   const { cursor } = grammar;
-  const operators = LEVELS[level];
-  if (!operators) return unary(grammar);
-  let value = binary(grammar, level + 1);
-  for (let operator = cursor.take(...operators); operator; operator = cursor.take(...operators)) {
-    const right = binary(grammar, level + 1);
+  for (let value = unary(grammar); ;) {
+    const shift = cursor.sees("< <", "> >");
+    const own = LEVEL_OF.get(shift ?? cursor.peek().key) ?? -1;
+    if (own < level) return value;
+    const operator = cursor.expect(shift ?? cursor.peek().key);
+    const right = binary(grammar, own + 1);
     value =
       operator === "<>" || operator === "!="
         ? applied("not", applied("=", value, right))
         : applied(SPELLINGS[operator] ?? operator, value, right);
   }
-  return value;
 }
 
 function unary(grammar: Grammar): Column {

@@ -1,3 +1,5 @@
+import { BoundedMap, ensured } from "../../../../shared/engine/maps";
+
 /** Stands in SQL text for a piece that is not known. */
 export const GAP = "unknown__piece";
 
@@ -137,13 +139,16 @@ function contentOf(kind: Token["kind"], written: string): string {
     );
 }
 
+/** Each keystroke runs the same statements again. */
+const tokenised = new BoundedMap<string, readonly Token[]>(300_000, (text) => text.length);
+
 /** A position among the tokens of one statement. Phrases are words in lower case, apart by spaces. */
 export class Cursor {
   private readonly tokens: readonly Token[];
   position = 0;
 
   constructor(readonly text: string) {
-    this.tokens = tokensOf(text);
+    this.tokens = ensured(tokenised, text, () => tokensOf(text));
   }
 
   peek(ahead = 0): Token {
@@ -169,7 +174,7 @@ export class Cursor {
   /** Like `sees`, and moves past it. */
   take(...phrases: string[]): string | undefined {
     const phrase = this.sees(...phrases);
-    if (phrase) this.position += phrase.split(" ").length;
+    if (phrase) this.position += phrase.includes(" ") ? phrase.split(" ").length : 1;
     return phrase;
   }
 

@@ -1,6 +1,6 @@
 import type { DataType, Field } from "../../../../shared/engine/data/types";
 import { atomicType, decimalType, TYPES } from "../../../../shared/engine/frames/values/data-types";
-import type { Cursor, Token } from "./tokens";
+import type { Cursor } from "./tokens";
 
 export const INTERVAL_UNITS = /^(year|month|week|day|hour|minute|(milli|micro|nano)?second)s?$/;
 
@@ -29,14 +29,13 @@ export function dataType(cursor: Cursor): DataType {
   return ["decimal", "dec", "numeric"].includes(name) ? decimalType(precision, scale) : atomicType(name);
 }
 
-/** How many of the three brackets of each `>>>` are still to be closed. */
-const pendingAngles = new WeakMap<Token, number>();
+/** How many of the three brackets of the `>>>` at a cursor are still to be closed. */
+const pendingAngles = new WeakMap<Cursor, number>();
 
 function closeAngle(cursor: Cursor): void {
-  const token = cursor.peek();
-  const pending = token.key === ">>>" ? (pendingAngles.get(token) ?? 3) - 1 : 0;
-  if (pending > 0) pendingAngles.set(token, pending);
-  else if (cursor.expect(">", ">>>")) pendingAngles.delete(token);
+  const pending = cursor.peek().key === ">>>" ? (pendingAngles.get(cursor) ?? 3) - 1 : 0;
+  if (pending > 0) pendingAngles.set(cursor, pending);
+  else if (cursor.expect(">", ">>>")) pendingAngles.delete(cursor);
 }
 
 /** A name and a type. Comments, defaults and constraints are passed over. */

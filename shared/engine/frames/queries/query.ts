@@ -1,3 +1,4 @@
+import type { Settings } from "../../cluster/settings";
 import { type Count, likelyOf, withLikely } from "../../count";
 import { amount } from "../../data/amount";
 import type { Context } from "../../plan";
@@ -88,13 +89,26 @@ export function planQuery(analysed: Plan, setting: FrameSetting): Query {
   const { context, settings, cached } = setting;
   const { memory } = context.environment;
   if (!memory) return planAnew(analysed, setting);
-  const key = hashOf([printOfContext(context), ...[analysed, settings, cached].map(fingerprintOf)]);
+  const key = hashOf([
+    printOfContext(context),
+    printOfSettings(settings),
+    fingerprintOf(analysed),
+    fingerprintOf(cached),
+  ]);
   // A query that is recalled draws no ids, so one that is planned must not draw on those that are dealt.
   return memory.recall(key, () => dealingIds(undefined, () => planAnew(analysed, setting)));
 }
 
 const printOfContext = memoised(({ environment, settings }: Context) =>
   fingerprintOf({ ...environment, files: undefined, memory: undefined, settings }),
+);
+
+/** A query's texts name the lines of its settings, so it does not move with those. */
+const printOfSettings = memoised((settings: Settings) =>
+  hashOf([
+    fingerprintOf(settings),
+    ...[...settings.entries.values()].map(({ source }) => source.kind === "code" && source.origin.line),
+  ]),
 );
 
 function planAnew(analysed: Plan, setting: FrameSetting): Query {

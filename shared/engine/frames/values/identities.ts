@@ -41,14 +41,19 @@ export function hashOf(parts: readonly (string | number | boolean | null | undef
 }
 
 /** Nearly all are the same few names of steps and functions. */
-const words = new BoundedMap<unknown, number>(2000);
-const LONGEST_WORD = 100;
+const words = new BoundedMap<unknown, number>(5000);
+const LONGEST_WORD = 200;
 
 function hashOfWord(word: unknown): number {
   const known = words.get(word);
   if (known !== undefined) return known;
   const text = `${typeof word} ${String(word)}`;
-  const hash = hashOf(Array.from({ length: text.length }, (_, index) => text.charCodeAt(index)));
+  let [low, high] = [1, 2];
+  for (let index = 0; index < text.length; index++) {
+    low = mix(low, text.charCodeAt(index));
+    high = mix(high, low ^ index);
+  }
+  const hash = hashOf([low, high]);
   if (text.length <= LONGEST_WORD) words.set(word, hash);
   return hash;
 }
