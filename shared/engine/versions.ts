@@ -183,6 +183,7 @@ const SINCE = {
   adaptiveExecution: "3.0",
   repartitionsByColumnAdapt: "3.1",
   numberedRepartitionsFixLastStage: "3.1",
+  lastStageAdaptsBesideNumbers: "3.2",
   adaptiveByDefault: "3.2",
   minimumPartitionSize: "3.2",
   stagesCoalesceApart: "3.5",

@@ -25,12 +25,12 @@ export function encode(values: readonly Value[], runtime: Runtime, wanted = TYPE
     const type = wanted.kind !== "unknown" || values.some(isUnknown) ? wanted : TYPES.null;
     return { cells: values.map((value) => (value === null ? null : undefined)), type };
   }
-  const isOption = (value: Value): boolean =>
-    hasKind(value, "native") && value.types.includes("scala.Option");
   if (values.some(isOption)) {
-    const contentOf = (value: Value): Value =>
-      !isOption(value) ? value : dialect.isPresent(value) ? runtime.invoke(value, "get") : null;
-    const content = encode(values.map(contentOf), runtime, wanted);
+    const content = encode(
+      values.map((value) => unwrapped(value, runtime)),
+      runtime,
+      wanted,
+    );
     return { ...content, declared: declaredAs("Option", content.declared) };
   }
   if (rows.atomOf(sample)) return atoms(values, runtime, wanted);
@@ -201,4 +201,14 @@ function regrouped(
   return lists.map((list, row) =>
     list ? whole(items.slice(next, (next += list.length))) : values[row] === null ? null : undefined,
   );
+}
+
+function isOption(value: Value): boolean {
+  return hasKind(value, "native") && value.types.includes("scala.Option");
+}
+
+/** What an Option holds, or null. Any other value stays. */
+export function unwrapped(value: Value, runtime: Runtime): Value {
+  if (!isOption(value)) return value;
+  return dialectOf(runtime).isPresent(value) ? runtime.invoke(value, "get") : null;
 }

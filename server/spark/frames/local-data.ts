@@ -8,7 +8,13 @@ import {
   newAttribute,
   type Literal,
 } from "../../../shared/engine/frames/logical/expression";
-import { leaf, unknownPlan, withOutput, type Plan } from "../../../shared/engine/frames/logical/plan";
+import {
+  leaf,
+  MOST_LOCAL_ROWS,
+  unknownPlan,
+  withOutput,
+  type Plan,
+} from "../../../shared/engine/frames/logical/plan";
 import { ANY_SIZE } from "../../../shared/engine/frames/scans/relation";
 import { bounded } from "../../../shared/engine/frames/statistics/estimate";
 import type { KnownRows } from "../../../shared/engine/frames/statistics/known-rows";
@@ -24,12 +30,10 @@ import { firstRecordsOf } from "../rdd/first-records";
 import { RddValue } from "../rdd/rdd-value";
 import { dialectOf, stateOf } from "../state";
 import { literalOf } from "./constants";
+import { unwrapped } from "./encoding";
 import { frameOf } from "./frame-value";
 import { realDataPlan } from "./real-data";
 import type { SessionValue } from "./session";
-
-/** Filters are evaluated over a local table of no more rows than this. */
-const MOST_KEPT_ROWS = 2000;
 
 /** A line of text is taken to have this many bytes. */
 const ASSUMED_LINE_BYTES = 100;
@@ -148,14 +152,7 @@ function localPlan(
     : hasKind(first, "instance")
       ? first.fieldNames
       : ["value"];
-  const dialect = dialectOf(runtime);
-  const isOption = (value: Value): boolean =>
-    hasKind(value, "native") && value.types.includes("scala.Option");
-  const cellOf = (value: Value): Literal =>
-    literalOf(
-      !isOption(value) ? value : dialect.isPresent(value) ? runtime.invoke(value, "get") : null,
-      runtime,
-    );
+  const cellOf = (value: Value): Literal => literalOf(unwrapped(value, runtime), runtime);
   const cellsOf = (row: Value): readonly Value[] =>
     hasKind(row, "tuple") ? row.items : hasKind(row, "instance") ? row.product() : [row];
   if (
@@ -164,7 +161,7 @@ function localPlan(
     (names && names.length !== own.length)
   )
     return undefined;
-  const values = Array.from({ length: Math.min(view.length, MOST_KEPT_ROWS) }, (_, index) =>
+  const values = Array.from({ length: Math.min(view.length, MOST_LOCAL_ROWS) }, (_, index) =>
     cellsOf(view.at(index)),
   );
   const rows = values.map((row) => row.map(cellOf));
@@ -185,7 +182,7 @@ function localPlan(
     {
       kind: "local",
       rowCount: exactly(view.length),
-      rows: view.length > MOST_KEPT_ROWS ? undefined : rows.map((row) => row.map(({ value }) => value)),
+      rows: view.length > MOST_LOCAL_ROWS ? undefined : rows.map((row) => row.map(({ value }) => value)),
     },
     output,
   );

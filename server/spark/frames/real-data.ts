@@ -1,7 +1,13 @@
 import { exactly } from "../../../shared/engine/data/amount";
 import type { Field, Schema } from "../../../shared/engine/data/types";
 import { attributesOf, attributesOfObjects } from "../../../shared/engine/frames/logical/expression";
-import { leaf, plan, type Plan, type PlanOf } from "../../../shared/engine/frames/logical/plan";
+import {
+  leaf,
+  MOST_LOCAL_ROWS,
+  plan,
+  type Plan,
+  type PlanOf,
+} from "../../../shared/engine/frames/logical/plan";
 import { datumOf } from "../../../shared/engine/frames/values/cells";
 import { isFixedWidth, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { maybe } from "../../machine/expecting";
@@ -16,9 +22,7 @@ import { rowDialectOf } from "./row-dialect";
 // In a local run the job's own objects are at hand, and show the columns that a prediction leaves open.
 
 /** Past this, a collection has counts but no rows. */
-const MOST_LOCAL_ROWS = 1_000_000;
-/** The optimiser's own filters go through no more rows than this. */
-const MOST_PLANNED_ROWS = 2000;
+const MOST_RUN_ROWS = 1_000_000;
 
 /**
  * The plan of a DataFrame over a collection or an RDD. `overRdd` is given for an RDD. Undefined in a
@@ -35,7 +39,7 @@ export function realDataPlan(
   if (!runner || schema?.open) return undefined;
   const found = maybe(() => {
     const view = overRdd ? undefined : dialectOf(runtime).indexedView(data);
-    if (view && view.length > MOST_LOCAL_ROWS) return undefined;
+    if (view && view.length > MOST_RUN_ROWS) return undefined;
     const objects = view
       ? Array.from({ length: view.length }, (_, at) => view.at(at))
       : runner.frames.objectsOf(data);
@@ -88,7 +92,7 @@ function fieldsOf({ fields }: EncodedRows, runtime: Runtime): Field[] {
 
 function localPlan({ fields: columns }: EncodedRows, fields: readonly Field[]): PlanOf<"local"> {
   const rows = (columns[0]?.cells ?? []).map((_, row) => columns.map(({ cells }) => cells[row]));
-  const planned = rows.length > MOST_PLANNED_ROWS ? undefined : rows.map((row) => row.map(datumOf));
+  const planned = rows.length > MOST_LOCAL_ROWS ? undefined : rows.map((row) => row.map(datumOf));
   return leaf(
     { kind: "local", rowCount: exactly(rows.length), rows: planned, exact: { rows } },
     attributesOf({ fields }),

@@ -9,7 +9,7 @@ import { analysed } from "./analyser/resolve";
 import { select } from "./analyser/select";
 import { behaves, type SqlConf } from "./conf/settings";
 import { countLabel, headlineOf, type Frame } from "./frame";
-import { plan, project, type Plan } from "./logical/plan";
+import { plan, project, underAliases, type Plan } from "./logical/plan";
 import { nodesOf } from "./logical/plan-walks";
 import { isDeterministic } from "./optimiser/rule";
 import { perhapsStages, type FrameStage } from "./physical/stages";
@@ -17,7 +17,6 @@ import { isBareCheck, stagesOf, type FrameActionKind } from "./queries/fetching"
 import { outputOf, writerOrder, type Output, type WriteLayout } from "./queries/output-files";
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
 import { repairStages } from "./queries/read-jobs";
-import { newId } from "./values/identities";
 import { lazy } from "./values/memoised";
 
 export interface FrameAction extends Action {
@@ -196,12 +195,7 @@ const MAY_BE_TEXT: Reason = {
 
 /** `show` turns the columns into text. That projection counts above random numbers, and in earlier releases above a limit. */
 function asShown(rows: Plan, conf: SqlConf): Plan {
-  const texts = (): Plan =>
-    project(
-      rows,
-      rows.output.map((each) => ({ attribute: { ...each, id: newId(), isCopy: false }, value: each })),
-    );
-  if (rows.kind === "project" && !isDeterministic(rows)) return texts();
+  if (rows.kind === "project" && !isDeterministic(rows)) return underAliases(rows);
   const others = rows.output.filter(({ type }) => type.kind !== "string" && type.kind !== "binary");
   if (
     behaves(conf, "projectionsPassLimits") ||
@@ -210,8 +204,8 @@ function asShown(rows: Plan, conf: SqlConf): Plan {
   )
     return rows;
   return others.some(({ type }) => type.kind !== "unknown")
-    ? texts()
-    : plan({ kind: "choice", children: [texts(), rows], reason: MAY_BE_TEXT, hasFavourite: true });
+    ? underAliases(rows)
+    : plan({ kind: "choice", children: [underAliases(rows), rows], reason: MAY_BE_TEXT, hasFavourite: true });
 }
 
 function planOfAction(child: Plan, action: FrameActionKind, conf: SqlConf): Plan {

@@ -22,6 +22,7 @@ object Job {
 
     val underRepartition = sql("SELECT * FROM (SELECT * FROM (SELECT /*+ REPARTITION(5) */ * FROM big) WHERE (SELECT count(*) FROM other WHERE j = k) > 0) WHERE k IN (1, 2)") //= sound
     val unused = sql("WITH c AS (SELECT *, (SELECT count(w) FROM other WHERE j = k) n FROM big) SELECT * FROM c").withColumn("e", explode(array(lit(1)))).select("k", "e").union(other) //= sound
+    val namedTwice = spark.read.option("basePath", "data/p").text("data/p/dt=2024-01-01", "data/p/dt=2024-01-01") //= count
     val byPosition = byK.orderBy(lit(2)) //= sound
     big.coalesce(1).sort("k").limit(2).groupBy("v").count().collect() //= tasks
     val sortedTwice = big.orderBy("k").sortWithinPartitions("k") //= sound
@@ -35,6 +36,7 @@ object Job {
     val few = spark.range(0, 100, 1, 6).coalesce(9)
     few.join(few, Seq("id"), "full").collect() //= sound-tasks
     sql("SELECT * FROM big FULL JOIN (SELECT k, v AS w FROM big) t USING (k)").count() //= sound-tasks
+    days.as("x").join(days.as("y"), Seq("dt", "a"), "full").collect() //= sound-tasks
     val counts = byK.groupBy("k").count()
     big.join(broadcast(counts), "k").union(other.join(broadcast(counts), $"j" === $"k").drop("k")).collect() //= sound-tasks
 

@@ -61,10 +61,12 @@ export class Namespace {
   }
 
   get entries(): [string, Value][] {
-    return [...this.cells.keys()].flatMap((name) => {
-      const value = this.get(name);
-      return value === undefined ? [] : [[name, value]];
-    });
+    const entries: [string, Value][] = [];
+    for (const [name, cell] of this.cells) {
+      const value = valueIn(cell.content);
+      if (value !== undefined) entries.push([name, value]);
+    }
+    return entries;
   }
 
   get(name: string): Value | undefined {

@@ -98,7 +98,7 @@ export class UserInstance implements PythonInstance {
 
   get methodNames(): string[] {
     return this.userClass.order.flatMap(({ namespace }) =>
-      namespace.entries.flatMap(([name, value]) => (hasKind(value, "function") ? [name] : [])),
+      namespace.entries.filter(([, value]) => hasKind(value, "function")).map(([name]) => name),
     );
   }
 
@@ -191,8 +191,9 @@ export class UserInstance implements PythonInstance {
     if (!userClass.isFrozen) namespace.forgetData(reason);
     else for (const [, value] of namespace.entries) if (isData(value)) evaluator.escape(value, reason);
     // A library's class calls back the methods of its subclasses, as a Thread does `run`.
-    for (const name of this.methodNames)
-      if (name === "__call__" || (this.unseenBase && CALLED_BACK.test(name))) this.escapeMember(name, reason);
+    const names = this.unseenBase ? this.methodNames : this.defines("__call__") ? ["__call__"] : [];
+    for (const name of names)
+      if (name === "__call__" || CALLED_BACK.test(name)) this.escapeMember(name, reason);
   }
 
   escapeMember(name: string, reason: Reason): void {

@@ -1,3 +1,4 @@
+import { memoised } from "../../../../shared/engine/frames/values/memoised";
 import type { Reason } from "../../../../shared/engine/reason";
 import { noteChange } from "../../../machine/file-changes";
 import { ABOUT_FILES } from "../../../machine/outside-call";
@@ -39,14 +40,13 @@ export function widenAfter(
   forgetAssigned(code, frame, reason);
   const [seen, mentioned] = [new Set<Value>(), new Set<string>()];
   function reach(nodes: readonly Syntax[], from: Frame): void {
-    const names = namesMentioned(nodes);
-    const configures = [...names].some((name) => CONFIGURING.test(name));
+    const facts = nodes.map(factsOf);
+    const names = new Set(facts.flatMap((each) => each.names));
+    const configures = facts.some((each) => each.configures);
     for (const name of names) mentioned.add(name);
-    visit(nodes, (node) => {
-      if (node.kind !== "global" && node.kind !== "nonlocal") return;
-      for (const name of node.names)
-        (node.kind === "global" ? from.module.globals : namespaceOf(from, name)).forget(name, reason);
-    });
+    for (const { kind, names: declared } of facts.flatMap(({ declarations }) => declarations))
+      for (const name of declared)
+        (kind === "global" ? from.module.globals : namespaceOf(from, name)).forget(name, reason);
     const touch = (value: Value | undefined): void => {
       if (value === undefined || typeof value !== "object" || (seen.has(value) && !configures)) return;
       const isNew = !seen.has(value);
@@ -64,6 +64,17 @@ export function widenAfter(
   reach(code, frame);
   return mentioned;
 }
+
+/** What code names, and which of those it declares to be another scope's. */
+const factsOf = memoised((code: Syntax) => {
+  const names = [...namesMentioned([code])];
+  const declarations: (Syntax & { kind: "global" | "nonlocal" })[] = [];
+  visit(
+    [code],
+    (node) => void ((node.kind === "global" || node.kind === "nonlocal") && declarations.push(node)),
+  );
+  return { names, declarations, configures: names.some((name) => CONFIGURING.test(name)) };
+});
 
 export function forgetAssigned(code: readonly Syntax[], frame: Frame, reason: Reason): void {
   for (const name of symbolsIn(code).assigned) {

@@ -1,6 +1,6 @@
 import { type Count } from "../../../../shared/engine/count";
 import type { Schema } from "../../../../shared/engine/data/types";
-import { unknownPlan } from "../../../../shared/engine/frames/logical/plan";
+import { MOST_LOCAL_ROWS, unknownPlan } from "../../../../shared/engine/frames/logical/plan";
 import { takeTasks } from "../../../../shared/engine/rdd/actions";
 import { perhaps, planJob } from "../../../../shared/engine/rdd/jobs";
 import { takeGrowth } from "../../../../shared/engine/rdd/pyspark";
@@ -29,9 +29,6 @@ const THROUGH_ARROW: Reason = {
   text: "With Arrow, a pandas DataFrame is cut into batches by its rows, which are not known",
   label: "the data decides",
 };
-
-/** Of more rows than this, only the number is used. */
-const MOST_INSPECTED = 2000;
 
 /** Local rows become an RDD first, so that they have the default parallelism and no size. Spark Connect sends them as a table. */
 export function createDataFrame(
@@ -88,10 +85,10 @@ function rowsOf(data: Value): readonly Value[] | undefined {
   const view =
     recipe?.kind === "collection" && recipe.elements.kind === "known" ? recipe.elements.value : undefined;
   if (view)
-    return view.length > MOST_INSPECTED
+    return view.length > MOST_LOCAL_ROWS
       ? undefined
       : Array.from({ length: view.length }, (_, index) => view.at(index));
-  return data instanceof ListValue && data.content.kind === "known" && data.items.length <= MOST_INSPECTED
+  return data instanceof ListValue && data.content.kind === "known" && data.items.length <= MOST_LOCAL_ROWS
     ? data.items
     : undefined;
 }

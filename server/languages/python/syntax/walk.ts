@@ -3,8 +3,8 @@ import type { Expression, Field, Parameter, Pattern, Statement } from "./ast";
 export type Syntax = Statement | Expression;
 
 /** Visits nodes from the outside in. Where `enter` gives false, what lies inside the node is left out. */
-export function visit(nodes: readonly Syntax[], enter: (node: Syntax) => unknown): void {
-  for (const node of nodes) if (enter(node) !== false) visit(children(node), enter);
+export function visit(nodes: readonly (Syntax | undefined)[], enter: (node: Syntax) => unknown): void {
+  for (const node of nodes) if (node && enter(node) !== false) visit(partsOf(node), enter);
 }
 
 export function children(node: Syntax): Syntax[] {

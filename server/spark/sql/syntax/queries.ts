@@ -6,7 +6,7 @@ import { select, type Surroundings } from "../../../../shared/engine/frames/anal
 import { setOperation, unionOf } from "../../../../shared/engine/frames/analyser/set-operations";
 import { withDoubtedHint } from "../../../../shared/engine/frames/analyser/hints";
 import { behaves, shuffleWidth } from "../../../../shared/engine/frames/conf/settings";
-import { plan, type Plan } from "../../../../shared/engine/frames/logical/plan";
+import { plan, underAliases, type Plan } from "../../../../shared/engine/frames/logical/plan";
 import { nodesOf } from "../../../../shared/engine/frames/logical/plan-walks";
 import { isDeterministic } from "../../../../shared/engine/frames/optimiser/rule";
 import { giveUp } from "../../../../shared/engine/reason";
@@ -45,11 +45,12 @@ export function withCommonTables(outer: Grammar): Grammar {
     const body = cursor.inParentheses(() => query(isRecursive ? { ...before, table: itself } : before));
     const isShared = cursor.mentionsAhead(name) > 1;
     let analysedOnce: Plan | undefined;
+    let isShuffled = false;
     const planned = (around: Surroundings): Plan => {
       const named = columns.length > 0 ? nameColumns(body(around), columns) : body(around);
       const child = behaves(around.conf, "commonTablesStandApart") ? withDoubtedHint(named) : named;
       // `ReplaceCTERefWithRepartition`: rows that are random are shuffled once, so that every use sees the same.
-      const isShuffled =
+      isShuffled =
         isShared &&
         behaves(around.conf, "randomTablesAreShuffled") &&
         child.kind !== "repartition" &&
@@ -59,10 +60,12 @@ export function withCommonTables(outer: Grammar): Grammar {
         : shuffleWidth(around.conf).count;
       return isShuffled ? plan({ kind: "repartition", by: "hash", keys: [], partitions, child }) : child;
     };
+    // A later use reads the shuffle under new names, so the next exchange above it is not the first use's.
+    const use = (around: Surroundings): Plan =>
+      analysedOnce && isShuffled ? underAliases(analysedOnce) : (analysedOnce ??= planned(around));
     grammar = {
       ...before,
-      table: (path, around) =>
-        isNamed(path) ? (analysedOnce ??= planned(around)) : before.table(path, around),
+      table: (path, around) => (isNamed(path) ? use(around) : before.table(path, around)),
     };
   });
   return grammar;

@@ -8,21 +8,24 @@ import { expression } from "./expressions";
 import { unsupportedSql, type Grammar } from "./grammar";
 import { GAP } from "./tokens";
 
+const [BY_VERSION, BY_TIME] = [
+  ["version", "system_version"],
+  ["timestamp", "system_time"],
+].map((nouns) => nouns.flatMap((noun) => [`for ${noun} as of`, `${noun} as of`])) as [string[], string[]];
+
 /** VERSION AS OF or TIMESTAMP AS OF, as the option of a read that means the same. */
 export function timeTravel(
   grammar: Grammar,
 ): ((around: Surroundings) => ReadonlyMap<string, string>) | undefined {
   const { cursor, gap } = grammar;
-  const words = (...nouns: string[]): string[] =>
-    nouns.flatMap((noun) => [`for ${noun} as of`, `${noun} as of`]);
   const option = (name: string, text: string): Map<string, string> =>
     text.includes(GAP) ? giveUp(gap) : new Map([[name, text]]);
-  if (cursor.take(...words("version", "system_version"))) {
+  if (cursor.take(...BY_VERSION)) {
     // As written, since a double does not hold the id of a snapshot.
     const { text } = cursor.next();
     return () => option("versionasof", text);
   }
-  if (!cursor.take(...words("timestamp", "system_time"))) return undefined;
+  if (!cursor.take(...BY_TIME)) return undefined;
   const written = expression(grammar);
   return ({ conf }) => {
     const time = resolve(written, { conf, attributes: [] });

@@ -3,7 +3,7 @@ import { behaves, type SqlConf } from "../conf/settings";
 import { COMPARISONS } from "../logical/comparisons";
 import { constant, unknownConstant, type Expression } from "../logical/expression";
 import { opaque } from "../logical/expression-walks";
-import { FILTER_CLAUSE, functionInfo, isNullable, resultType } from "../logical/functions";
+import { FILTER_CLAUSE, functionInfo, isCaseResult, isNullable, resultType } from "../logical/functions";
 import { implementationOf } from "../logical/implementations";
 import { atomicType, isIntegral, typeName, TYPES } from "../values/data-types";
 import { newId } from "../values/identities";
@@ -184,7 +184,7 @@ function coerce(
   }
   if (name === "case") {
     const all = args.length % 2 === 0 ? [...args, NULL] : args;
-    const isValue = (index: number): boolean => index % 2 === 1 || index === all.length - 1;
+    const isValue = (index: number): boolean => isCaseResult(all, index);
     const type = commonType(
       all.filter((_, index) => isValue(index)).map((value) => value.type),
       conf,

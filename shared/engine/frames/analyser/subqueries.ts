@@ -26,7 +26,7 @@ import {
   uniqueExpressions,
 } from "../logical/expression-walks";
 import { isInnerLike } from "../logical/join-keys";
-import { filter, plan, project, type JoinType, type Plan } from "../logical/plan";
+import { filter, isKeylessAggregate, plan, project, type JoinType, type Plan } from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren } from "../logical/plan-walks";
 import { isIntegral, TYPES } from "../values/data-types";
 import { memoised } from "../values/memoised";
@@ -88,7 +88,7 @@ function isGrouped(node: Plan): boolean {
 /** Whether steps follow an aggregate without keys whose row for no match they could tell from null. */
 function hasInnerCount(node: Plan, isTop = true, isFiltered = false): boolean {
   if (!("child" in node)) return false;
-  if (node.kind === "aggregate" && node.keys.length === 0 && !isTop) {
+  if (isKeylessAggregate(node) && !isTop) {
     const counts = aggregatesIn(expressionsOf(node)).some(({ nullable }) => !nullable);
     if (counts || (isFiltered && isCorrelated(node))) return true;
   }

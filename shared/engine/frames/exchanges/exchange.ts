@@ -15,7 +15,7 @@ import {
   type Named,
 } from "../logical/expression";
 import { keyOf, partsOf } from "../logical/expression-walks";
-import { project, type Plan } from "../logical/plan";
+import { isNoopProject, project, type Plan } from "../logical/plan";
 import { canonicalOf } from "../logical/plan-walks";
 import { columnOf, distinctOf } from "../statistics/column-estimates";
 import {
@@ -96,10 +96,13 @@ function inSourceOrder(node: Plan): Plan {
   if (!isPlain || (scan.kind === "filter" ? scan.child : scan).kind !== "relation") return node;
   const positions = new Map(scan.output.map((attribute, index) => [keyOf(attribute), index]));
   const positionOf = ({ value }: Named): number => positions.get(keyOf(value)) ?? 0;
-  return project(
+  const sorted = project(
     scan,
-    columns.toSorted((first, second) => positionOf(first) - positionOf(second)),
+    columns
+      .toSorted((first, second) => positionOf(first) - positionOf(second))
+      .map(({ attribute, value }) => ({ attribute: { ...attribute, isCopy: true }, value })),
   );
+  return isNoopProject(sorted) ? scan : sorted;
 }
 
 export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, conf: SqlConf): Exchange {

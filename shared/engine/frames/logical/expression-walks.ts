@@ -138,6 +138,14 @@ export function withArgs(expression: Expression, args: readonly Expression[]): E
   return { ...expression, args } as Expression;
 }
 
+/** The call with another value in the place of one of its arguments. */
+export function withArg(call: Application, old: Expression, value: Expression): Expression {
+  return withArgs(
+    call,
+    call.args.map((arg) => (arg === old ? value : arg)),
+  );
+}
+
 /** A rewrite that replaces the outermost parts for which `replace` has an answer. A lasting one is `memoised`. */
 export function replacing(
   replace: (part: Expression) => Expression | undefined,

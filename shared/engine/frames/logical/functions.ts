@@ -174,6 +174,11 @@ export function isNullIntolerant({ name }: Application): boolean {
 /** An aggregate's FILTER is a CASE around its argument, under this name and detail. */
 export const FILTER_CLAUSE = "filter where";
 
+/** The arguments of a CASE are conditions and their results in turn, then the result for all else. */
+export function isCaseResult(args: readonly unknown[], index: number): boolean {
+  return index % 2 === 1 || index === args.length - 1;
+}
+
 type NullRule = (nullable: readonly boolean[]) => boolean;
 
 const NULL_RULES = new Map(
@@ -183,8 +188,7 @@ const NULL_RULES = new Map(
     "concat_ws format_string printf": ([first = true]) => first,
     "array map": () => false,
     "lag lead": ([value = true, , otherwise = true]) => value || otherwise,
-    case: (nullable) =>
-      nullable.some((is, index) => is && (index % 2 === 1 || index === nullable.length - 1)),
+    case: (nullable) => nullable.some((is, index) => is && isCaseResult(nullable, index)),
   }).flatMap(([names, rule]) => names.split(" ").map((name) => [name, rule])),
 );
 

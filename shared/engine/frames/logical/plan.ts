@@ -65,6 +65,9 @@ type LeafStep =
   | StoredStep
   | { readonly kind: "unknown"; readonly reason: Reason };
 
+/** Of a local table with more rows than this, only their number is kept. */
+export const MOST_LOCAL_ROWS = 2000;
+
 /** Files, a table or a database. Its output is the data columns, then the partition columns. */
 interface RelationStep {
   readonly kind: "relation";
@@ -230,6 +233,11 @@ export function emptyPlan(output: readonly Attribute[]): Plan {
   return leaf({ kind: "local", rowCount: exactly(0), rows: [] }, output);
 }
 
+/** It gives one row, even for none. */
+export function isKeylessAggregate(node: Plan): boolean {
+  return node.kind === "aggregate" && node.keys.length === 0;
+}
+
 export function isEmptyPlan(node: Plan): boolean {
   return node.kind === "local" && node.rowCount.max === 0;
 }
@@ -249,6 +257,14 @@ export function withOutput(child: Plan, output: readonly Attribute[]): Plan {
     value: child.output[index] ?? unknownConstant(attribute.type),
   }));
   return columns.length === child.output.length && columns.every(isPassed) ? child : project(child, columns);
+}
+
+/** The plan under a projection that Spark has too, which gives each column an alias of its own name. */
+export function underAliases(child: Plan): Plan {
+  return withOutput(
+    child,
+    child.output.map((each) => ({ ...each, id: newId(), isCopy: false })),
+  );
 }
 
 /** A projection that passes all of its input's columns on as they are. */

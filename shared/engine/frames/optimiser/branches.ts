@@ -1,16 +1,13 @@
 import { COMPARISONS } from "../logical/comparisons";
 import { isApplied, isConstant, TRUE, type Application, type Expression } from "../logical/expression";
-import { isRandom, predicate, uniqueExpressions, withArgs } from "../logical/expression-walks";
+import { isRandom, predicate, uniqueExpressions, withArg } from "../logical/expression-walks";
+import { isCaseResult } from "../logical/functions";
 import { memoised } from "../values/memoised";
 
-// Rewrites of CASE, whose arguments are conditions and their results in turn, then the result for all else.
-
-export function isResultOf({ args }: Application, index: number): boolean {
-  return index % 2 === 1 || index === args.length - 1;
-}
+// Rewrites of CASE.
 
 function resultsOf(branches: Application): Expression[] {
-  return branches.args.filter((_, index) => isResultOf(branches, index));
+  return branches.args.filter((_, index) => isCaseResult(branches.args, index));
 }
 
 /** `SimplifyConditionals`. */
@@ -22,7 +19,7 @@ export function withoutSettledBranches(branches: Application): Expression | unde
   const [condition = TRUE, result] = args;
   if (isConstant(condition, true)) return result;
   const at = args.findIndex(
-    (arg, index) => !isResultOf(branches, index) && (isConstant(arg, false) || isConstant(arg, null)),
+    (arg, index) => !isCaseResult(branches.args, index) && (isConstant(arg, false) || isConstant(arg, null)),
   );
   return at < 0 ? undefined : { ...branches, args: args.toSpliced(at, 2) };
 }
@@ -54,11 +51,8 @@ const givesConstants: (value: Expression) => boolean = memoised((value) => {
 export function intoBranches(call: Application): Expression | undefined {
   const [branches, other] = PUSHED.has(call.name) ? call.args.filter(({ kind }) => kind !== "literal") : [];
   if (!isApplied(branches, "case") || other || !givesConstants(branches)) return undefined;
-  const applied = (result: Expression): Expression =>
-    withArgs(
-      call,
-      call.args.map((arg) => (arg === branches ? result : arg)),
-    );
-  const args = branches.args.map((arg, index) => (isResultOf(branches, index) ? applied(arg) : arg));
+  const args = branches.args.map((arg, index) =>
+    isCaseResult(branches.args, index) ? withArg(call, branches, arg) : arg,
+  );
   return { ...branches, args, type: call.type, nullable: call.nullable };
 }

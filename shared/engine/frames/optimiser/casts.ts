@@ -3,7 +3,7 @@ import { behaves, type SqlConf } from "../conf/settings";
 import { COMPARISONS } from "../logical/comparisons";
 import { evaluateAlone } from "../logical/evaluate";
 import { constant, FALSE, isApplied, type Application, type Expression } from "../logical/expression";
-import { predicate, withArgs } from "../logical/expression-walks";
+import { predicate, withArg, withArgs } from "../logical/expression-walks";
 import type { DataType } from "../../data/types";
 import { INTEGRAL_BITS, isNumber, TYPES } from "../values/data-types";
 
@@ -59,13 +59,8 @@ export function unwrapCast(call: Application, conf: SqlConf): Expression | undef
     return undefined;
   const around = numbers.map((number) => valuesAround(number, inner.type, cast.type, conf));
   if (around.includes(undefined)) return undefined;
-  const withArg = (replaced: Expression, number?: Expression): Expression =>
-    withArgs(
-      call,
-      call.args.map((arg) => (arg === cast ? replaced : (number ?? arg))),
-    );
   const mayHoldAt = (number: number): boolean =>
-    evaluateAlone(withArg(constant(number, cast.type))) !== false;
+    evaluateAlone(withArg(call, cast, constant(number, cast.type))) !== false;
   if (!around.some((values) => values?.some(mayHoldAt)))
     return call.name === "<=>"
       ? FALSE
@@ -75,5 +70,9 @@ export function unwrapCast(call: Application, conf: SqlConf): Expression | undef
     .map((number) => constant(inner.type.kind === "boolean" ? number === 1 : number, inner.type));
   return call.name === "in"
     ? { ...call, args: [inner, ...fitting] }
-    : fitting[0] && withArg(inner, fitting[0]);
+    : fitting[0] &&
+        withArgs(
+          call,
+          call.args.map((arg) => (arg === cast ? inner : (fitting[0] as Expression))),
+        );
 }

@@ -16,12 +16,12 @@ import {
   replacing,
   withArgs,
 } from "../logical/expression-walks";
+import { isCaseResult } from "../logical/functions";
 import { mapExpressions } from "../logical/plan-walks";
 import { mayBeRequired } from "../logical/required-values";
 import { maxRowsOf } from "../statistics/distinct-keys";
 import { isFixedWidth, TYPES } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
-import { isResultOf } from "./branches";
 import { laterRewrites, withNullSafeKeys } from "./function-rewrites";
 import { up, type Optimiser } from "./rule";
 import { simplify, withoutOpposites } from "./simplify";
@@ -84,7 +84,7 @@ const nullAsFalse: (condition: Expression) => Expression = memoised((condition) 
     return simplify(withArgs(condition, condition.args.map(nullAsFalse)));
   if (!isApplied(condition, "case")) return condition;
   const args = condition.args.map(nullAsFalse);
-  return args.every((arg, index) => isConstant(arg, false) || !isResultOf(condition, index))
+  return args.every((arg, index) => isConstant(arg, false) || !isCaseResult(condition.args, index))
     ? FALSE
     : withArgs(condition, args);
 });

@@ -84,6 +84,7 @@ export const ConvertToLocalRelation = up((node, optimiser) => {
 export function vanishesWhenEmpty(node: Plan, conf: SqlConf): boolean {
   if (node.kind === "expand" || (node.kind === "repartition" && node.by === "rebalance"))
     return behaves(conf, "emptyExpansionsAreDropped");
+  if (node.kind === "window") return behaves(conf, "emptyWindowsAreDropped");
   if (node.kind === "aggregate") return node.keys.length > 0;
   if (node.kind === "generate") return node.generator.name.startsWith("explode");
   return (
@@ -150,8 +151,7 @@ export const PropagateEmptyRelation = up((node, optimiser) => {
     );
   }
   if (node.kind === "join") return joinOfEmpty(node, optimiser);
-  const isKept = node.isRoot || (node.kind === "window" && !behaves(optimiser, "emptyWindowsAreDropped"));
-  return "child" in node && isEmptyPlan(node.child) && vanishesWhenEmpty(node, optimiser) && !isKept
+  return "child" in node && isEmptyPlan(node.child) && vanishesWhenEmpty(node, optimiser) && !node.isRoot
     ? emptyPlan(node.output)
     : node;
 });

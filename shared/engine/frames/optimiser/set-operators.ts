@@ -19,7 +19,7 @@ import {
   referencesOf,
   renaming,
 } from "../logical/expression-walks";
-import { filter, plan, project, type Plan, type PlanOf } from "../logical/plan";
+import { filter, isCopyProject, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { spend } from "../values/effort";
@@ -129,7 +129,7 @@ function flattened(node: Plan, isUnderDistinct: boolean, optimiser: Optimiser): 
 
 /** `ReplaceExceptWithFilter`: the condition by which the right side filters the same rows as the left has. */
 function conditionOver(left: Plan, right: Plan): Expression | undefined {
-  const [own, other] = [partsOf(left), partsOf(withoutCopies(right))];
+  const [own, other] = [partsOf(left), partsOf(isCopyProject(right) ? right.child : right)];
   const condition = conjunction(other.conditions);
   const names = left.output.map(({ name }) => name);
   const isEligible =
@@ -153,15 +153,6 @@ function partsOf(node: Plan): { conditions: Expression[]; unfiltered: Plan } {
     conditions,
     unfiltered: project(base, node.kind === "project" ? node.columns : base.output.map(passed)),
   };
-}
-
-/** Spark gives a second use of a plan new ids without a step. */
-function withoutCopies(node: Plan): Plan {
-  const isCopy =
-    node.kind === "project" &&
-    node.columns.every((each) => isPassed(each) || each.attribute.isCopy) &&
-    !node.columns.every(isPassed);
-  return isCopy ? node.child : node;
 }
 
 /** `RewriteExceptAll` and `RewriteIntersectAll`: each distinct row is counted on both sides, and repeated. */

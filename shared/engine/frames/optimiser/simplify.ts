@@ -161,7 +161,10 @@ export function withoutOpposites(junction: Expression): Expression | undefined {
   if (!isApplied(junction, "and") && !isApplied(junction, "or")) return undefined;
   const operands = operandsOf(junction, junction.name);
   const keys = new Set(operands.map(keyOf));
-  const one = operands.find((each) => keys.has(keyOf(oppositeOf(each) ?? ONE)));
+  const one = operands.find((each) => {
+    const opposite = oppositeOf(each);
+    return opposite && keys.has(keyOf(opposite));
+  });
   if (!one || isRandom(one)) return undefined;
   const settled = constant(junction.name === "or", TYPES.boolean);
   return predicate(

@@ -19,7 +19,7 @@ import { estimateOf } from "../statistics/estimates";
 import { isFixedWidth } from "../values/data-types";
 import { outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { leavesOf } from "./read";
-import { clustered } from "./requirements";
+import { clustered, normalised } from "./requirements";
 import { narrowStep } from "./steps";
 
 /** `AggUtils`: a partial aggregate, a shuffle and a final one. One set of DISTINCT arguments takes a shuffle more. */
@@ -71,7 +71,7 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
 
   const input = planner.plan(child);
   // A key that is also counted is hashed twice.
-  const wider = [...keys, ...uniqueExpressions(distinct)];
+  const wider = [...keys, ...normalised(uniqueExpressions(distinct), conf)];
   const first =
     distinct.length > 0
       ? by(

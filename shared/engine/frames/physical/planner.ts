@@ -31,7 +31,7 @@ export function lastStagePlanner(root: Plan, planner: Planner): Planner {
   const { conf } = planner;
   const isFixed =
     behaves(conf, "numberedRepartitionsFixLastStage") &&
-    !behaves(conf, "adaptiveByDefault") &&
+    !behaves(conf, "lastStageAdaptsBesideNumbers") &&
     nodesOf(root).some((node) => node.kind === "repartition" && node.partitions);
   return isFixed ? plannerFor(conf, false) : planner;
 }

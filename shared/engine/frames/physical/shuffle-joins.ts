@@ -5,7 +5,7 @@ import { TRUE, type Expression } from "../logical/expression";
 import { isSameExpression, opaque } from "../logical/expression-walks";
 import { isInnerLike, joinKeysOf } from "../logical/join-keys";
 import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
-import type { Plan, PlanOf } from "../logical/plan";
+import { isKeylessAggregate, type Plan, type PlanOf } from "../logical/plan";
 import { nodesOf } from "../logical/plan-walks";
 import { SIDES, type Side } from "../statistics/broadcasts";
 import { sizeInBytes } from "../statistics/catalyst-size";
@@ -58,9 +58,7 @@ export function coPartitioned(
     // Two aggregates without keys may become one subquery, whose row is not known to lie in one partition.
     const mayBeMerged =
       behaves(conf, "oneRowPlansAreMerged") &&
-      inputs.some(({ node }) =>
-        nodesOf(node).some((each) => each.kind === "aggregate" && each.keys.length === 0),
-      );
+      inputs.some(({ node }) => nodesOf(node).some(isKeylessAggregate));
     if (!mayBeMerged && sizes.every(({ max }) => max <= cap)) return [outcomes];
     const apart = coPartitioned(
       join,

@@ -1,5 +1,5 @@
 import type { Reason } from "../../reason";
-import type { Plan } from "../logical/plan";
+import { isKeylessAggregate, type Plan } from "../logical/plan";
 import { canonicalOf, childrenOf, nodesOf, subqueriesOf } from "../logical/plan-walks";
 import { hashOf } from "../values/identities";
 import { memoisedBriefly } from "../values/memoised";
@@ -12,10 +12,9 @@ export const MERGED: Reason = {
 
 /** `MergeSubplans`. */
 export function hasRowsToMerge(root: Plan): boolean {
-  const isOneRow = (node: Plan): boolean => node.kind === "aggregate" && node.keys.length === 0;
   const inputsIn: (node: Plan) => number[] = memoisedBriefly((node) => {
     const below = [...childrenOf(node), ...subqueriesOf(node).map(({ plan }) => plan)].flatMap(inputsIn);
-    const own = isOneRow(node)
+    const own = isKeylessAggregate(node)
       ? [
           hashOf(
             nodesOf(node)
@@ -29,5 +28,5 @@ export function hasRowsToMerge(root: Plan): boolean {
       (input, index, all) => all.indexOf(input) === index || all.lastIndexOf(input) === index,
     );
   });
-  return nodesOf(root).some(isOneRow) && new Set(inputsIn(root)).size < inputsIn(root).length;
+  return nodesOf(root).some(isKeylessAggregate) && new Set(inputsIn(root)).size < inputsIn(root).length;
 }

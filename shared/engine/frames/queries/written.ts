@@ -146,8 +146,16 @@ export function writtenRelation(
       isWhole && rows && source.format === written.format && (keepsSchema || source.format === "json")
         ? rows.rows.min
         : 0;
+    // A CSV row of one null leaves no line.
+    const mayBeBlank =
+      written.format === "csv" &&
+      rows &&
+      data.length === 1 &&
+      data.every((each) => columnOf(each, rows).mayBeNull);
     const hasBytes =
-      isWhole && rows !== undefined && (rows.rows.min > 0 || (keepsSchema && bounds(files).min > 0));
+      isWhole &&
+      rows !== undefined &&
+      ((rows.rows.min > 0 && !mayBeBlank) || (keepsSchema && bounds(files).min > 0));
     const most = isAdded ? Infinity : bounds(files).max + Math.floor(written.mostBytes / smallest);
     // Without rows there is no folder for a value, and a file of text likely has no bytes.
     const isEmpty =

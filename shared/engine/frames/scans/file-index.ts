@@ -6,6 +6,7 @@ import { missingInput } from "../../files/input-files";
 import { memo } from "../../files/memo";
 import { childPath } from "../../files/path";
 import { walk, type Walk } from "../../files/walk";
+import { append } from "../../maps";
 import { giveUp, type Maybe } from "../../reason";
 import { dataFilesOf } from "./data-files";
 import type { FileLayout } from "./file-scan";
@@ -43,13 +44,25 @@ export function indexFiles(
     const basePaths = new Set(options.basePath ? [options.basePath] : roots.map((leaf) => leaf.path));
     const discovered = options.recursive
       ? undefined
-      : discoverPartitions(withData, basePaths, options.inferTypes);
+      : discoverPartitions(eachOnce(withData), basePaths, options.inferTypes);
     const folders =
       discovered?.folders ?? (options.recursive ? withData : roots).map((leaf) => ({ ...leaf, values: [] }));
     return {
       folders: folders.map((folder) => ({ ...folder, files: filterNames(folder.files, options.nameFilter) })),
       partitionColumns: discovered?.columns ?? [],
     };
+  });
+}
+
+/** A partition is read once however often it is named, unlike a plain folder. */
+function eachOnce(leaves: readonly Leaf[]): Leaf[] {
+  const byPath = new Map<string, Leaf[]>();
+  for (const leaf of leaves) append(byPath, leaf.path, leaf);
+  return [...byPath.values()].map((same) => {
+    const [first] = same as [Leaf];
+    if (same.length === 1) return first;
+    const byName = new Map(same.flatMap(({ files }) => files.map((file) => [file.name, file])));
+    return { ...first, files: [...byName.values()] };
   });
 }
 
