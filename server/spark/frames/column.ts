@@ -7,12 +7,15 @@ import {
   type Column,
   type WindowSpec,
 } from "../../../shared/engine/frames/analyser/column";
-import { unknownConstant } from "../../../shared/engine/frames/logical/expression";
+import { unknownConstant, type Subquery } from "../../../shared/engine/frames/logical/expression";
+import type { Plan } from "../../../shared/engine/frames/logical/plan";
+import { nodesOf } from "../../../shared/engine/frames/logical/plan-walks";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
-import type { Reason } from "../../../shared/engine/reason";
+import { giveUp, type Reason } from "../../../shared/engine/reason";
 import { methods, NativeObject, type Method } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
 import { hasKind, isUnknown, type Value } from "../../machine/value";
+import { DatasetValue } from "../dataset-value";
 import { dialectOf } from "../state";
 import { literalOf, NOT_MODELLED } from "./constants";
 import { typeOfValue } from "./types";
@@ -134,7 +137,6 @@ const OPERATORS: Readonly<Record<string, string>> = {
   lt: "<",
   geq: ">=",
   leq: "<=",
-  isin: "in",
   plus: "+",
   minus: "-",
   multiply: "*",
@@ -147,7 +149,41 @@ const OPERATORS: Readonly<Record<string, string>> = {
   bitwiseXOR: "^",
 };
 
+/** A DataFrame is analysed as it is made, when the query around it is not there yet. */
+const OUTER_COLUMN: Column = {
+  kind: "subquery",
+  form: "scalar",
+  values: [],
+  plan: () =>
+    giveUp({
+      text: "A DataFrame that uses its outer row is not modelled, unlike such a subquery in SQL",
+      label: "correlated subquery",
+      cause: { kind: "unsupported" },
+    }),
+};
+
+/** `exists`, `scalar` or `isin` of a DataFrame. */
+export function subqueryColumn(
+  form: Subquery["form"],
+  inner: Plan,
+  values: readonly Column[] = [],
+): ColumnValue {
+  const open = nodesOf(inner).find((node) => node.kind === "unknown");
+  return new ColumnValue({
+    kind: "subquery",
+    form,
+    values,
+    plan: () => (open ? giveUp(open.reason) : inner),
+  });
+}
+
 const METHODS = methods<ColumnValue>({
+  "isin(list*)": ({ column }, list, call) => {
+    const [first] = list;
+    return first instanceof DatasetValue && first.dataset.kind === "frame"
+      ? subqueryColumn("in", first.dataset.plan, [column])
+      : new ColumnValue(applied("in", column, ...list.map((each) => operandOf(each, call))));
+  },
   "any(args*)": ({ column }, args, call) =>
     new ColumnValue(
       applied(
@@ -158,6 +194,7 @@ const METHODS = methods<ColumnValue>({
     ),
   "=!=|!==|notEqual(other)": ({ column }, [other], call) =>
     new ColumnValue(applied("not", applied("=", column, operandOf(other, call)))),
+  outer: () => new ColumnValue(OUTER_COLUMN),
   "isInCollection(values)": (self, [values], { runtime }) =>
     runtime.invoke(self, "isin", dialectOf(runtime).itemsOf(values)),
   "as|alias|name(alias?, metadata?)": (self, [name], { runtime }) => {

@@ -14,6 +14,7 @@ import type { Dialect } from "../dialect";
 import { viewOf } from "../sql/catalog";
 import { replaceEntry } from "../sql/execute";
 import { dialectOf, stateOf } from "../state";
+import { subqueryColumn } from "./column";
 import { reportAction, type FrameValue } from "./frame-value";
 import { sqlSessionOf } from "./sql-session";
 import { TableWriterValue } from "./table-writer";
@@ -107,6 +108,7 @@ export const FRAME_ACTIONS = methods<FrameValue>({
       ),
     ),
   ),
+  "exists|scalar()": ({ plan }, _, { name }) => subqueryColumn(name === "exists" ? "exists" : "scalar", plan),
   "printSchema(level?)": () => UNIT,
   "explain(mode?)": ({ execution, session }) => ((execution.query.firstSetting ??= session.setting), UNIT),
   "sparkSession|sqlContext": ({ session }) => session,

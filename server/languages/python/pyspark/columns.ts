@@ -68,6 +68,7 @@ export const COLUMN_MEMBERS = table<ColumnValue>({
       call,
     ),
   "over(window)": forward(),
+  "outer()": forward(),
   "when(condition, value)": (self, [condition, value], call) =>
     jvm(self, "when", [asColumn(condition, call), value], call),
   "otherwise|eqNullSafe|contains|startswith|endswith|like|rlike|ilike|bitwiseAND|bitwiseOR|bitwiseXOR(value|other)":

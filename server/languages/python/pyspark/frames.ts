@@ -154,7 +154,7 @@ export const FRAME_TRANSFORMATIONS: Members<FrameValue> = {
   "withColumns|withColumnsRenamed(colsMap)": forward(),
   "withColumnRenamed(existing, new)": forward(),
   "alias|to|colRegex|limit|offset|coalesce(alias|schema|colName|num|numPartitions)": forward(),
-  "distinct|cache()": forward(),
+  "distinct|cache|exists|scalar()": forward(),
   "persist|unpersist(storageLevel|blocking?)": forward(),
   "checkpoint|localCheckpoint(eager?, storageLevel?)": forward(),
   "withWatermark|withMetadata|observe|describe|summary|transpose(args*, **)": forward(),

@@ -44,6 +44,8 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
   ifnull: (args, apply) => apply("coalesce", ...args),
   nvl2: ([value = NULL, ...results], apply) => apply("if", apply("isnotnull", value), ...results),
   nullif: ([value = NULL, other = NULL], apply) => apply("if", apply("=", value, other), NULL, value),
+  nullifzero: ([value = NULL], apply) => apply("nullif", value, constant(0, TYPES.int)),
+  zeroifnull: ([value = NULL], apply) => apply("coalesce", value, constant(0, TYPES.int)),
   mod: (args, apply) => apply("%", ...args),
   equal_null: (args, apply) => apply("<=>", ...args),
   between: ([value = NULL, low = NULL, high = NULL], apply) =>

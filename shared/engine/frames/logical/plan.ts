@@ -283,12 +283,10 @@ export function isCopyProject(node: Plan): node is PlanOf<"project"> {
   return (
     node.kind === "project" &&
     node.columns.length === node.child.output.length &&
-    node.columns.every(
-      (column, index) =>
-        (isPassed(column) || column.attribute.isCopy) &&
-        column.value.kind === "attribute" &&
-        column.value.id === node.child.output[index]?.id,
-    ) &&
+    node.columns.every(({ attribute, value }, index) => {
+      const isSame = value.kind === "attribute" && value.id === node.child.output[index]?.id;
+      return isSame && (attribute.id === value.id || (attribute.isCopy && attribute.name === value.name));
+    }) &&
     !node.columns.every(isPassed)
   );
 }

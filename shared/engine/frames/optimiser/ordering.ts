@@ -48,7 +48,10 @@ export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
   const reachesFar = behaves(optimiser, "sortsInSubplansAreDropped");
   if (node.kind === "sort") {
     const order = node.order.filter((each) => sortKey(each).kind !== "literal");
-    const isOneRow = behaves(optimiser, "oneRowSortsAreDropped") && maxRowsOf(node.child) <= 1;
+    const isOneRow =
+      behaves(optimiser, "oneRowSortsAreDropped") &&
+      !behaves(optimiser, "oneRowPlansAreSimplified") &&
+      maxRowsOf(node.child) <= 1;
     if (order.length === 0 || isOneRow) return eliminate(node.child, optimiser);
     if (!behaves(optimiser, "localFiltersAreFolded")) return node;
     const { child: rows } = node;

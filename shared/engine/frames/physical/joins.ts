@@ -1,4 +1,4 @@
-import { exact, likelyOf } from "../../count";
+import { bounds, exact, likelyOf } from "../../count";
 import { type Amount, calculate, times } from "../../data/amount";
 import { formatAmount } from "../../format";
 import type { Reason } from "../../reason";
@@ -52,6 +52,11 @@ import { hasWorkerStep } from "./worker-steps";
 const RUN_TIME_BROADCAST: Reason = {
   text: "Adaptive execution broadcasts a side of the join once it has run, if it turns out small enough",
   label: "adaptive",
+};
+
+const NO_PAIRS: Reason = {
+  text: "A cartesian product without partitions has no stage, so the shuffles before it do not run",
+  label: "may have no partitions",
 };
 
 /** `spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin`. */
@@ -248,10 +253,14 @@ class JoinPlanner {
   }
 
   private cartesian([left, right]: Pair): Outcome {
+    const read: Read = { kind: "product", parts: [left.read, right.read] };
+    const { count } = settle(read, "nothing", this.planner);
+    const stages = allStages(left.stages, right.stages);
+    const mayBeIdle = !this.planner.isAdaptive && count.kind !== "unknown" && bounds(count).min === 0;
     return {
-      read: { kind: "product", parts: [left.read, right.read] },
+      read,
       partitioning: UNKNOWN_PARTITIONING,
-      stages: allStages(left.stages, right.stages),
+      stages: mayBeIdle ? perhapsStages(stages, NO_PAIRS, likelyOf(count) !== 0) : stages,
       drops: [this.join],
     };
   }
