@@ -34,6 +34,7 @@ function indexIn(slots: readonly unknown[] | undefined, key: object): number {
 }
 
 /** A constructor that gives back another object puts its subclass's private fields on that one. */
+// eslint-disable-next-line @typescript-eslint/no-extraneous-class
 class Borrowed {
   constructor(owner: object) {
     return owner;

@@ -1,8 +1,7 @@
 import { exact } from "../../../shared/engine/count";
 import type { Amount } from "../../../shared/engine/data/amount";
 import type { FrameActionKind } from "../../../shared/engine/frames/queries/fetching";
-import { openReason } from "../../../shared/engine/frames/analyser/columns";
-import type { Attribute } from "../../../shared/engine/frames/logical/expression";
+import { openReason, type Attribute } from "../../../shared/engine/frames/logical/expression";
 import { ANY_SIZE } from "../../../shared/engine/frames/scans/relation";
 import { known, type Reason } from "../../../shared/engine/reason";
 import { orUnknown } from "../../machine/expecting";

@@ -1,9 +1,9 @@
 import { withLikely } from "../../../shared/engine/count";
 import type { PartitionField } from "../../../shared/engine/files/table-log";
 import { aliased, resolved, STAR } from "../../../shared/engine/frames/analyser/column";
-import { nameColumns, openReason } from "../../../shared/engine/frames/analyser/columns";
+import { nameColumns } from "../../../shared/engine/frames/analyser/columns";
 import { select } from "../../../shared/engine/frames/analyser/select";
-import { constant } from "../../../shared/engine/frames/logical/expression";
+import { constant, openReason } from "../../../shared/engine/frames/logical/expression";
 import type { Plan } from "../../../shared/engine/frames/logical/plan";
 import type { FrameStage } from "../../../shared/engine/frames/physical/stages";
 import {

@@ -1,16 +1,17 @@
 import { castInto } from "../../../shared/engine/frames/analyser/coercion";
 import { applied, resolved, STAR, type Column } from "../../../shared/engine/frames/analyser/column";
-import { openReason, withColumns } from "../../../shared/engine/frames/analyser/columns";
+import { withColumns } from "../../../shared/engine/frames/analyser/columns";
 import { findName, resolve, resolveAll } from "../../../shared/engine/frames/analyser/resolve";
 import { where } from "../../../shared/engine/frames/analyser/rows";
 import { scopeOf } from "../../../shared/engine/frames/analyser/select";
 import {
   constant,
+  openReason,
   passed,
   restAttribute,
   unknownConstant,
 } from "../../../shared/engine/frames/logical/expression";
-import { unseen } from "../../../shared/engine/frames/logical/expression-walks";
+import { opaque, unseen } from "../../../shared/engine/frames/logical/expression-walks";
 import { project, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { isFloating, isNumber, isSameType, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { asPair, asString } from "../../machine/expecting";
@@ -82,7 +83,7 @@ export function missingValues(self: FrameValue): Value {
         ? applied("nanvl", resolved(column), resolved(constant(null, column.type)))
         : resolved(column);
       const value: Column = isOpen
-        ? { kind: "cast", child: applied("lambda", resolved(column)), type: column.type }
+        ? resolved(opaque("lambda", [column, fill], column.type, "fill"))
         : applied("coalesce", present, resolved(castInto(fill, column.type)));
       return isOpen || (fits && (column.nullable || hasNaN)) ? [[name, value] as const] : [];
     });

@@ -1,10 +1,10 @@
 import { exactly } from "../../../shared/engine/data/amount";
-import { openReason } from "../../../shared/engine/frames/analyser/columns";
 import { behaves } from "../../../shared/engine/frames/conf/settings";
 import {
   constant,
   named,
   newAttribute,
+  openReason,
   restAttribute,
 } from "../../../shared/engine/frames/logical/expression";
 import { aggregateOf, opaque } from "../../../shared/engine/frames/logical/expression-walks";

@@ -1,5 +1,4 @@
-import { openReason } from "../../../shared/engine/frames/analyser/columns";
-import { named, passed } from "../../../shared/engine/frames/logical/expression";
+import { named, openReason, passed } from "../../../shared/engine/frames/logical/expression";
 import { project, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { tableFormatOf, type Table } from "../../../shared/engine/frames/scans/table";
 import { HIVE_TEXT } from "./catalog";

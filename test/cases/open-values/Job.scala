@@ -24,11 +24,16 @@ object Job {
     val oneWay = big.repartition(one).groupBy("k").count() //= bounded
     val oneSlice = spark.range(0, 9, 1, one).groupBy($"id" % 2).count() //= bounded
 
+    val blank = System.nanoTime().toString.take(0)
+    val sameType = byK.withColumn("k", $"k".cast(blank + "bigint")).groupBy("k").count() //= bounded
+    val otherType = byK.withColumn("k", $"k".cast(blank + "int")).groupBy("k").count() //= bounded
+
     val more = if (isLate) " AND dt = '2024-01-01'" else ""
     val extended = sql(s"SELECT * FROM days WHERE a > '0'$more") //= bounded
     val ending = if (isLate) "LIMIT 5" else "ORDER BY k"
     val ended = sql(s"|SELECT * FROM big $ending".stripMargin) //= bounded
 
+    big.take(blank.length) //= sound-tasks
     big.groupBy("k").count().toLocalIterator().hasNext //= sound-tasks
     spark.stop()
   }

@@ -121,6 +121,24 @@ describe("Hive tables", () => {
       { files: VISITS },
     ));
 
+  // Were `b` the outer table's, the subquery would be a join, with a shuffle.
+  it("leave a subquery open that may be correlated", () =>
+    checkCounts(
+      `spark.read.parquet("d").createOrReplaceTempView("t")
+      spark.read.parquet("e").createOrReplaceTempView("u")
+      val a = spark.sql("SELECT * FROM t WHERE EXISTS (SELECT 1 FROM u WHERE a = b)") // ?`,
+      { files: { "d/a.parquet": 300 * MIB, "e/a.parquet": 300 * MIB } },
+    ));
+
+  // Spark leaves a column alone that is not of the constant's type, and else shuffles again.
+  it("may keep their layout through a fill of a column of unknown type", () =>
+    checkCounts(
+      `spark.conf.set("spark.sql.adaptive.enabled", "false")
+      val spread = spark.read.parquet("d").repartition(3, $"k")
+      val a = spread.na.fill(0, Seq("k")).groupBy("k").count() // 3–200`,
+      { files: { "d/a.parquet": 300 * MIB } },
+    ));
+
   it("set Spark beside Hive's two planners", async () => {
     const files = Object.fromEntries(
       [0, 1, 2, 3, 4, 5, 6].map((index) => [`spark-warehouse/small/00000${index}_0`, 1000]),

@@ -4,6 +4,7 @@ import {
   constant,
   named,
   newAttribute,
+  openReason,
   passed,
   restAttribute,
   TRUE,
@@ -184,9 +185,4 @@ export function pivot(
         );
   const columns = [...groups.map((attribute) => ({ attribute, value: valueOf(attribute) })), ...pivoted];
   return plan({ kind: "aggregate", child: source, keys: groups.map(valueOf), columns });
-}
-
-/** Why there may be more columns than these. */
-export function openReason(attributes: readonly Attribute[]): Reason | undefined {
-  return attributes.find(({ rest }) => rest)?.rest?.reason;
 }

@@ -4,6 +4,7 @@ import {
   isApplied,
   isColumn,
   named,
+  openReason,
   passed,
   TRUE,
   type Attribute,
@@ -26,7 +27,6 @@ import { plan, project, withOutput, type JoinType, type Plan, type PlanOf } from
 import { fieldOf, structOf } from "../logical/structs";
 import { applyFunction } from "./applications";
 import { columnNamed, type Column } from "./column";
-import { openReason } from "./columns";
 import { withNullabilityIn } from "./nullability";
 import { isNamed, resolve, resolveAll } from "./resolve";
 import { scopeOf, type Surroundings } from "./select";

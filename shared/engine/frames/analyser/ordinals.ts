@@ -1,6 +1,5 @@
-import { TRUE, type Attribute } from "../logical/expression";
+import { openReason, TRUE, type Attribute } from "../logical/expression";
 import { resolved, type Column } from "./column";
-import { openReason } from "./columns";
 
 /** `SubstituteUnresolvedOrdinals`: a number, bare or with a direction, stands for the column at that position. */
 export function atPosition(item: Column, output: readonly Attribute[]): Column {

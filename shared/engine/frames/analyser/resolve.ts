@@ -29,7 +29,7 @@ export function resolve(column: Column, scope: Scope): Expression {
     case "over":
       return resolveWindow(column, scope);
     case "subquery":
-      return subqueryOf(column.form, column.plan(scope), resolveAll(column.values, scope), scope.conf);
+      return subqueryOf(column.form, column.plan(scope), resolveAll(column.values, scope), scope);
     case "star":
       return opaque("struct", expandStar(column, scope));
     case "unknown":

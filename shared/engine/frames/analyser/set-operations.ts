@@ -5,6 +5,7 @@ import {
   constant,
   isPassed,
   named,
+  openReason,
   passed,
   restAttribute,
   TRUE,
@@ -14,7 +15,7 @@ import { unseen } from "../logical/expression-walks";
 import { plan, project, unknownPlan, withOutput, type Plan } from "../logical/plan";
 import { isSameType } from "../values/data-types";
 import { castInto, commonType } from "./coercion";
-import { openReason, reshaped } from "./columns";
+import { reshaped } from "./columns";
 import { apartFrom } from "./joins";
 import { blurred } from "./optional-steps";
 import { findName, isNamed } from "./resolve";

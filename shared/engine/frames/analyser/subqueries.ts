@@ -1,5 +1,6 @@
 import { giveUp, type Reason } from "../../reason";
-import { behaves, type SqlConf } from "../conf/settings";
+import { behaves } from "../conf/settings";
+import { COMPARISONS } from "../logical/comparisons";
 import {
   copyOf,
   isApplied,
@@ -7,6 +8,7 @@ import {
   passed,
   TRUE,
   type Application,
+  type Attribute,
   type Expression,
   type Named,
   type Subquery,
@@ -22,15 +24,17 @@ import {
   readsAny,
   readsOnly,
   referencesIn,
+  referencesOf,
   renaming,
   uniqueExpressions,
 } from "../logical/expression-walks";
 import { isInnerLike } from "../logical/join-keys";
 import { filter, isKeylessAggregate, plan, project, type JoinType, type Plan } from "../logical/plan";
-import { childrenOf, expressionsOf, mapChildren } from "../logical/plan-walks";
+import { childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { isIntegral, TYPES } from "../values/data-types";
 import { memoised } from "../values/memoised";
 import { castInto, commonType } from "./coercion";
+import type { Scope } from "./column";
 
 const DEEPLY_CORRELATED: Reason = {
   text: "The subquery uses its outer row in a way that is not modelled",
@@ -43,8 +47,9 @@ export function subqueryOf(
   form: Subquery["form"],
   written: Plan,
   values: readonly Expression[],
-  conf: SqlConf,
+  { conf, attributes }: Scope,
 ): Expression {
+  refuseHiddenCorrelation(written, attributes);
   const [alone] =
     (form === "scalar" && behaves(conf, "oneRowSubqueriesAreInlined") && overOneRow(written)) || [];
   if (alone && !hasSubquery(alone.value)) return alone.value;
@@ -81,6 +86,25 @@ export function subqueryOf(
   };
 }
 
+const MAY_BE_OUTER: Reason = {
+  text: "The subquery compares two columns, and without the schemas either may be its outer row's",
+  label: "columns not known",
+  remedy: "Name each column through its table",
+};
+
+function refuseHiddenCorrelation(inner: Plan, outer: readonly Attribute[]): void {
+  const comparesOwnColumns = (condition: Expression): boolean => {
+    const sides = condition.kind === "application" && COMPARISONS.has(condition.name) ? condition.args : [];
+    const owners = [...referencesIn(sides).values()];
+    const [owner] = owners;
+    const isOpen = owners.length === 1 && owner?.rest !== undefined && !readsAny(owner, outer);
+    return isOpen && sides.every((side) => referencesOf(side).size > 0);
+  };
+  const isSuspect = (node: Plan): boolean =>
+    node.kind === "filter" && conjunctsOf(node.condition).some(comparesOwnColumns);
+  if (outer.some(({ rest }) => rest) && nodesOf(inner).some(isSuspect)) giveUp(MAY_BE_OUTER);
+}
+
 function isGrouped(node: Plan): boolean {
   return node.kind === "aggregate" ? node.keys.length > 0 : "child" in node && isGrouped(node.child);
 }
@@ -97,6 +121,7 @@ function hasInnerCount(node: Plan, isTop = true, isFiltered = false): boolean {
 
 /** `RewriteLateralSubquery`: a join on the conditions that read the left side's row. */
 export function lateralJoin(left: Plan, written: Plan, type: JoinType, on: (both: Plan) => Expression): Plan {
+  refuseHiddenCorrelation(written, left.output);
   const values = overOneRow(written);
   if (values && isInnerLike(type)) {
     const both = project(left, [...left.output.map(passed), ...values]);

@@ -163,3 +163,8 @@ export function attributesOfObjects(schema: Schema): Attribute[] {
     mayBeRequired: each.type.kind === "unknown" || schema.fields[index]?.mayBeRequired,
   }));
 }
+
+/** Why there may be more columns than these. */
+export function openReason(attributes: readonly Attribute[]): Reason | undefined {
+  return attributes.find(({ rest }) => rest)?.rest?.reason;
+}

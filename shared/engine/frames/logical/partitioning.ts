@@ -57,14 +57,15 @@ export function combinations(
 
 const MOST_KEY_SETS = 100;
 
-/** A column whose type is not known may have the one that it is cast to. */
-export function mayBeNoCast(value: Expression): boolean {
-  return isApplied(value, "cast") && value.args.every(({ type }) => type.kind === "unknown");
+/** Where a type is not known, a cast or an `na.fill` may leave its column as it is. */
+export function mayChangeNothing(value: Expression): boolean {
+  if (isApplied(value, "lambda")) return value.detail === "fill";
+  return isApplied(value, "cast") && [value, ...value.args].some(({ type }) => type.kind === "unknown");
 }
 
-/** A key may still count under such a cast, or in a struct, where `NestedColumnAliasing` takes it back out. */
+/** A key may still count under such a step, or in a struct, where `NestedColumnAliasing` takes it back out. */
 function perhapsKeys({ attribute, value }: Named): [key: number, field: Expression][] {
-  if (mayBeNoCast(value))
+  if (mayChangeNothing(value))
     return [[keyOf(argsOf(value)[0] ?? value), opaque("perhaps", [attribute], value.type)]];
   if (!isApplied(value, "struct") || value.type.kind !== "struct") return [];
   return value.type.fields.map(({ name, type }, index) => [

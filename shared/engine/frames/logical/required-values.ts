@@ -9,7 +9,7 @@ export const mayBeRequired: (value: Expression) => boolean = memoised((value) =>
   // On the JVM, a function that gives a primitive is known to give no null.
   if (value.name === "udf") return value.isInWorker !== true;
   if (value.role === "aggregate") return false;
-  if (value.role === "unseen" && value.name === "function") return true;
+  if (value.role === "unseen") return true;
   if (value.role === "scalar" && functionInfo(value.name)?.nulls === "own" && !hasKnownNulls(value.name))
     return true;
   const isSure = isNullIntolerant(value) && value.args.every(({ nullable }) => !nullable);

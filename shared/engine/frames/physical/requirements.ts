@@ -5,7 +5,7 @@ import { describeKeys, exchangeOf, type Combining, type ExchangeShape } from "..
 import { samplingTasks } from "../exchanges/widths";
 import { argsOf, isApplied, isColumn, isPassed, sortKey, type Expression } from "../logical/expression";
 import { hasUnseen, includesExpression, opaque, replacing } from "../logical/expression-walks";
-import { mayBeNoCast, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
+import { mayChangeNothing, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { Plan } from "../logical/plan";
 import { mayDifferFromItself, nodesOf } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
@@ -38,7 +38,7 @@ export function isClustered(partitioning: Partitioning, keys: readonly Expressio
 
 /** A key as it is if what is not known of it turns out not to matter. */
 export const withoutDoubt = replacing(
-  (part) => (isApplied(part, "perhaps") || mayBeNoCast(part) ? argsOf(part)[0] : undefined),
+  (part) => (isApplied(part, "perhaps") || mayChangeNothing(part) ? argsOf(part)[0] : undefined),
   memoised,
 );
 

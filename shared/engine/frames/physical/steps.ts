@@ -6,7 +6,7 @@ import type { ExchangeShape } from "../exchanges/exchange";
 import { isApplied, isColumn, isPassed, TRUE, type Named } from "../logical/expression";
 import { hasRole, isSameExpression, unseen } from "../logical/expression-walks";
 import {
-  mayBeNoCast,
+  mayChangeNothing,
   renamedPartitioning,
   UNKNOWN_PARTITIONING,
   type Partitioning,
@@ -69,7 +69,7 @@ function throughColumns(partitioning: Partitioning, columns: readonly Named[], c
   );
   const isFollowed = (column: Named): boolean =>
     behaves(conf, "computedKeysAreFollowed") ||
-    (followsAliases ? isColumn(column.value) || mayBeNoCast(column.value) : keepsName(column));
+    (followsAliases ? isColumn(column.value) || mayChangeNothing(column.value) : keepsName(column));
   const followed = columns.map((column) => (isFollowed(column) ? column : { ...column, value: TRUE }));
   // Where only one alias of a key counts, it is the first in Spark 3.0 and the last after that.
   const ordered = behaves(conf, "rangesFollowAliases") ? followed : followed.toReversed();

@@ -89,7 +89,9 @@ export function stagesOf(
     const most = wanted.kind === "known" ? wanted.value : Infinity;
     if (all.kind === "unknown" || (wanted.kind === "known" && rows.max < most)) return all;
     const likely = Math.min(likelyOf(all), Math.max(1, Math.ceil((most * likelyOf(all)) / rows.likely) || 1));
-    return withLikely(range(Math.min(1, bounds(all).min), bounds(all).max, ENOUGH_ROWS), likely);
+    // No task runs for no rows.
+    const least = Math.min(wanted.kind === "known" ? 1 : 0, bounds(all).min);
+    return withLikely(range(least, bounds(all).max, ENOUGH_ROWS), likely);
   };
   if (isFetched && (root.kind === "limit" || root.kind === "offset") && !takesFromAll) {
     // `CollectLimitExec` and `TakeOrderedAndProjectExec` fetch from the tasks, without a last shuffle.
