@@ -37,6 +37,8 @@ object Job {
     few.join(few, Seq("id"), "full").collect() //= sound-tasks
     sql("SELECT * FROM big FULL JOIN (SELECT k, v AS w FROM big) t USING (k)").count() //= sound-tasks
     days.as("x").join(days.as("y"), Seq("dt", "a"), "full").collect() //= sound-tasks
+    sql("SELECT * FROM VALUES (0, 5), (1, 6), (2, 7) AS t(n, k)").repartitionByRange($"k").createOrReplaceTempView("ranged")
+    sql("SELECT * FROM (SELECT * FROM ranged JOIN (SELECT k AS r FROM ranged) a ON k = r) b JOIN (SELECT n AS m, k FROM ranged) c USING (k)").count() //= near-tasks
     val counts = byK.groupBy("k").count()
     big.join(broadcast(counts), "k").union(other.join(broadcast(counts), $"j" === $"k").drop("k")).collect() //= sound-tasks
 

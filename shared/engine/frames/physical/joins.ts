@@ -9,8 +9,8 @@ import { isConstant } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
 import { isInnerLike, isLeftOnly, joinKeysOf } from "../logical/join-keys";
 import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
-import { type PlanOf } from "../logical/plan";
-import { canonicalOf, nodesOf } from "../logical/plan-walks";
+import type { Plan, PlanOf } from "../logical/plan";
+import { canonicalOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { joinWithoutSide } from "../optimiser/local-relations";
 import {
   asksForShuffle,
@@ -324,7 +324,7 @@ class JoinPlanner {
     // The join's exchange takes the place of a repartition right under it.
     const replaced =
       outcome.repartition && !hasWorkerStep(outcome.repartition) ? outcome.repartition : undefined;
-    const child = replaced?.child ?? this.join[side];
+    const child = replaced ? withoutRepartition(this.join[side], replaced) : this.join[side];
     const key = JSON.stringify([
       side,
       shape.keys.map(keyOf),
@@ -425,4 +425,11 @@ class JoinPlanner {
       partitionsFilled(exchange).likely < FEWEST_FILLED * likelyOf(exchange.width.count);
     return [{ size: isSparse ? Infinity : size().likely, outcomes }];
   }
+}
+
+/** The renames above it stay, since the join's keys use their columns. */
+function withoutRepartition(side: Plan, repartition: PlanOf<"repartition">): Plan {
+  return side.kind === "project"
+    ? mapChildren(side, (child) => withoutRepartition(child, repartition))
+    : repartition.child;
 }
