@@ -73,14 +73,11 @@ export class Needs {
   ): void {
     const tallies = new Set<Tally>();
     for (const reason of reasons) {
-      const wanted =
-        (about === "query" && hiveTable(reason)) || wantedFor(reason, job, holders.get(keyOfReason(reason)));
+      const holder = holders.get(keyOfReason(reason));
+      const wanted = (about === "query" && hiveTable(reason)) || wantedFor(reason, job, holder);
       const { cause, origin } = reason;
       const own = cause?.kind === "value" ? cause.origin : cause?.kind === "parameter" ? origin : undefined;
-      const tally = this.tallyFor(
-        wanted,
-        holders.get(keyOfReason(reason))?.origin ?? own ?? originOfCall(site),
-      );
+      const tally = this.tallyFor(wanted, holder?.origin ?? own ?? originOfCall(site));
       if (!tally.reasons.has(wanted.subject)) tally.reasons.set(wanted.subject, reason);
       tallies.add(tally);
     }

@@ -226,8 +226,7 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
         : undefined,
     firstSetting: reusesPlan ? execution.query.firstSetting : undefined,
   });
-  execution.query.hasRun ||= reusesPlan;
-  if (reusesPlan) execution.query.firstSetting ??= session.setting;
+  if (reusesPlan) frame.escape();
   if (kind.kind === "foreach" && runtime.uncertainty === 0) execution.asRdd ??= dataset;
   state.readJobs = state.readJobs.filter((jobs) => !isOnLine(jobs));
   state.eagerActions = [];

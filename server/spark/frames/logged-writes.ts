@@ -99,8 +99,10 @@ export function commit(
     if (effect !== "rewrites") return withAdded(isWhole ? EMPTIED : earlier, output);
     return { ...earlier, kept: earlier.kept * (compacts?.share ?? 1) };
   };
-  if (root?.kind === "known") noteChanges(root.value, changed, call);
-  if (root?.kind === "known") refreshCaches(frame.session, root.value, call);
+  if (root?.kind === "known") {
+    noteChanges(root.value, changed, call);
+    refreshCaches(frame.session, root.value, call);
+  }
   if (root) state.noteOutput(root, written && { ...written, table: format }, call.origin());
 }
 

@@ -44,8 +44,7 @@ export interface SqlSession {
   readFiles(format: string, options: ReadonlyMap<string, string>, columns: readonly Field[]): Plan;
   /** SET, or RESET where there is no value. Without a key it resets all. */
   set(key: string | undefined, value: Maybe<string> | undefined): void;
-  /** Ends the caching of a plan. Absent where nothing is cached. */
-  /** With `doubt` the plan may stay cached. */
+  /** Ends the caching of a plan, or with `doubt` perhaps ends it. Absent where nothing is cached. */
   uncache?(plan: Plan, cascades: boolean, doubt?: Reason): void;
 }
 

@@ -61,6 +61,13 @@ export function isSameExpression(first: Expression, second: Expression): boolean
   return keyOf(first) === keyOf(second);
 }
 
+export function areSameExpressions(first: readonly Expression[], second: readonly Expression[]): boolean {
+  return (
+    first.length === second.length &&
+    first.every((each, index) => isSameExpression(each, second[index] ?? each))
+  );
+}
+
 export function includesExpression(expressions: readonly Expression[], wanted: Expression): boolean {
   return expressions.some((each) => isSameExpression(each, wanted));
 }

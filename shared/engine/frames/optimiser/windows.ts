@@ -1,6 +1,6 @@
 import { behaves, type SqlConf } from "../conf/settings";
-import { passed, type Expression } from "../logical/expression";
-import { includesExpression, isSameExpression, readsOnly } from "../logical/expression-walks";
+import { passed } from "../logical/expression";
+import { areSameExpressions, includesExpression, readsOnly } from "../logical/expression-walks";
 import { plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { expressionsOf } from "../logical/plan-walks";
 import { isDeterministic, up } from "./rule";
@@ -20,19 +20,13 @@ function withLower(node: Plan, conf: SqlConf, rewrite: (upper: Window, lower: Wi
   return both ? project(both, [...(between?.columns ?? lower.output.map(passed)), ...added]) : node;
 }
 
-function areSame(first: readonly Expression[], second: readonly Expression[]): boolean {
-  return (
-    first.length === second.length && first.every((key, index) => isSameExpression(key, second[index] ?? key))
-  );
-}
-
 export const CollapseWindow = up((node, optimiser) =>
   withLower(
     node,
     optimiser,
     (upper, lower) =>
-      areSame(upper.partitionBy, lower.partitionBy) &&
-      areSame(upper.orderBy, lower.orderBy) &&
+      areSameExpressions(upper.partitionBy, lower.partitionBy) &&
+      areSameExpressions(upper.orderBy, lower.orderBy) &&
       plan({ ...lower, columns: [...lower.columns, ...upper.columns] }),
   ),
 );

@@ -4,7 +4,7 @@ import { unknown } from "../../reason";
 import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
 import type { ExchangeShape } from "../exchanges/exchange";
 import { isApplied, isColumn, isPassed, TRUE, type Named } from "../logical/expression";
-import { hasRole, isSameExpression, unseen } from "../logical/expression-walks";
+import { areSameExpressions, hasRole, unseen } from "../logical/expression-walks";
 import {
   mayChangeNothing,
   renamedPartitioning,
@@ -147,11 +147,7 @@ function planShuffle(node: PlanOf<"repartition">, planner: Planner): Outcomes {
     shape.origin !== "rebalance" &&
     partitioning.kind === "hash" &&
     isSameWidth(partitioning.width, shape.width.count) &&
-    partitioning.keySets.some(
-      (keys) =>
-        keys.length === shape.keys.length &&
-        keys.every((key, index) => isSameExpression(key, shape.keys[index] ?? key)),
-    );
+    partitioning.keySets.some((keys) => areSameExpressions(keys, shape.keys));
   const candidates = input.all.flatMap((outcome) => {
     if (outcome.isEmpty && !node.isRoot && !node.isRequired) return outcome;
     const own = { ...shuffled(outcome), repartition: node };
