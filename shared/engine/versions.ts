@@ -105,6 +105,7 @@ const SINCE = {
   uniqueSidesAreDropped: "3.4",
   distinctIsDroppedFromSets: "3.2",
   distinctIsDroppedFromPicks: "3.3",
+  picksAreDeterministic: "3.3",
   distinctIsDroppedFromAliases: "3.4",
   unionsCombineThroughNoops: "3.2",
   branchesTakeConstants: "3.2",

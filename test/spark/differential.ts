@@ -14,6 +14,7 @@ const { values: options, positionals: caseFolders } = parseArgs({
     suite: { type: "string", default: "rdds,scans" },
     seed: { type: "string", default: "1" },
     jobs: { type: "string", default: "5" },
+    listed: { type: "boolean" },
     recorded: { type: "boolean" },
     verbose: { type: "boolean" },
   },
@@ -48,7 +49,8 @@ async function judgeSuite(version, { subject, folders, isWritten }) {
   for (const folder of folders) {
     const answers = recordedAnswers(folder, version);
     if (!answers) continue;
-    const verdicts = await judge(isWritten ? unpack(folder) : fs.realpathSync(folder), version, answers);
+    const whole = isWritten ? unpack(folder) : fs.realpathSync(folder);
+    const verdicts = await judge(whole, version, answers, options.listed);
     const result = { version, subject, folder, verdicts, refusals: answers.filter(({ refused }) => refused) };
     printFindings(result, options.verbose);
     results.push(result);

@@ -8,6 +8,7 @@ import { simulate } from "../../server/simulation/simulate";
 import { readRows } from "../../server/workspace/storage/data/rows/read-rows";
 import { formatAmount } from "../../shared/engine/format";
 import { folderWith, workspaceAt, writeFiles } from "./jobs";
+import { listed } from "./listed";
 
 /** An answer must not depend on how busy the machine is. */
 const PATIENT = {
@@ -43,7 +44,9 @@ export function readJson(file) {
  * Sets each of Spark's answers beside ours. A verdict is exact, range, unknown or wrong. `isNear` says that
  * an estimate is within a factor of two.
  */
-export async function judge(folder, sparkVersion, answers) {
+export async function judge(given, sparkVersion, answers, isListed = false) {
+  const isRemote = isListed || readJson(path.join(given, "case.json")).listed;
+  const folder = isRemote ? listed(given, jobIn(given)) : given;
   const workspace = await workspaceAt(folder, { sparkVersion });
   const job = path.join(folder, jobIn(folder));
   const { analysis } = workspace.predict(job).value;

@@ -8,7 +8,6 @@ import {
   constant,
   openReason,
   passed,
-  restAttribute,
   unknownConstant,
 } from "../../../shared/engine/frames/logical/expression";
 import { opaque, unseen } from "../../../shared/engine/frames/logical/expression-walks";
@@ -94,7 +93,7 @@ export function missingValues(self: FrameValue): Value {
       filled.output.map((each) =>
         each.rest
           ? {
-              attribute: restAttribute(each.rest.reason),
+              attribute: each,
               value: { ...unseen([each], each.rest.reason), name: "names" },
             }
           : passed(each),

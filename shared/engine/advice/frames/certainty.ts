@@ -1,6 +1,6 @@
 import type { SqlConf } from "../../frames/conf/settings";
-import { isApplied, isColumn, type Expression } from "../../frames/logical/expression";
-import { conjunctsOf, partsOf } from "../../frames/logical/expression-walks";
+import { isApplied } from "../../frames/logical/expression";
+import { columnsIn, conjunctsOf } from "../../frames/logical/expression-walks";
 import type { Plan } from "../../frames/logical/plan";
 import { nodesOf } from "../../frames/logical/plan-walks";
 import { estimateOf } from "../../frames/statistics/estimates";
@@ -15,10 +15,7 @@ export function restsOnGuesses(root: Plan, conf: SqlConf): boolean {
     const deciding =
       node.kind === "aggregate"
         ? node.keys
-        : partsOf(
-            conjunctsOf(node.condition).filter((each) => !isApplied(each, "isnotnull")),
-            (part): part is Expression => isColumn(part),
-          );
+        : columnsIn(conjunctsOf(node.condition).filter((each) => !isApplied(each, "isnotnull")));
     return deciding.some((each) => isGuessed(each, estimateOf(node.child, conf)));
   });
 }

@@ -10,7 +10,7 @@ import { newId } from "../values/identities";
 import { arithmeticType, castInto, commonType, comparisonType } from "./coercion";
 import { structOf, withField } from "../logical/structs";
 
-const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "div", "pmod"]);
+export const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "div", "pmod"]);
 
 type Rewrite = (
   args: readonly Expression[],
@@ -164,7 +164,7 @@ export function nameOf(value: Expression): string {
   return isPlain ? `${value.name}(${names.join(", ")})` : "";
 }
 
-function coerce(
+export function coerce(
   name: string,
   args: readonly Expression[],
   conf: SqlConf,

@@ -62,6 +62,8 @@ export interface Scope {
   readonly aggregated?: Scope;
   /** The aliases of the select list, which GROUP BY and later columns may use. */
   readonly aliases?: readonly Named[];
+  /** The step accepts a name that no column has, so it shows nothing about an open schema. */
+  readonly mayBeAbsent?: boolean;
 }
 
 export function columnNamed(...path: string[]): Column {

@@ -18,16 +18,16 @@ import {
   hasUnseen,
   includesExpression,
   inlining,
-  isSameExpression,
   opaque,
   unseen,
 } from "../logical/expression-walks";
-import { plan, project, type Plan } from "../logical/plan";
+import { dropping, isOpenColumn, isRest, lacking, mayHold } from "../logical/open-columns";
+import { isNoopProject, type Plan, plan, project } from "../logical/plan";
 import { isNumber, TYPES } from "../values/data-types";
 import { nameOf } from "./applications";
 import { castInto, commonType } from "./coercion";
 import { aliased, resolved, type Column } from "./column";
-import { findName, isNamed, resolveAll } from "./resolve";
+import { findName, isNamed, resolve, resolveAll } from "./resolve";
 import { throughObjects } from "./rows";
 import { scopeOf, select, type Surroundings } from "./select";
 
@@ -43,9 +43,10 @@ export function withColumns(
     columns.find(([own]) => isNamed(name, own, around.conf));
   const present = input.output.map((attribute) => replacement(attribute) ?? attribute);
   const list = [...present, ...columns.filter((column) => !present.includes(column))];
+  const names = columns.map(([name]) => name);
   return select(
     input,
-    list.map((each) => ("kind" in each ? resolved(each) : aliased(each[1], each[0]))),
+    list.map((each) => ("kind" in each ? resolved(lacking(each, names)) : aliased(each[1], each[0]))),
     around,
   );
 }
@@ -57,10 +58,16 @@ export function renameColumn(input: Plan, from: string, to: string, around: Surr
       input,
       input.output.map((each) => (isOld(each) ? named(to, each) : passed(each))),
     );
-  const hidden = input.output.some(({ name }) => isNamed(name, to, around.conf))
-    ? undefined
-    : findName([from], scopeOf(input, around));
-  return hidden ? project(input, [...input.output.map(passed), named(to, hidden)]) : input;
+  const isTaken = (each: Attribute): boolean =>
+    isRest(each)
+      ? each.rest.seen.has(to.toLowerCase()) && mayHold(each, to)
+      : isNamed(each.name, to, around.conf);
+  const hidden =
+    from.toLowerCase() !== to.toLowerCase() && input.output.some(isTaken)
+      ? undefined
+      : findName([from], { ...scopeOf(input, around), mayBeAbsent: true });
+  const others = input.output.map((each) => passed(lacking(each, [from, to])));
+  return hidden ? project(input, [...others, named(to, hidden)]) : input;
 }
 
 /** `toDF`, and the column list of an alias. */
@@ -80,18 +87,22 @@ export function nameColumns(input: Plan, names: readonly string[]): Plan {
 }
 
 export function dropColumns(input: Plan, columns: readonly Column[], around: Surroundings): Plan {
-  const dropped = (attribute: Attribute, column: Column): boolean =>
-    column.kind === "resolved"
-      ? isSameExpression(column.expression, attribute)
-      : column.kind === "name" &&
-        (column.path.length === 1
-          ? isNamed(attribute.name, column.path.join(), around.conf)
-          : findName(column.path, scopeOf(input, around)) === attribute);
+  const scope = { ...scopeOf(input, around), mayBeAbsent: true };
+  // A bare name drops every column that has it, and anything else the one that it means.
+  const names = columns.flatMap((each) => (each.kind === "name" && each.path.length === 1 ? each.path : []));
+  const meant = columns.flatMap((each) =>
+    each.kind === "resolved"
+      ? resolve(each, scope)
+      : (each.kind === "name" && each.path.length > 1 && findName(each.path, scope)) || [],
+  );
+  const namesIn = ({ id }: Attribute): string[] =>
+    meant.flatMap((each) => (isOpenColumn(each) && each.args[0].id === id ? each.detail : []));
   const kept = input.output
-    .filter((attribute) => !columns.some((column) => dropped(attribute, column)))
-    .map(passed);
+    .filter((each) => each.rest || !names.some((name) => isNamed(each.name, name, around.conf)))
+    .filter((each) => !includesExpression(meant, each))
+    .map((each) => passed(each.rest ? dropping(each, [...names, ...namesIn(each)]) : each));
   const reason = columns.find((column) => column.kind === "unknown")?.reason;
-  if (!reason) return kept.length === input.output.length ? input : project(input, kept);
+  if (!reason) return isNoopProject(project(input, kept)) ? input : project(input, kept);
   const others = openReason(input.output)
     ? []
     : [{ attribute: restAttribute(reason), value: unknownConstant(TYPES.unknown, reason) }];

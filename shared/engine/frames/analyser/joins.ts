@@ -17,19 +17,21 @@ import {
   isSameExpression,
   partsOf,
   readsAny,
+  readsOnly,
   renaming,
   replacing,
   unseen,
   withArgs,
 } from "../logical/expression-walks";
 import { joinKeysOf } from "../logical/join-keys";
+import { lacking } from "../logical/open-columns";
 import { plan, project, withOutput, type JoinType, type Plan, type PlanOf } from "../logical/plan";
 import { fieldOf, structOf } from "../logical/structs";
-import { applyFunction } from "./applications";
+import { applyFunction, nameOf } from "./applications";
 import { columnNamed, type Column } from "./column";
 import { withNullabilityIn } from "./nullability";
-import { isNamed, resolve, resolveAll } from "./resolve";
-import { scopeOf, type Surroundings } from "./select";
+import { findName, isNamed, resolve, resolveAll } from "./resolve";
+import { scopeOf, selected, type Surroundings } from "./select";
 
 /** What a join matches its rows by. NATURAL is USING the names that both sides have. */
 export type JoinCondition =
@@ -73,9 +75,11 @@ export function joined(
   // `a("k") === b("k")`, where both come from one DataFrame, means a column of each side.
   const untangle = replacing((part) => {
     const [first, second] = isApplied(part, "=") || isApplied(part, "<=>") ? part.args : [];
-    return first && second && isColumn(first) && isSameExpression(first, second)
+    if (!first || !second || !isColumn(first) || !isSameExpression(first, second)) return undefined;
+    const own = (side: Plan): Expression | undefined => findName([nameOf(first)], scopeOf(side, around));
+    return readsAny(second, written.output) && readsAny(first, left.output)
       ? withArgs(part, [first, renewed(second)])
-      : undefined;
+      : withArgs(part, [own(left) ?? first, own(right) ?? second]);
   });
   const condition = by ? untangle(resolve(by.on, scope)) : TRUE;
   const [doubt] = partsOf([condition], (part) => hasRole(part, "unseen")).filter(
@@ -88,9 +92,16 @@ export function joined(
   const join = plan({ kind: "join", type, left, right, condition });
   const reason =
     doubt?.reason ??
+    (around.next || readsOnly(condition, scope.attributes) ? undefined : FOREIGN_COLUMN) ??
     (open?.kind === "literal" && joinKeysOf(join).left.length === 0 ? open.reason : undefined);
   return reason ? giveUp(reason) : join;
 }
+
+const FOREIGN_COLUMN: Reason = {
+  text: "The condition has a column of an earlier DataFrame, and which side of the join has kept it is not known",
+  label: "columns not known",
+  remedy: "Take the column from the DataFrame that is joined",
+};
 
 const SHAPE_NOT_KNOWN: Reason = {
   text: "Whether a side of joinWith is a struct, and of which fields, is not known",
@@ -167,8 +178,10 @@ function joinedUsing(
     const both = pairAt(index).map((key) => withNullabilityIn(key, { attributes: join.output }));
     const key =
       (type === "full" ? applyFunction("coalesce", both, conf) : both[Number(type === "right")]) ?? TRUE;
-    return key.kind === "attribute" ? passed(key) : named(name, key);
+    return isColumn(key) ? selected(key, name) : named(name, key);
   });
-  const others = join.output.filter((each) => !includesExpression([...lefts, ...rights], each));
+  const others = join.output
+    .filter((each) => !includesExpression([...lefts, ...rights], each))
+    .map((each) => lacking(each, names));
   return plan({ kind: "project", child: join, columns: [...keys, ...others.map(passed)], hides: true });
 }

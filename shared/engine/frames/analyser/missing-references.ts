@@ -1,9 +1,10 @@
 import { giveUp } from "../../reason";
-import { named, passed, type Attribute, type Expression, type Named } from "../logical/expression";
+import { type Expression, isColumn, named, type Named, passed } from "../logical/expression";
 import {
   hasRole,
   hasWindow,
   includesExpression,
+  inlining,
   isOfSubquery,
   isSameExpression,
   keyOf,
@@ -11,11 +12,12 @@ import {
   readsOnly,
   replacing,
 } from "../logical/expression-walks";
+import { isRest } from "../logical/open-columns";
 import { plan, project, type Plan, type PlanOf, type UnaryStep } from "../logical/plan";
 import { mapChildren } from "../logical/plan-walks";
 import type { Column, Scope } from "./column";
 import { resolveAll } from "./resolve";
-import { scopeOf, type Surroundings } from "./select";
+import { scopeOf, selected, type Surroundings } from "./select";
 
 /**
  * `ResolveMissingReferences`: a filter, a sort or a repartition may name a column that an earlier step dropped,
@@ -26,13 +28,13 @@ export function withReferences(
   columns: readonly Column[],
   around: Surroundings,
   build: (child: Plan, expressions: Expression[]) => Plan,
-  preferred: readonly Attribute[] = [],
+  preferred: readonly Named[] = [],
 ): Plan {
   const grouped = aggregateUnder(input);
   const own = scopeDownFrom(input, around);
   const scope = {
     ...own,
-    attributes: [...preferred, ...own.attributes],
+    attributes: [...preferred.map(({ attribute }) => attribute), ...own.attributes],
     aggregated: grouped && scopeOf(grouped.child, around),
   };
   const added = new Map<number, Named>();
@@ -42,7 +44,7 @@ export function withReferences(
     ((part.kind === "attribute" || includesExpression(grouped?.keys ?? [], part)) &&
       !readsOnly(part, input.output) &&
       isInside(part));
-  const written = resolveAll(columns, scope);
+  const written = resolveAll(columns, scope).map(inlining(preferred));
   const rewrite = replacing((part) => {
     if (isOfSubquery(part, written)) return part;
     if (!isMissing(part)) return undefined;
@@ -61,12 +63,12 @@ export function withReferences(
 }
 
 /** The grouping keys under a plan that are plain columns, and that it does not hand on. */
-export function shadowedKeys(input: Plan): Attribute[] {
+export function shadowedKeys(input: Plan): Named[] {
   const { keys = [], sets } = aggregateUnder(input) ?? {};
   return keys
-    .filter((key) => key.kind === "attribute")
-    .filter((key) => !key.rest && !readsAny(key, input.output))
-    .map((key) => (sets ? { ...key, nullable: true } : key));
+    .filter((key) => isColumn(key) && !isRest(key))
+    .map((key) => selected(sets ? { ...key, nullable: true } : key))
+    .filter(({ attribute }) => !readsAny(attribute, input.output));
 }
 
 function isOuter(part: Expression, scope: Scope | undefined): boolean {

@@ -1,8 +1,9 @@
 import { attempt, giveUp, type Reason } from "../../reason";
 import { behaves, SQL_KEYS, valueOf, type SqlConf } from "../conf/settings";
 import { constant, isApplied, TRUE, type Attribute, type Expression } from "../logical/expression";
-import { aggregateOf, hasRole, opaque, unseen } from "../logical/expression-walks";
+import { aggregateOf, hasRole, keyOf, opaque, unseen, withArgs } from "../logical/expression-walks";
 import { functionInfo } from "../logical/functions";
+import { dropping, isOpenColumn, isRest, mayHold } from "../logical/open-columns";
 import { unknownPlan, type Plan } from "../logical/plan";
 import { detailOfFrame } from "../logical/window-frame";
 import { TYPES } from "../values/data-types";
@@ -19,7 +20,7 @@ export function resolve(column: Column, scope: Scope): Expression {
     case "name":
       return resolveName(column.path, scope);
     case "resolved":
-      return withNullabilityIn(column.expression, scope);
+      return withNullabilityIn(asHandedOn(column.expression, scope), scope);
     case "alias":
       return resolve(column.child, scope);
     case "cast":
@@ -35,6 +36,22 @@ export function resolve(column: Column, scope: Scope): Expression {
     case "unknown":
       return { ...unseen(scope.attributes, column.reason), name: column.of };
   }
+}
+
+/** A column that was taken from an earlier DataFrame's open schema, which a later step may have selected. */
+function asHandedOn(expression: Expression, scope: Scope): Expression {
+  if (expression.kind !== "application") return expression;
+  if (!isOpenColumn(expression))
+    return withArgs(
+      expression,
+      expression.args.map((arg) => asHandedOn(arg, scope)),
+    );
+  const found = scope.attributes.find((each) =>
+    isRest(each)
+      ? each.id === expression.args[0].id && mayHold(each, expression.detail)
+      : each.id === keyOf(expression),
+  );
+  return found && !found.rest ? found : expression;
 }
 
 /** With each star spread out. */
@@ -59,7 +76,9 @@ export function expandStar({ path, except = [], of }: Column & { kind: "star" },
     of?.map((each) => withNullabilityIn(each, scope) as Attribute) ??
     scope.attributes.filter((each) => qualifier === undefined || each.qualifier === qualifier);
   if (all.length > 0 || !path)
-    return all.filter(({ name }) => !except.some((each) => isNamed(name, each, scope.conf)));
+    return all
+      .filter(({ name }) => !except.some((each) => isNamed(name, each, scope.conf)))
+      .map((each) => dropping(each, except));
   const owner = resolveName(path, scope);
   if (owner.type.kind === "struct") return owner.type.fields.map(({ name }) => fieldOf(owner, name));
   return [
@@ -147,17 +166,19 @@ function findAlias(
 
 /** Where two open schemas could hold it, the optimiser tries each. `mustBeSeen` lets a known column further down win. */
 function findInRest(path: readonly string[], scope: Scope, mustBeSeen: boolean): Expression | undefined {
-  const rests = scope.attributes.filter(({ rest }) => rest);
+  const rests = scope.attributes.filter(isRest);
   const qualified =
     path.length > 1 ? rests.filter(({ qualifier }) => qualifier === path[0]?.toLowerCase()) : [];
   const isForeign = path.length > 1 && qualified.length === 0 && hasQualifier(path[0] ?? "", scope);
   const [name = "", ...fields] = qualified.length > 0 ? path.slice(1) : path;
-  const candidates = isForeign ? [] : qualified.length > 0 ? qualified : rests;
-  const seen = candidates.find(({ rest }) => rest?.seen.has(name.toLowerCase()));
+  const candidates = (isForeign ? [] : qualified.length > 0 ? qualified : rests).filter((each) =>
+    mayHold(each, name),
+  );
+  const seen = candidates.find(({ rest }) => rest.seen.has(name.toLowerCase()));
   const owners = seen ? [seen] : mustBeSeen || findAlias(path, scope) ? [] : candidates;
   const [only] = owners;
   if (!only) return undefined;
-  if (owners.length === 1) only.rest?.seen.add(name.toLowerCase());
+  if (owners.length === 1 && !scope.mayBeAbsent) only.rest.seen.add(name.toLowerCase());
   const options = owners.map((owner) => fieldOf(owner, name));
   return fields.reduce(
     fieldOf,

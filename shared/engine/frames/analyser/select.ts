@@ -32,6 +32,7 @@ import {
   replacing,
   withArgs,
 } from "../logical/expression-walks";
+import { isOpenColumn } from "../logical/open-columns";
 import { plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { mayBeRequired } from "../logical/required-values";
 import { TYPES } from "../values/data-types";
@@ -89,15 +90,15 @@ export function select(
   const aggregates = aggregatesIn(values);
   const base = (own: readonly Named[]): Plan =>
     keys || aggregates.length > 0 ? aggregate(child, keys ?? [], own, grouping?.sets) : project(child, own);
-  const selected = values.some(hasWindow)
+  const listed = values.some(hasWindow)
     ? withWindows(columns, [...aggregates, ...(keys ?? [])], base)
     : base(columns);
   const [doubt] = partsOf(values.filter(hasUnseen), (part) => hasRole(part, "unseen")).filter(
     ({ name }) => name !== "names" && (!keys || name === "anything"),
   );
   return doubt?.reason
-    ? plan({ kind: "unseen", effect: "selects", reason: doubt.reason, child: selected })
-    : selected;
+    ? plan({ kind: "unseen", effect: "selects", reason: doubt.reason, child: listed })
+    : listed;
 }
 
 /** A LATERAL VIEW, or a generator in FROM. */
@@ -118,9 +119,18 @@ export function generate(
   return plan({ kind: "generate", child: input, generator: { ...value, role: "generator" }, generated });
 }
 
+/** A column that is handed on as it is. One of an open schema has the same id wherever it is selected, as in Spark. */
+export function selected(value: Expression, name = nameOf(value)): Named {
+  if (value.kind === "attribute") return passed(value);
+  return {
+    attribute: { kind: "attribute", id: keyOf(value), name, type: value.type, nullable: true },
+    value,
+  };
+}
+
 function namedColumn(value: Expression, alias: string | undefined, column: Column): Named {
   if (alias !== undefined) return named(alias, value);
-  if (value.kind === "attribute") return passed(value);
+  if (isColumn(value)) return selected(value, column.kind === "name" ? column.path.at(-1) : undefined);
   if (hasRole(value, "unseen") && value.name !== "function" && value.reason)
     return { attribute: restAttribute(value.reason), value };
   if (column.kind === "name") return named(column.path.at(-1) ?? "", value);
@@ -217,9 +227,9 @@ function withWindows(
   const extracted = new Map<number, Named>();
   function extract(value: Expression): Expression {
     if (referencesOf(value).size === 0 && !hasAnyAggregate(value)) return value;
-    const column =
-      extracted.get(keyOf(value)) ??
-      (value.kind === "attribute" ? passed(value) : named(isColumn(value) ? nameOf(value) : "", value));
+    // The rest goes on, and with it how the rows are spread by its columns.
+    if (isOpenColumn(value) && grouped.length === 0) return withArgs(value, value.args.map(extract));
+    const column = extracted.get(keyOf(value)) ?? (isColumn(value) ? selected(value) : named("", value));
     extracted.set(keyOf(value), column);
     return column.attribute;
   }

@@ -2,18 +2,23 @@ import { plural } from "../../format";
 import { giveUp, type Reason } from "../../reason";
 import type { SqlConf } from "../conf/settings";
 import {
+  type Attribute,
   constant,
   isPassed,
   named,
+  type Named,
   openReason,
   passed,
+  type Rest,
   restAttribute,
   TRUE,
-  type Attribute,
 } from "../logical/expression";
-import { unseen } from "../logical/expression-walks";
-import { plan, project, unknownPlan, withOutput, type Plan } from "../logical/plan";
-import { isSameType } from "../values/data-types";
+import { opaque, unseen } from "../logical/expression-walks";
+import { isRest, lacking } from "../logical/open-columns";
+import { isNoopProject, plan, type Plan, project, unknownPlan, withOutput } from "../logical/plan";
+import { orAbsent, PADDED } from "../logical/structs";
+import { isNumber, isSameType, TYPES } from "../values/data-types";
+import { explicitCast } from "./applications";
 import { castInto, commonType } from "./coercion";
 import { reshaped } from "./columns";
 import { apartFrom } from "./joins";
@@ -23,7 +28,7 @@ import { where } from "./rows";
 import { scopeOf, type Surroundings } from "./select";
 
 export function unionOf(first: Plan, second: Plan, conf: SqlConf): Plan {
-  const [left, right] = aligned(first, second, conf);
+  const [left, right] = aligned(first, second, conf, true);
   // Flat at once, as a Dataset makes it, so that a long chain of unions stays cheap.
   return plan({ kind: "union", children: left.kind === "union" ? [...left.children, right] : [left, right] });
 }
@@ -31,24 +36,33 @@ export function unionOf(first: Plan, second: Plan, conf: SqlConf): Plan {
 export function unionByName(first: Plan, second: Plan, allowsMissing: boolean, conf: SqlConf): Plan {
   const isIn = ({ output }: Plan, { name }: Attribute): boolean =>
     output.some((each) => isNamed(each.name, name, conf));
-  const extra = allowsMissing ? second.output.filter((each) => !isIn(first, each)) : [];
-  const left =
-    extra.length > 0
-      ? project(first, [
-          ...first.output.map(passed),
-          ...extra.map(({ name, type }) => named(name, constant(null, type))),
-        ])
-      : first;
-  const columns = left.output.map(({ name, type, rest }) => {
-    if (rest)
-      return named(
-        name,
-        second.output.find((each) => each.rest) ?? { ...unseen(second.output, rest.reason), name: "names" },
-      );
-    const found = findName([name], scopeOf(second, { conf }));
-    return found?.kind === "attribute" ? passed(found) : named(name, found ?? constant(null, type));
+  // An open side has the columns that only the other shows, unless they may be missing.
+  const extra =
+    allowsMissing || openReason(first.output) ? second.output.filter((each) => !isIn(first, each)) : [];
+  const output = [...first.output, ...extra];
+  const names = output.flatMap(({ name, rest }) => (rest ? [] : name));
+  const [left = first, right = second] = [first, second].map((side) => {
+    const scope = { ...scopeOf(side, { conf }), mayBeAbsent: allowsMissing };
+    const columns = output.map((wanted) => {
+      const { name, type, rest } = wanted;
+      if (rest) return restOf(side, wanted, names, allowsMissing);
+      const found = side.output.includes(wanted) ? wanted : findName([name], scope);
+      if (found?.kind === "attribute") return passed(found);
+      return named(name, found ? (allowsMissing ? orAbsent(found) : found) : constant(null, type));
+    });
+    const listed = project(side, columns);
+    return side === first && isNoopProject(listed) ? side : listed;
   });
-  return unionOf(left, project(second, columns), conf);
+  return unionOf(left, right, conf);
+}
+
+/** A side's columns besides the named ones, in the place of `wanted`. */
+function restOf(side: Plan, wanted: Attribute, names: readonly string[], allowsMissing: boolean): Named {
+  const rests = side.output.filter(isRest);
+  const own = rests.find(({ id }) => id === wanted.id) ?? rests[0];
+  if (own && !allowsMissing) return passed(lacking(own, names));
+  const attribute = lacking(restAttribute((wanted.rest as Rest).reason), names);
+  return { attribute, value: own ? opaque(PADDED, [own]) : constant(null, TYPES.unknown) };
 }
 
 export function setOperation(
@@ -101,7 +115,7 @@ function haveSameNames({ output }: Plan, other: Plan): boolean {
 }
 
 /** `WidenSetOperationTypes`. With an open schema, columns line up only where the known ones are called alike. */
-function aligned(first: Plan, second: Plan, conf: SqlConf): [Plan, Plan] {
+function aligned(first: Plan, second: Plan, conf: SqlConf, isUnion = false): [Plan, Plan] {
   const open = openReason([...first.output, ...second.output]);
   if (open && !haveSameNames(first, second))
     return [
@@ -120,13 +134,21 @@ function aligned(first: Plan, second: Plan, conf: SqlConf): [Plan, Plan] {
     commonType([type, second.output[index]?.type ?? type], conf),
   );
   const widen = (side: Plan): Plan => {
-    const values = side.output.map((attribute, index) => castInto(attribute, types[index] ?? attribute.type));
+    const values = side.output.map((attribute, index) =>
+      isUnion && mayWiden(attribute, (side === first ? second : first).output[index])
+        ? explicitCast(attribute, TYPES.unknown)
+        : castInto(attribute, types[index] ?? attribute.type),
+    );
     const columns = side.output.map((attribute, index) =>
       values[index] === attribute ? passed(attribute) : named(attribute.name, values[index] ?? attribute),
     );
     return columns.every(isPassed) ? side : project(side, columns);
   };
   return [widen(first), widen(second)];
+}
+
+function mayWiden({ type }: Attribute, other: Attribute | undefined): boolean {
+  return type.kind === "unknown" && other !== undefined && isNumber(other.type);
 }
 
 /** What a loop of unknown length makes of `before`, where one round gives `after`. Steps on columns and filters keep the partitions. */

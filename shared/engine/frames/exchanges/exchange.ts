@@ -4,19 +4,10 @@ import { amount, exactly, times, type Amount } from "../../data/amount";
 import type { DataType } from "../../data/types";
 import { formatAmount } from "../../format";
 import { unknown, type Reason } from "../../reason";
-import { behaves, SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
-import {
-  isColumn,
-  newAttribute,
-  passed,
-  sortKey,
-  type Application,
-  type Expression,
-  type Named,
-} from "../logical/expression";
-import { keyOf, partsOf } from "../logical/expression-walks";
-import { isNoopProject, project, type Plan } from "../logical/plan";
-import { canonicalOf } from "../logical/plan-walks";
+import { SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
+import { type Application, type Expression, sortKey } from "../logical/expression";
+import { columnsIn } from "../logical/expression-walks";
+import { type Plan } from "../logical/plan";
 import { columnOf, distinctOf } from "../statistics/column-estimates";
 import {
   assumedColumn,
@@ -38,6 +29,7 @@ import { TYPES } from "../values/data-types";
 import { hashPartition } from "../values/hashing";
 import { hashOf, lastingId } from "../values/identities";
 import { lazy } from "../values/memoised";
+import { keyOfSending } from "./reuse";
 
 /** A `ShuffleExchangeExec`. */
 export interface Exchange {
@@ -86,35 +78,12 @@ export type ExchangeShape = Pick<
   "by" | "keys" | "width" | "origin" | "advisoryBytes" | "combining"
 >;
 
-/** `RemoveRedundantProjects` may drop a step that only reorders a scan's columns, so that two exchanges become one. */
-function inSourceOrder(node: Plan): Plan {
-  const [scan, columns] =
-    node.kind === "project" ? [node.child, node.columns] : [node, node.output.map(passed)];
-  const isPlain = columns.every(
-    ({ attribute, value }) => value.kind === "attribute" && value.name === attribute.name,
-  );
-  if (!isPlain || (scan.kind === "filter" ? scan.child : scan).kind !== "relation") return node;
-  const positions = new Map(scan.output.map((attribute, index) => [keyOf(attribute), index]));
-  const positionOf = ({ value }: Named): number => positions.get(keyOf(value)) ?? 0;
-  const sorted = project(
-    scan,
-    columns
-      .toSorted((first, second) => positionOf(first) - positionOf(second))
-      .map(({ attribute, value }) => ({ attribute: { ...attribute, isCopy: true }, value })),
-  );
-  return isNoopProject(sorted) ? scan : sorted;
-}
-
 export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, conf: SqlConf): Exchange {
   const { by, keys, width, origin, combining } = shape;
-  const sent = withKeys(behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child, [
-    ...keys,
-    ...(combining?.keys ?? []),
-    ...(combining?.aggregates ?? []),
-  ]);
+  const used = [...keys, ...(combining?.keys ?? []), ...(combining?.aggregates ?? [])];
   const unique = valueOf(conf, SQL_KEYS.reuseExchanges) === false ? lastingId() : 0;
   const key = hashOf([
-    canonicalOf(sent),
+    keyOfSending(child, used, conf),
     by,
     keys.length,
     formatAmount(width.count),
@@ -136,16 +105,6 @@ export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, co
     input,
     payload: lazy(() => payloadOf(input(), mappers, shape, conf)),
   };
-}
-
-const UNNAMED = newAttribute("", TYPES.unknown);
-
-/** A plan whose `canonicalOf` is equal where the same rows are sent by the same keys. */
-export function withKeys(child: Plan, keys: readonly Expression[]): Plan {
-  return project(
-    child,
-    keys.map((value) => ({ attribute: UNNAMED, value })),
-  );
 }
 
 /** `MapStatus` keeps each block's size as a power of 1.1, rounded up. */
@@ -327,7 +286,7 @@ export function describeKeys({ by, keys }: Pick<Exchange, "by" | "keys">): strin
   const names = [
     ...new Set(
       keys
-        .flatMap((key) => partsOf([key], (part): part is Expression => isColumn(part)))
+        .flatMap((key) => columnsIn([key]))
         .map((each) =>
           each.kind === "application" ? each.detail : each.kind === "attribute" ? each.name : "",
         )

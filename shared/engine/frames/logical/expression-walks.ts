@@ -3,17 +3,19 @@ import { typeName, TYPES } from "../values/data-types";
 import { hashOf, newId } from "../values/identities";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import {
-  argsOf,
-  isApplied,
-  isConstant,
-  isPassed,
-  TRUE,
   type Application,
+  argsOf,
   type Attribute,
   type Expression,
+  isApplied,
+  isColumn,
+  isConstant,
+  isPassed,
   type Named,
   type Role,
+  TRUE,
 } from "./expression";
+import { isOpenColumn, neededByBoth, prunedTo } from "./open-columns";
 
 const COMMUTATIVE = new Set(["=", "<=>", "and", "or", "+", "*", "&", "|", "^", "greatest", "least"]);
 const AS_LESS: Readonly<Record<string, string>> = { ">": "<", ">=": "<=" };
@@ -76,10 +78,12 @@ export function uniqueExpressions<T extends Expression>(expressions: readonly T[
   return [...new Map(expressions.map((each) => [keyOf(each), each])).values()];
 }
 
-/** The columns that it reads, by id. */
+/** The columns that it reads, by id. The rest of an open schema is pruned to those that it names. */
 export const referencesOf: (expression: Expression) => ReadonlyMap<number, Attribute> = memoised(
   (expression) => {
     if (expression.kind === "attribute") return new Map([[expression.id, expression]]);
+    if (isOpenColumn(expression))
+      return referencesOf(prunedTo(expression.args[0], { only: [expression.detail], dropped: [] }));
     const references = referencesIn(argsOf(expression));
     if (expression.kind === "subquery") for (const { id } of expression.plan.output) references.delete(id);
     return references;
@@ -88,10 +92,14 @@ export const referencesOf: (expression: Expression) => ReadonlyMap<number, Attri
 
 export function referencesIn(expressions: readonly Expression[]): Map<number, Attribute> {
   const references = new Map<number, Attribute>();
+  const add = (attribute: Attribute): unknown =>
+    references.set(
+      attribute.id,
+      attribute.rest ? neededByBoth(references.get(attribute.id), attribute) : attribute,
+    );
   for (const each of expressions) {
-    if (each.kind === "attribute") references.set(each.id, each);
-    else if (each.kind !== "literal")
-      referencesOf(each).forEach((attribute, id) => references.set(id, attribute));
+    if (each.kind === "attribute") add(each);
+    else if (each.kind !== "literal") referencesOf(each).forEach(add);
   }
   return references;
 }
@@ -139,6 +147,11 @@ export function partsOf<T extends Expression>(
   return uniqueExpressions(found);
 }
 
+/** The attributes and the columns of open schemas that they read. */
+export function columnsIn(expressions: readonly Expression[]): Expression[] {
+  return partsOf(expressions, (part): part is Expression => isColumn(part));
+}
+
 export function withArgs(expression: Expression, args: readonly Expression[]): Expression {
   if (!("args" in expression) || args.every((arg, index) => arg === expression.args[index]))
     return expression;
@@ -169,7 +182,11 @@ export function inlining(columns: readonly Named[]): (expression: Expression) =>
   const values = new Map(
     columns.filter((column) => !isPassed(column)).map(({ attribute, value }) => [attribute.id, value]),
   );
-  return replacing((part) => (part.kind === "attribute" ? values.get(part.id) : undefined));
+  return replacing((part) => {
+    const value = part.kind === "attribute" ? values.get(part.id) : undefined;
+    // To Spark a column of an open schema is the attribute itself, with all that is known of that.
+    return value && !part.nullable && isOpenColumn(value) ? { ...value, nullable: false } : value;
+  });
 }
 
 /** Puts each attribute of `to` in the place of the one at its position in `from`. */

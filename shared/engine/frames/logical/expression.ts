@@ -2,6 +2,7 @@ import type { DataType, Datum, Scalar, Schema } from "../../data/types";
 import type { Reason } from "../../reason";
 import { TYPES } from "../values/data-types";
 import { newId } from "../values/identities";
+import { isOpenColumn } from "./open-columns";
 import type { JoinHint, Plan } from "./plan";
 
 /** An expression whose columns and types are settled. Equal parts may be shared, so every walk is memoised. */
@@ -31,6 +32,12 @@ export interface Rest {
   readonly reason: Reason;
   /** Names, in lower case, that the job has shown to be among them. */
   readonly seen: Set<string>;
+  /** Those that a step has dropped, renamed or replaced. */
+  readonly lacks: readonly string[];
+  /** Those of them that it has dropped, which earlier steps need not read. */
+  readonly dropped: readonly string[];
+  /** Once it is pruned: those that are left, sorted. */
+  readonly only?: readonly string[];
 }
 
 export interface Literal extends Typed {
@@ -54,7 +61,7 @@ export interface Application extends Typed {
   readonly detail?: string;
   /** See `OwnFunction`. */
   readonly isInWorker?: boolean;
-  /** For the role "unseen". */
+  /** For the role "unseen", and for an `either` that is no choice of sides. */
   readonly reason?: Reason;
 }
 
@@ -88,7 +95,7 @@ export function copyOf(attribute: Attribute): Attribute {
 }
 
 export function restAttribute(reason: Reason): Attribute {
-  return { ...newAttribute("", TYPES.unknown), rest: { reason, seen: new Set() } };
+  return { ...newAttribute("", TYPES.unknown), rest: { reason, seen: new Set(), lacks: [], dropped: [] } };
 }
 
 export function attributesOf({ fields, open }: Schema): Attribute[] {
@@ -149,11 +156,7 @@ export function sortKey(order: Expression): Expression {
 
 /** An attribute, or a column among those of an open schema. */
 export function isColumn(expression: Expression): boolean {
-  return (
-    expression.kind === "attribute" ||
-    (isApplied(expression, "field") &&
-      expression.args.every((owner) => owner.kind === "attribute" && owner.rest))
-  );
+  return expression.kind === "attribute" || isOpenColumn(expression);
 }
 
 /** The columns of the user's objects, among which a primitive cannot be null. */

@@ -2,7 +2,8 @@ import type { Count } from "../../count";
 import { append } from "../../maps";
 import { memoisedBriefly } from "../values/memoised";
 import { argsOf, isApplied, isPassed, type Expression, type Named } from "./expression";
-import { keyOf, opaque, readsOnly, withArgs } from "./expression-walks";
+import { includesExpression, keyOf, opaque, readsOnly, withArgs } from "./expression-walks";
+import { isOpenColumn, isRest, lostNames, mayHold } from "./open-columns";
 import { fieldOf } from "./structs";
 
 /** How a step's rows are spread. "vague" may or may not spare a later step its shuffle. */
@@ -15,6 +16,17 @@ export type Partitioning =
 type KeySets = readonly (readonly Expression[])[];
 
 export const UNKNOWN_PARTITIONING: Partitioning = { kind: "unknown" };
+
+/** Whether a key is one of these, or among the columns that the rest of an open schema stands for. */
+export function isAmong(key: Expression, keys: readonly Expression[]): boolean {
+  const owner = isOpenColumn(key) ? key.args[0] : key;
+  const rest = isRest(owner) && keys.filter(isRest).find(({ id }) => id === owner.id);
+  if (!rest) return includesExpression(keys, key);
+  if (isOpenColumn(key)) return mayHold(rest, key.detail) || includesExpression(keys, key);
+  // A name that the job has never read is taken for that of a new column.
+  const { seen, dropped } = rest.rest;
+  return !lostNames(rest, owner).some((name) => seen.has(name) || dropped.includes(name));
+}
 
 /** The same spread of rows, once a step has given their columns other names. */
 export function renamedPartitioning(

@@ -180,9 +180,9 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
     case "unseen":
       return [node.effect, node.reason.text];
     case "project":
-      return node.columns.map(isRenamed);
+      return node.columns.map(markOf);
     case "aggregate":
-      return [node.keys.length, JSON.stringify(node.sets), ...node.columns.map(isRenamed)];
+      return [node.keys.length, JSON.stringify(node.sets), ...node.columns.map(markOf)];
     case "window":
       return [node.partitionBy.length, node.orderBy.length];
     case "sort":
@@ -208,9 +208,10 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
   }
 }
 
-/** To Catalyst a renamed column is not the column, whatever the new name is. */
-function isRenamed({ attribute, value }: Named): number {
-  return Number(value.kind === "attribute" && value.name !== attribute.name);
+/** To Catalyst a renamed column is not the column, whatever the new name is. Of an open schema it counts what is left. */
+function markOf({ attribute: { name, rest }, value }: Named): number {
+  if (rest) return hashOf(rest.only ?? [false, ...rest.lacks]);
+  return Number(value.kind === "attribute" && value.name !== name);
 }
 
 /** The same array where nothing changes. */

@@ -19,6 +19,7 @@ import {
   type Named,
 } from "./expression";
 import { conjunction } from "./expression-walks";
+import { isNarrower } from "./open-columns";
 import type { Partitioning } from "./partitioning";
 
 /** A query whose columns are settled, as Catalyst's analyser leaves it and its optimiser rewrites it. */
@@ -272,9 +273,10 @@ export function isNoopProject(node: Plan): node is PlanOf<"project"> {
   return (
     node.kind === "project" &&
     node.columns.length === node.child.output.length &&
-    node.columns.every(
-      (column, index) => isPassed(column) && column.attribute.id === node.child.output[index]?.id,
-    )
+    node.columns.every((column, index) => {
+      const given = node.child.output[index];
+      return isPassed(column) && column.attribute.id === given?.id && !isNarrower(column.attribute, given);
+    })
   );
 }
 
@@ -284,7 +286,8 @@ export function isCopyProject(node: Plan): node is PlanOf<"project"> {
     node.kind === "project" &&
     node.columns.length === node.child.output.length &&
     node.columns.every(({ attribute, value }, index) => {
-      const isSame = value.kind === "attribute" && value.id === node.child.output[index]?.id;
+      const given = node.child.output[index];
+      const isSame = value.kind === "attribute" && value.id === given?.id && !isNarrower(attribute, given);
       return isSame && (attribute.id === value.id || (attribute.isCopy && attribute.name === value.name));
     }) &&
     !node.columns.every(isPassed)

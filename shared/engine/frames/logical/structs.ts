@@ -1,5 +1,7 @@
+import type { Reason } from "../../reason";
 import { constant, type Expression } from "./expression";
 import { opaque, predicate } from "./expression-walks";
+import { isOpenColumn } from "./open-columns";
 
 /** A struct's field, or a column among those of an open schema. */
 export function fieldOf(owner: Expression, name: string): Expression {
@@ -48,3 +50,17 @@ export function withField(
 
 /** The detail of the branch that keeps an updated struct null. */
 export const UPDATED = "updated";
+
+/** The rest of an open schema in a union that fills missing columns with nulls. */
+export const PADDED = "padded";
+
+/** A column of an open schema, or null if that turns out to lack it. */
+export function orAbsent(column: Expression): Expression {
+  if (isOpenColumn(column) && column.args[0].rest.seen.has(column.detail)) return column;
+  return { ...opaque("either", [column, constant(null, column.type)], column.type), reason: MAY_BE_ABSENT };
+}
+
+const MAY_BE_ABSENT: Reason = {
+  text: "Whether each side of the union has this column is not known, since their schemas are not",
+  label: "columns not known",
+};

@@ -1,11 +1,27 @@
+import { coerce } from "../analyser/applications";
 import { widensTo } from "../analyser/coercion";
 import { behaves, type SqlConf } from "../conf/settings";
 import { COMPARISONS } from "../logical/comparisons";
 import { evaluateAlone } from "../logical/evaluate";
-import { constant, FALSE, isApplied, type Application, type Expression } from "../logical/expression";
-import { predicate, withArg, withArgs } from "../logical/expression-walks";
+import { type Application, argsOf, constant, type Expression, FALSE, isApplied } from "../logical/expression";
+import { containing, predicate, withArg, withArgs } from "../logical/expression-walks";
 import type { DataType } from "../../data/types";
 import { INTEGRAL_BITS, isNumber, TYPES } from "../values/data-types";
+
+/** The analyser adds no cast beside a value of unknown type, in whose place a rule may have put a known one. */
+export function coercedLate(expression: Expression, conf: SqlConf): Expression {
+  if (!lacksCast(expression)) return expression;
+  const args = argsOf(expression).map((arg) => coercedLate(arg, conf));
+  return withArgs(expression, isUncoerced(expression) ? coerce(expression.name, args, conf).args : args);
+}
+
+const lacksCast = containing(isUncoerced);
+
+function isUncoerced(part: Expression): part is Application {
+  if (part.kind !== "application" || !(COMPARISONS.has(part.name) || part.name === "in")) return false;
+  const kinds = new Set(part.args.map(({ type }) => type.kind));
+  return kinds.size > 1 && !kinds.has("unknown");
+}
 
 /** `SimplifyCasts`. */
 export function oneWideningCast(outer: Expression, conf: SqlConf): Expression | undefined {

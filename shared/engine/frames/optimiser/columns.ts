@@ -1,7 +1,16 @@
 import { behaves, type SqlConf } from "../conf/settings";
-import { argsOf, isPassed, passed, type Attribute, type Expression, type Named } from "../logical/expression";
-import { inlining, referencesIn, referencesOf } from "../logical/expression-walks";
+import {
+  argsOf,
+  type Attribute,
+  type Expression,
+  isApplied,
+  isPassed,
+  type Named,
+  passed,
+} from "../logical/expression";
+import { inlining, referencesIn, referencesOf, withArgs } from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
+import { isRest, prunedTo } from "../logical/open-columns";
 import { isNoopProject, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren } from "../logical/plan-walks";
 import { memoised } from "../values/memoised";
@@ -12,7 +21,7 @@ import { hasJoinedSubquery } from "./subqueries";
 export const ColumnPruning = down((node) => {
   if (node.kind === "project") return pruneUnder(node);
   if (node.kind === "aggregate" || node.kind === "expand")
-    return mapChildren(node, (child) => narrowed(child, referencesIn(expressionsOf(node))));
+    return mapChildren(node, (child) => narrowed(child, neededBy(node)));
   if (node.kind !== "join" || !isLeftOnly(node.type)) return node;
   const right = narrowed(node.right, referencesOf(node.condition));
   return right === node.right ? node : plan({ ...node, right });
@@ -20,21 +29,48 @@ export const ColumnPruning = down((node) => {
 
 type Needed = ReadonlyMap<number, Attribute>;
 
+function neededBy(node: Plan): Needed {
+  if (!("columns" in node) || !node.output.some(({ rest }) => rest)) return referencesIn(expressionsOf(node));
+  return referencesIn([...(node.kind === "aggregate" ? node.keys : []), ...node.columns.map(asPruned)]);
+}
+
+/** A column that hands the rest of an open schema on needs as little of it as it gives. */
+function asPruned({ attribute: { rest }, value }: Named): Expression {
+  const pruned = (each: Expression): Expression => (isRest(each) ? prunedTo(each, rest) : each);
+  return isApplied(value, "first") ? withArgs(value, value.args.map(pruned)) : pruned(value);
+}
+
+/** What is needed of an attribute, or of another at its position. */
+function neededOf(attribute: Attribute, needed: Needed, { id } = attribute): Attribute | undefined {
+  const use = needed.get(id);
+  return use && prunedTo(attribute, use.rest);
+}
+
+function isAllNeeded({ output }: Plan, needed: Needed): boolean {
+  return output.every((each) => neededOf(each, needed) === each);
+}
+
 function narrowed(node: Plan, needed: Needed): Plan {
-  const kept = node.output.filter(({ id }) => needed.has(id));
-  return kept.length === node.output.length ? node : project(node, kept.map(passed));
+  return isAllNeeded(node, needed)
+    ? node
+    : project(node, node.output.flatMap((each) => neededOf(each, needed) ?? []).map(passed));
 }
 
 function pruneUnder(node: PlanOf<"project">): Plan {
   const { child } = node;
-  const needed = referencesIn(expressionsOf(node));
+  const needed = neededBy(node);
   const isNeeded = ({ id }: Attribute): boolean => needed.has(id);
-  if (child.output.every(isNeeded) || childrenOf(child).length === 0) return node;
+  if (isAllNeeded(child, needed) || childrenOf(child).length === 0) return node;
   const over = (pruned: Plan): Plan => mapChildren(node, () => pruned);
   switch (child.kind) {
     case "project":
-    case "aggregate":
-      return over(plan({ ...child, columns: child.columns.filter(({ attribute }) => isNeeded(attribute)) }));
+    case "aggregate": {
+      const columns = child.columns.flatMap((column) => {
+        const attribute = neededOf(column.attribute, needed);
+        return attribute === column.attribute ? column : attribute ? { ...column, attribute } : [];
+      });
+      return over(plan({ ...child, columns }));
+    }
     case "expand": {
       const kept = <T>(items: readonly T[]): T[] =>
         items.filter((_, index) => isNeeded(child.attributes[index] as Attribute));
@@ -45,7 +81,7 @@ function pruneUnder(node: PlanOf<"project">): Plan {
         mapChildren(child, (each) =>
           project(
             each,
-            each.output.filter((_, index) => isNeeded(child.output[index] as Attribute)).map(passed),
+            each.output.flatMap((own, index) => neededOf(own, needed, child.output[index]) ?? []).map(passed),
           ),
         ),
       );

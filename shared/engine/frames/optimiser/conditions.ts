@@ -1,14 +1,21 @@
 import { giveUp, type Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import { COMPARISONS } from "../logical/comparisons";
-import { constant, FALSE, isApplied, isConstant, TRUE, type Expression } from "../logical/expression";
+import {
+  constant,
+  type Expression,
+  FALSE,
+  isApplied,
+  isColumn,
+  isConstant,
+  TRUE,
+} from "../logical/expression";
 import {
   conjunction,
   conjunctsOf,
   containing,
   hasSubquery,
   includesExpression,
-  inlining,
   isSameExpression,
   keyOf,
   operandsOf,
@@ -22,6 +29,7 @@ import { mayBeRequired } from "../logical/required-values";
 import { maxRowsOf } from "../statistics/distinct-keys";
 import { isFixedWidth, TYPES } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
+import { coercedLate } from "./casts";
 import { laterRewrites, withNullSafeKeys } from "./function-rewrites";
 import { up, type Optimiser } from "./rule";
 import { simplify, withoutOpposites } from "./simplify";
@@ -51,12 +59,17 @@ const OPPOSITES_MEET: Reason = {
   label: "depends on the filter",
 };
 
+const MAY_BE_CAST: Reason = {
+  text: "The type of a column is not known. Unless Spark has to cast it, it puts in the constant that the column equals",
+  label: "types not known",
+};
+
 /** Simplifies every expression, and the condition of a filter or a join further. */
 export const SimplifyExpressions = up((node, optimiser) => {
   const later = laterRewrites(optimiser.settings, optimiser);
   const hasNullSafeKeys = node.kind === "join" && behaves(optimiser, "nullSafeJoinsAreRecognised");
   const simplified = mapExpressions(node, (each) =>
-    simplify(later(simplify(hasNullSafeKeys ? withNullSafeKeys(each) : each))),
+    simplify(later(simplify(coercedLate(hasNullSafeKeys ? withNullSafeKeys(each) : each, optimiser)))),
   );
   if (simplified.kind !== "filter" && simplified.kind !== "join") return simplified;
   const plain = simplify(decided(asBoolean(simplified.condition), optimiser));
@@ -127,7 +140,7 @@ function decided(condition: Expression, optimiser: Optimiser): Expression {
   return replacing((part) => {
     if (!isQuestion(part)) return undefined;
     if (isApplied(part, "either"))
-      return part.args[optimiser.decide(keyOf(part), EITHER_SIDE, part.args.length, false)];
+      return part.args[optimiser.decide(keyOf(part), part.reason ?? EITHER_SIDE, part.args.length, false)];
     const merged = withoutOpposites(part);
     if (merged) return optimiser.decide(keyOf(part), OPPOSITES_MEET) === 0 ? undefined : merged;
     // A number of the job's own objects is seldom a boxed one.
@@ -146,30 +159,33 @@ function decided(condition: Expression, optimiser: Optimiser): Expression {
 function propagateFacts(condition: Expression, optimiser: Optimiser): Expression {
   const propagate: (part: Expression) => Expression = memoisedBriefly((part) => {
     if (!isApplied(part, "and") && !isApplied(part, "or")) return part;
-    const junction = withArgs(part, part.args.map(propagate));
-    return part.name === "and" ? amongConjuncts(junction, optimiser) : junction;
+    if (part.name === "or") return withArgs(part, part.args.map(propagate));
+    const written = conjunctsOf(part);
+    const conjuncts = amongConjuncts(written.map(propagate), optimiser);
+    return conjuncts.every((each, index) => each === written[index]) ? part : conjunction(conjuncts);
   });
   return propagate(condition);
 }
 
 /** `ConstantPropagation`: what one conjunct says of a column holds in the others, that it is a constant or not null. */
-function amongConjuncts(condition: Expression, optimiser: Optimiser): Expression {
-  const conjuncts = conjunctsOf(condition);
+function amongConjuncts(conjuncts: readonly Expression[], optimiser: Optimiser): readonly Expression[] {
   const equalities = conjuncts.flatMap((conjunct) => {
     const operands = isApplied(conjunct, "=") || isApplied(conjunct, "<=>") ? conjunct.args : [];
-    const [attribute, value] = [
-      operands.find((each) => each.kind === "attribute"),
-      operands.find((each) => each.kind === "literal"),
-    ];
-    return attribute && value ? [{ conjunct, attribute, value }] : [];
+    const [column, value] = [operands.find(isColumn), operands.find((each) => each.kind === "literal")];
+    return column && value ? [{ conjunct, key: keyOf(column), value }] : [];
   });
   const notNull = conjuncts.flatMap((each) => (isApplied(each, "isnotnull") ? each.args : []));
   // Since Spark 4 only the last equality of a column is spared.
   const isWide = behaves(optimiser, "constantsPropagateIntoComparisons");
   const spared = (
-    isWide ? [...new Map(equalities.map((each) => [each.attribute.id, each])).values()] : equalities
+    isWide ? [...new Map(equalities.map((each) => [each.key, each])).values()] : equalities
   ).map(({ conjunct }) => conjunct);
-  const withConstants = inlining(equalities);
+  const constants = new Map(equalities.map(({ key, value }) => [key, value]));
+  const withConstants = replacing((part) => {
+    const value = isColumn(part) ? constants.get(keyOf(part)) : undefined;
+    const isCast = value && part.type.kind === "unknown" && optimiser.decide(keyOf(part), MAY_BE_CAST) === 1;
+    return isCast ? undefined : value;
+  });
   const propagate = replacing((part) => {
     if (part.kind !== "application" || !COMPARISONS.has(part.name)) return undefined;
     const [left = TRUE, right = TRUE] = part.args;
@@ -179,9 +195,7 @@ function amongConjuncts(condition: Expression, optimiser: Optimiser): Expression
     if (!includesExpression(spared, part)) return isWide || isEquality ? withConstants(part) : part;
     return isWide && optimiser.decide(keyOf(part), REPEATED_EQUALITY) === 0 ? withConstants(part) : part;
   });
-  const propagated =
-    equalities.length + notNull.length > 0
-      ? conjuncts.map((each) => (includesExpression(spared, each) ? each : propagate(each)))
-      : conjuncts;
-  return propagated.every((each, index) => each === conjuncts[index]) ? condition : conjunction(propagated);
+  return equalities.length + notNull.length > 0
+    ? conjuncts.map((each) => (includesExpression(spared, each) ? each : propagate(each)))
+    : conjuncts;
 }

@@ -1,6 +1,5 @@
 import { behaves, SQL_KEYS, valueOf } from "../conf/settings";
 import {
-  type Attribute,
   type Expression,
   isApplied,
   isColumn,
@@ -25,6 +24,7 @@ import {
 } from "../logical/expression-walks";
 import { isNullIntolerant } from "../logical/functions";
 import { isInnerLike } from "../logical/join-keys";
+import { isRest } from "../logical/open-columns";
 import { filter, plan, type Plan } from "../logical/plan";
 import { memoised } from "../values/memoised";
 import { down } from "./rule";
@@ -156,8 +156,8 @@ function closure(given: readonly Expression[], passesCasts: boolean): Expression
 }
 
 /** The columns that make a condition fail where they are null. */
-const neededColumns: (condition: Expression) => readonly Attribute[] = memoised((condition) => {
-  if (condition.kind === "attribute") return condition.rest ? [] : [condition];
+const neededColumns: (condition: Expression) => readonly Expression[] = memoised((condition) => {
+  if (isColumn(condition)) return isRest(condition) ? [] : [condition];
   const isStrict = condition.kind === "application" && isNullIntolerant(condition);
   return isStrict ? uniqueExpressions(condition.args.flatMap(neededColumns)) : [];
 });

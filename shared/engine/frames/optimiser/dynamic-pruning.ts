@@ -1,4 +1,4 @@
-import { behaves, mayBeAdaptive, SQL_KEYS, valueOf } from "../conf/settings";
+import { behaves, mayBeAdaptive, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { choicesOf } from "../logical/comparisons";
 import { type Expression } from "../logical/expression";
 import {
@@ -16,8 +16,9 @@ import { plan, type DynamicPruning, type Plan } from "../logical/plan";
 import { childrenOf, mapChildren } from "../logical/plan-walks";
 import { broadcastSides } from "../statistics/broadcasts";
 import { prunableAttributesOf } from "../statistics/scan-request";
+import { isFloating } from "../values/data-types";
 import { memoised } from "../values/memoised";
-import { letsFiltersThrough } from "./predicates";
+import { letsFiltersGroup, letsFiltersThrough } from "./predicates";
 import { isDeterministic, up } from "./rule";
 import { simplify } from "./simplify";
 
@@ -25,6 +26,8 @@ import { simplify } from "./simplify";
 export const PartitionPruning = up((node, optimiser) => {
   if (node.kind !== "join" || valueOf(optimiser, SQL_KEYS.dynamicPruning) === false) return node;
   const keys = joinKeysOf(node);
+  // `NormalizeFloatingNumbers` writes a join with a floating key anew, with plain equalities alone.
+  const hasPlainKeys = keys.left.some(({ type }) => isFloating(type));
   const pruned = (side: "left" | "right", other: "left" | "right"): Plan => {
     const canPrune =
       node.type === "inner" ||
@@ -38,8 +41,9 @@ export const PartitionPruning = up((node, optimiser) => {
         valueOf(optimiser, SQL_KEYS.broadcastThreshold) !== -1 &&
         mayBeAdaptive(optimiser) &&
         sides.includes(undefined);
-      if (keys.nullSafe[index] || (!sides.includes(other) && !mayAdapt)) return scanning;
+      if ((keys.nullSafe[index] && !hasPlainKeys) || (!sides.includes(other) && !mayAdapt)) return scanning;
       const isCertain =
+        !keys.nullSafe[index] &&
         ((held === node[other] && held.kind === "local") || isFiltered(node[other])) &&
         sides.length === 1 &&
         sides[0] === other &&
@@ -47,7 +51,7 @@ export const PartitionPruning = up((node, optimiser) => {
       return pruning(
         scanning,
         { key, source: node[other], by: keys[other][index] ?? key, isCertain },
-        behaves(optimiser, "pinnedFoldersAreNotPruned"),
+        optimiser,
       );
     }, node[side]);
   };
@@ -74,9 +78,9 @@ function isLikelySelective(condition: Expression): boolean {
 }
 
 /** Hands the pruning down to the scan whose partition column the key is, by the ways that a filter can go. */
-function pruning(node: Plan, dynamic: DynamicPruning, dropsPinned: boolean): Plan {
+function pruning(node: Plan, dynamic: DynamicPruning, conf: SqlConf): Plan {
   const { key } = dynamic;
-  const into = (child: Plan, own: DynamicPruning): Plan => pruning(child, own, dropsPinned);
+  const into = (child: Plan, own: DynamicPruning): Plan => pruning(child, own, conf);
   if (referencesOf(key).size === 0 || hasAnyAggregate(key) || !readsOnly(key, node.output)) return node;
   switch (node.kind) {
     case "relation":
@@ -85,7 +89,7 @@ function pruning(node: Plan, dynamic: DynamicPruning, dropsPinned: boolean): Pla
         : node;
     case "project":
     case "aggregate":
-      return isDeterministic(node)
+      return (node.kind === "aggregate" ? letsFiltersGroup(node, conf) : isDeterministic(node))
         ? mapChildren(node, (child) =>
             into(child, { ...dynamic, key: simplify(inlining(node.columns)(key)) }),
           )
@@ -102,7 +106,7 @@ function pruning(node: Plan, dynamic: DynamicPruning, dropsPinned: boolean): Pla
           : side,
       );
     case "filter":
-      return dropsPinned && pins(node.condition, key)
+      return behaves(conf, "pinnedFoldersAreNotPruned") && pins(node.condition, key)
         ? node
         : mapChildren(node, (child) => into(child, dynamic));
     default: {

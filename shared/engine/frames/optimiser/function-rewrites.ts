@@ -1,5 +1,5 @@
 import type { Settings } from "../../cluster/settings";
-import { UPDATED } from "../logical/structs";
+import { orAbsent, PADDED, UPDATED } from "../logical/structs";
 import { behaves, type SqlConf } from "../conf/settings";
 import { boundOf } from "../logical/comparisons";
 import {
@@ -66,6 +66,7 @@ export const FUNCTION_REWRITES: Rewrites = {
 /** `SimplifyExtractValueOps`. */
 function extractedField(call: Application): Expression | undefined {
   const [owner] = call.args;
+  if (isApplied(owner, PADDED)) return orAbsent(withArgs(call, owner.args));
   if (isApplied(owner, "struct") && owner.type.kind === "struct")
     return owner.args[owner.type.fields.findIndex(({ name }) => name.toLowerCase() === call.detail)];
   if (!isApplied(owner, "case") || owner.detail !== UPDATED) return undefined;

@@ -1,11 +1,18 @@
 import type { Reason } from "../../reason";
-import { isApplied, type Expression } from "../logical/expression";
-import { keyOf, opaque, readsAny, replacing, withArgs } from "../logical/expression-walks";
-import { areOfMixedTypes } from "../logical/join-keys";
+import { type Expression, isApplied, isColumn } from "../logical/expression";
+import {
+  includesExpression,
+  keyOf,
+  opaque,
+  readsAny,
+  replacing,
+  withArgs,
+} from "../logical/expression-walks";
+import { areOfMixedTypes, joinKeysOf } from "../logical/join-keys";
 import type { Plan } from "../logical/plan";
-import { childrenOf } from "../logical/plan-walks";
+import { childrenOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
 import { memoised } from "../values/memoised";
-import { up } from "./rule";
+import { type Rule, up } from "./rule";
 
 const MAY_BE_CAST: Reason = {
   text: "The type of a join key is not known. If the two differ, Spark casts one, and forgets how its side is grouped",
@@ -34,13 +41,43 @@ export const DoubtKeyTypes = up((node, optimiser) => {
   return condition === node.condition ? node : { ...node, condition };
 });
 
+const MAY_ALL_BE_CAST: Reason = {
+  text: "The types of the join keys are not known. Where two differ or are floating, Spark shuffles rows that are grouped by them already",
+  label: "types not known",
+  remedy: "Give the schema, with .schema(…) or a table's DDL",
+};
+
+/** Keys of which neither type is known are tried as all alike and as all cast, which bound what lies between. */
+export const DoubtOpenKeyTypes: Rule = {
+  direction: "root",
+  rewrite(root, optimiser) {
+    const cast = withOpenKeysCast(root);
+    const matters = cast !== root && nodesOf(root).filter(laysOut).length > 1;
+    return matters && optimiser.decide(0, MAY_ALL_BE_CAST) === 1 ? cast : root;
+  },
+};
+
+const withOpenKeysCast: (node: Plan) => Plan = memoised((written) => {
+  const node = mapChildren(written, withOpenKeysCast);
+  if (node.kind !== "join") return node;
+  const { left, right } = joinKeysOf(node);
+  const open = left.flatMap((key, index) => {
+    const pair = [key, right[index] ?? key];
+    return pair.every((each) => isColumn(each) && each.type.kind === "unknown") ? pair : [];
+  });
+  return mapExpressions(
+    node,
+    replacing((part) => (includesExpression(open, part) ? opaque("widened", [part]) : undefined)),
+  );
+});
+
+function laysOut(node: Plan): boolean {
+  return LAYS_OUT.has(node.kind) || (node.kind === "relation" && !!node.relation.buckets);
+}
+
 const LAYS_OUT = new Set(["aggregate", "window", "repartition", "join", "stored"]);
 
 /** Whether Catalyst may know of a plan that it is spread by some columns, or unique by them. */
 const hasLayout: (node: Plan) => boolean = memoised(
-  (node) =>
-    LAYS_OUT.has(node.kind) ||
-    (node.kind === "relation"
-      ? !!node.relation.buckets
-      : node.kind !== "union" && childrenOf(node).some(hasLayout)),
+  (node) => laysOut(node) || (node.kind !== "union" && childrenOf(node).some(hasLayout)),
 );

@@ -24,7 +24,7 @@ import { InferFiltersFromConstraints } from "./constraints";
 import { PartitionPruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, SettleChoices } from "./finish-analysis";
 import { EliminateOuterJoin, ReorderJoin } from "./joins";
-import { DoubtKeyTypes } from "./key-types";
+import { DoubtKeyTypes, DoubtOpenKeyTypes } from "./key-types";
 import {
   DoubtRepeatedParts,
   EliminateLimits,
@@ -132,6 +132,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   DoubtRepeatedParts,
   DoubtUnseenFilters,
   PartitionPruning,
+  DoubtOpenKeyTypes,
   // Adaptive execution marks it again, in the optimised plan.
   MarkRootRepartition,
   // Catalyst has it among the operators. Last, no other rule need know its step.

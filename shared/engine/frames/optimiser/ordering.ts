@@ -1,4 +1,5 @@
 import { bounds } from "../../count";
+import type { DataType } from "../../data/types";
 import type { Reason } from "../../reason";
 import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
 import { isApplied, sortKey, type Application, type Expression } from "../logical/expression";
@@ -74,9 +75,20 @@ export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
   }
   if (node.kind === "write") return underWriter(node, optimiser);
   const isUnordered =
-    node.kind === "join" ? !isRandom(node.condition) : node.kind === "aggregate" && ignoresOrder(node);
-  return reachesFar && isUnordered ? mapChildren(node, (child) => unsorted(child, true, optimiser)) : node;
+    node.kind === "join"
+      ? !isRandom(node.condition)
+      : node.kind === "aggregate" && ignoresOrder(node, isFloating);
+  const rewritten =
+    reachesFar && isUnordered ? mapChildren(node, (child) => unsorted(child, true, optimiser)) : node;
+  const mayStay =
+    rewritten !== node && node.kind === "aggregate" && !ignoresOrder(node, ({ kind }) => kind === "unknown");
+  return mayStay && optimiser.decide(canonicalOf(node), MAY_SUM_FLOATS) === 1 ? node : rewritten;
 });
+
+const MAY_SUM_FLOATS: Reason = {
+  text: "The type of a column is not known. Spark keeps the sort under a sum of floating numbers, whose order counts",
+  label: "types not known",
+};
 
 const KEEPS_SORT: Reason = {
   text: "Late releases keep the job's sort under a writer that partitions by a text",
@@ -116,12 +128,12 @@ function unsorted(node: Plan, dropsGlobal: boolean, conf: SqlConf): Plan {
   return passes ? mapChildren(node, (child) => unsorted(child, dropsGlobal || spreads, conf)) : node;
 }
 
-function ignoresOrder({ columns }: PlanOf<"aggregate">): boolean {
+function ignoresOrder({ columns }: PlanOf<"aggregate">, isInexact: (type: DataType) => boolean): boolean {
   const values = columns.map(({ value }) => value);
   const isCommutative = ({ name, args }: Application): boolean =>
     /^(min|max|count|bit_\w+)$/.test(name) ||
     (/^(sum|avg|mean|std\w*|var\w+|skewness|kurtosis)$/.test(name) &&
-      !args.some(({ type }) => isFloating(type)));
+      !args.some(({ type }) => isInexact(type)));
   return (
     aggregatesIn(values).every(isCommutative) &&
     partsOf(values, (part) => isApplied(part, "udf")).length === 0

@@ -1,11 +1,14 @@
-import { behaves } from "../conf/settings";
+import { behaves, type SqlConf } from "../conf/settings";
 import { impliedFor } from "../logical/comparisons";
-import { isApplied, isConstant, type Expression, type Subquery } from "../logical/expression";
+import { type Expression, isColumn, isConstant, type Subquery } from "../logical/expression";
 import {
+  aggregatesIn,
+  columnsIn,
   conjunction,
   conjunctsOf,
   hasAnyAggregate,
   hasSubquery,
+  includesExpression,
   inlining,
   isRandom,
   partsOf,
@@ -25,7 +28,7 @@ import {
   type PlanOf,
   type UnaryStep,
 } from "../logical/plan";
-import { mapChildren } from "../logical/plan-walks";
+import { expressionsOf, mapChildren } from "../logical/plan-walks";
 import { down, isDeterministic, partition, up } from "./rule";
 import { simplify } from "./simplify";
 import { hasCorrelatedValue } from "./subqueries";
@@ -37,12 +40,12 @@ export const PushDownPredicates = down((node, optimiser) => {
     node.child.kind === "filter" &&
     hasCorrelatedValue(node.child.condition) &&
     !behaves(optimiser, "filtersMergeAsTheyGoDown");
-  return waits ? node : pushFilter(node);
+  return waits ? node : pushFilter(node, optimiser);
 });
 
 export const PushPredicateThroughJoin = down((node) =>
   node.kind === "filter" && node.child.kind === "join"
-    ? pushFilter(node)
+    ? pushIntoJoin(node, node.child)
     : node.kind === "join"
       ? pushJoinCondition(node)
       : node,
@@ -85,7 +88,23 @@ export function letsFiltersThrough(node: Plan): node is Plan & UnaryStep {
   );
 }
 
-function pushFilter(node: PlanOf<"filter">): Plan {
+/** Whether a filter on its keys may go first. */
+export function letsFiltersGroup(node: PlanOf<"aggregate">, conf: SqlConf): boolean {
+  const dependsOnOrder =
+    !behaves(conf, "picksAreDeterministic") &&
+    aggregatesIn(expressionsOf(node)).some(({ name }) => /^(first|last|collect_)/.test(name));
+  return node.keys.length > 0 && isDeterministic(node) && !dependsOnOrder;
+}
+
+/** Whether all that a condition reads of a window's rows is their keys. */
+export function keepsWindowsWhole(condition: Expression, { partitionBy, output }: PlanOf<"window">): boolean {
+  return (
+    partitionBy.every(isColumn) &&
+    columnsIn([condition]).every((each) => includesExpression(partitionBy, each) || !readsAny(each, output))
+  );
+}
+
+function pushFilter(node: PlanOf<"filter">, conf: SqlConf): Plan {
   const { child, condition } = node;
   const conjuncts = conjunctsOf(condition);
   /** Pushes the conjuncts that `fits` allows, rewritten by `into`. */
@@ -110,28 +129,24 @@ function pushFilter(node: PlanOf<"filter">): Plan {
       // Catalyst goes on only in its next round, by when a subquery has become a join, and a constant has settled it.
       const goesOn =
         kept.length === 0 &&
-        !pushed.some((each) => (isApplied(each, "isnull") ? simplify(each) : each).kind === "literal") &&
+        !pushed.some((each) => isSettledAtOnce(simplify(each), conf)) &&
         merged.kind === "filter" &&
         !hasSubquery(merged.condition);
-      return pushed.length === 0 ? node : filter(goesOn ? pushFilter(merged) : merged, kept);
+      return pushed.length === 0 ? node : filter(goesOn ? pushFilter(merged, conf) : merged, kept);
     }
     case "project":
       return isDeterministic(child)
         ? mapChildren(child, () => filter(child.child, conjuncts.map(inlining(child.columns))))
         : node;
     case "aggregate":
-      if (child.keys.length === 0 || !isDeterministic(child)) return node;
+      if (!letsFiltersGroup(child, conf)) return node;
       return pushing(
         child.child,
         (each) => !hasAnyAggregate(each) && referencesOf(each).size > 0,
         inlining(child.columns),
       );
-    case "window": {
-      const keys = child.partitionBy.filter((key) => key.kind === "attribute");
-      return keys.length < child.partitionBy.length
-        ? node
-        : pushing(child.child, (each) => readsOnly(each, keys));
-    }
+    case "window":
+      return pushing(child.child, (each) => keepsWindowsWhole(each, child));
     case "union": {
       const [pushed, kept] = partition(conjuncts, (each) => !isRandom(each));
       return pushed.length === 0
@@ -148,6 +163,11 @@ function pushFilter(node: PlanOf<"filter">): Plan {
         ? pushing(child.child, (each) => readsOnly(each, child.child.output))
         : node;
   }
+}
+
+/** Since Spark 3 a null becomes false only at the end of a round, and goes further down first. */
+function isSettledAtOnce(conjunct: Expression, conf: SqlConf): boolean {
+  return conjunct.kind === "literal" && (conjunct.value !== null || !behaves(conf, "nullConditionsAreFalse"));
 }
 
 function bySide(

@@ -1,13 +1,14 @@
 import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
-import { argsOf, isConstant, type Attribute } from "../logical/expression";
+import { argsOf, type Attribute, isColumn, isConstant } from "../logical/expression";
 import { hasAnyAggregate, inlining, readsAny, readsOnly, renaming } from "../logical/expression-walks";
 import { isInnerLike } from "../logical/join-keys";
+import { mayChangeNothing } from "../logical/partitioning";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, childrenOf, mapChildren } from "../logical/plan-walks";
 import { asksForShuffle, broadcastSides, buildSides, NEAR_THRESHOLD } from "../statistics/broadcasts";
 import { hashOf } from "../values/identities";
-import { letsFiltersThrough } from "./predicates";
+import { keepsWindowsWhole, letsFiltersGroup, letsFiltersThrough } from "./predicates";
 import { down, isDeterministic, type Optimiser } from "./rule";
 
 /** A semi or anti join filters its left side, so it goes down as a filter would. */
@@ -22,10 +23,13 @@ export const PushDownLeftSemiAntiJoin = down((node, optimiser) => {
   if (!childrenOf(left).every(isClear)) return node;
   switch (left.kind) {
     case "project": {
+      const computed = left.columns.filter(({ value }) => !isColumn(value) && argsOf(value).length > 0);
       const isSimple =
         !behaves(optimiser, "semiJoinsStayAboveComputing") ||
         isConstant(condition, true) ||
-        left.columns.every(({ value }) => argsOf(value).length === 0);
+        computed.length === 0 ||
+        (computed.every(({ value }) => mayChangeNothing(value)) &&
+          optimiser.decide(canonicalOf(left), MAY_CAST) === 0);
       return isDeterministic(left) && isSimple
         ? mapChildren(left, (child) => onto(child, inlining(left.columns)(condition)))
         : node;
@@ -33,18 +37,15 @@ export const PushDownLeftSemiAntiJoin = down((node, optimiser) => {
     case "aggregate": {
       const inlined = inlining(left.columns)(condition);
       if (
-        left.keys.length === 0 ||
-        !isDeterministic(left) ||
+        !letsFiltersGroup(left, optimiser) ||
         hasAnyAggregate(inlined) ||
         !isBroadcastHashJoin(node, optimiser)
       )
         return node;
       return mapChildren(left, (child) => onto(child, inlined));
     }
-    case "window": {
-      const keys = left.partitionBy.filter((key) => key.kind === "attribute");
-      return keys.length === left.partitionBy.length && readsWithin(keys) ? mapChildren(left, onto) : node;
-    }
+    case "window":
+      return keepsWindowsWhole(condition, left) ? mapChildren(left, onto) : node;
     case "union":
       return mapChildren(left, (child) => onto(child, renaming(left.output, child.output)(condition)));
     case "join": {
@@ -60,6 +61,11 @@ export const PushDownLeftSemiAntiJoin = down((node, optimiser) => {
       return letsFiltersThrough(left) && readsWithin(left.child.output) ? mapChildren(left, onto) : node;
   }
 }, "semiJoinsArePushedDown");
+
+const MAY_CAST: Reason = {
+  text: "A column's type is not known. If Spark has to cast it, a semi or anti join stays above that step",
+  label: "types not known",
+};
 
 const HEEDS_HINT: Reason = {
   text: "Releases of Spark 4 differ in whether a hint to shuffle keeps a semi join above an aggregate",

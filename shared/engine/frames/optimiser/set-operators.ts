@@ -1,23 +1,27 @@
-import { behaves } from "../conf/settings";
+import { nameOf } from "../analyser/applications";
+import { findName } from "../analyser/resolve";
+import { behaves, type SqlConf } from "../conf/settings";
 import {
+  type Application,
   constant,
+  type Expression,
+  isColumn,
   isPassed,
   named,
   passed,
   TRUE,
-  type Application,
-  type Expression,
 } from "../logical/expression";
 import {
   aggregateOf,
+  columnsIn,
   conjunction,
   hasSubquery,
   isRandom,
   isSameExpression,
   opaque,
   predicate,
-  referencesOf,
   renaming,
+  replacing,
 } from "../logical/expression-walks";
 import { filter, isCopyProject, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
@@ -79,11 +83,11 @@ function projectedAlike(input: Plan, { child, columns }: PlanOf<"project">): Pla
 }
 
 /** INTERSECT and EXCEPT become joins, filters or aggregates. */
-export const ReplaceSetOperators = down((node) => {
+export const ReplaceSetOperators = down((node, optimiser) => {
   if (node.kind !== "intersect" && node.kind !== "except") return node;
   const { left, right } = node;
   if (node.keepsDuplicates) return byCounting(left, right);
-  const excluded = node.kind === "except" ? conditionOver(left, right) : undefined;
+  const excluded = node.kind === "except" ? conditionOver(left, right, optimiser) : undefined;
   if (excluded)
     return distinctOf(
       filter(left, [predicate("not", excluded.nullable ? predicate("<=>", excluded, TRUE) : excluded)]),
@@ -128,7 +132,7 @@ function flattened(node: Plan, isUnderDistinct: boolean, optimiser: Optimiser): 
 }
 
 /** `ReplaceExceptWithFilter`: the condition by which the right side filters the same rows as the left has. */
-function conditionOver(left: Plan, right: Plan): Expression | undefined {
+function conditionOver(left: Plan, right: Plan, conf: SqlConf): Expression | undefined {
   const [own, other] = [partsOf(left), partsOf(isCopyProject(right) ? right.child : right)];
   const condition = conjunction(other.conditions);
   const names = left.output.map(({ name }) => name);
@@ -137,10 +141,10 @@ function conditionOver(left: Plan, right: Plan): Expression | undefined {
     new Set(names).size === names.length &&
     ![left, right].flatMap(nodesOf).flatMap(expressionsOf).some(hasSubquery) &&
     asWritten(own.unfiltered, false) === asWritten(other.unfiltered, false);
-  const read = [...referencesOf(condition).values()];
-  const found = read.flatMap(({ name }) => left.output.filter((each) => each.name === name));
-  return isEligible && found.length === read.length && !isRandom(condition)
-    ? renaming(read, found)(condition)
+  const scope = { conf, attributes: left.output, mayBeAbsent: true };
+  const byName = (column: Expression): Expression | undefined => findName([nameOf(column)], scope);
+  return isEligible && columnsIn([condition]).every(byName) && !isRandom(condition)
+    ? replacing((part) => (isColumn(part) ? byName(part) : undefined))(condition)
     : undefined;
 }
 

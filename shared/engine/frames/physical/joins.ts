@@ -3,7 +3,7 @@ import { type Amount, calculate, times } from "../../data/amount";
 import { formatAmount } from "../../format";
 import type { Reason } from "../../reason";
 import { behaves, shuffleWidth, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
-import { withKeys } from "../exchanges/exchange";
+import { keyOfSending } from "../exchanges/reuse";
 import { partitionsFilled } from "../exchanges/widths";
 import { isConstant } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
@@ -47,6 +47,7 @@ import { allStages, NO_STAGES, perhapsStages, withStage } from "./stages";
 import { fixedRead, mapRead, type Read, settle, signatureOfRead, type Uncertainty } from "./read";
 import { isClustered, isReplanned, mayRunAgain, reliedOn, shuffling, SPREAD_NOT_KNOWN } from "./requirements";
 import { coPartitioned, joinKeysFor, type Shuffler, zippedRead } from "./shuffle-joins";
+import { isSameWidth } from "./steps";
 import { hasWorkerStep } from "./worker-steps";
 
 const RUN_TIME_BROADCAST: Reason = {
@@ -137,15 +138,17 @@ class JoinPlanner {
       stages: allStages(gone.stages, other.stages, perhapsStages(begun, MAY_BE_EMPTY, false)),
       repartition: undefined,
     };
-    if (
-      joinKeysOf(this.join).left.length === 0 ||
-      isClustered(other.partitioning, joinKeysFor(this.join, otherSide(empty), this.conf))
-    )
-      return [raw];
+    const { partitioning } = other;
+    const [keys, width] = [joinKeysFor(this.join, otherSide(empty), this.conf), shuffleWidth(this.conf)];
+    const isLinedUp =
+      partitioning.kind === "hash" &&
+      isSameWidth(partitioning.width, width.count) &&
+      isClustered(partitioning, keys);
+    if (keys.length === 0 || isLinedUp) return [raw];
     const shuffled = this.shuffle(otherSide(empty), other, {
       by: "hash",
-      keys: joinKeysFor(this.join, otherSide(empty), this.conf),
-      width: shuffleWidth(this.conf),
+      keys,
+      width,
       origin: "requirement",
     });
     return [
@@ -165,7 +168,7 @@ class JoinPlanner {
     const keys = isHashed ? joinKeysOf(join)[build] : [];
     const key = hashOf([
       "broadcast",
-      canonicalOf(withKeys(join[build], keys)),
+      keyOfSending(join[build], keys, conf),
       valueOf(conf, SQL_KEYS.reuseExchanges) === false && lastingId(),
     ]);
     const collected = withStage(built.stages, key, {
@@ -173,6 +176,7 @@ class JoinPlanner {
       source: sourceOf(built.read),
       tasks: settle(built.read, "another exchange", planner).count,
       isRepeated: mayRunAgain(join[build], conf),
+      sends: join[build],
     });
     const keepsAll = !isInnerLike(join.type) && join.type !== "semi" && join.type !== "anti";
     const streaming: Outcome = {

@@ -1,10 +1,11 @@
 import { bounds, exact, likelyOf, type Count } from "../../count";
 import { type Maybe } from "../../reason";
 import { behaves, shuffleWidth } from "../conf/settings";
-import { isApplied, type Expression } from "../logical/expression";
+import { type Expression, isApplied, named, passed } from "../logical/expression";
 import { isSameExpression, referencesIn } from "../logical/expression-walks";
 import { UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
-import type { Plan, PlanOf, UnaryStep } from "../logical/plan";
+import { project, type Plan, type PlanOf, type UnaryStep } from "../logical/plan";
+import { subqueriesOf } from "../logical/plan-walks";
 import { maxRowsOf } from "../statistics/distinct-keys";
 import { estimateOf } from "../statistics/estimates";
 import { emptyOutcome, outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
@@ -133,9 +134,20 @@ export function sortUnder(limit: Plan & UnaryStep): PlanOf<"sort"> | undefined {
   return sort.kind === "sort" && sort.isGlobal ? sort : undefined;
 }
 
+/** What the first rows are taken from, with the subqueries of the sort and of a projection above it. */
+export function unsortedRows(limit: Plan & UnaryStep, sort: PlanOf<"sort">): Plan {
+  const above = limit.child.kind === "offset" ? limit.child.child : limit.child;
+  const subqueries = [above, sort].flatMap(subqueriesOf);
+  if (subqueries.length === 0) return sort.child;
+  return project(sort.child, [
+    ...sort.child.output.map(passed),
+    ...subqueries.map((each) => named("", each)),
+  ]);
+}
+
 export function planLimit(node: Plan & UnaryStep & { rows: Maybe<number> }, planner: Planner): Outcomes {
   const sort = node.kind === "limit" ? sortUnder(node) : undefined;
-  const child = sort?.child ?? node.child;
+  const child = sort ? unsortedRows(node, sort) : node.child;
   const input = planner.plan(child);
   const rows = node.rows.kind === "known" ? node.rows.value : Infinity;
   const alwaysShuffles = sort && !behaves(planner.conf, "firstRowsStayInOnePartition");

@@ -1,11 +1,21 @@
 import { bounds, exact } from "../../count";
 import type { DataType } from "../../data/types";
+import { ARITHMETIC } from "../analyser/applications";
 import { behaves, shuffleWidth, SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
 import { describeKeys, exchangeOf, type Combining, type ExchangeShape } from "../exchanges/exchange";
 import { samplingTasks } from "../exchanges/widths";
-import { argsOf, isApplied, isColumn, isPassed, sortKey, type Expression } from "../logical/expression";
-import { hasUnseen, includesExpression, opaque, replacing } from "../logical/expression-walks";
-import { mayChangeNothing, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
+import { argsOf, type Expression, isApplied, isColumn, isPassed, sortKey } from "../logical/expression";
+import {
+  areSameExpressions,
+  columnsIn,
+  containing,
+  hasUnseen,
+  isSameExpression,
+  opaque,
+  referencesOf,
+  replacing,
+} from "../logical/expression-walks";
+import { isAmong, mayChangeNothing, type Partitioning, UNKNOWN_PARTITIONING } from "../logical/partitioning";
 import type { Plan } from "../logical/plan";
 import { mayDifferFromItself, nodesOf } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
@@ -23,18 +33,33 @@ export function isClustered(partitioning: Partitioning, keys: readonly Expressio
     return partitioning.kind === "vague" ? undefined : partitioning.kind === "single";
   const keySets =
     partitioning.kind === "hash" ? partitioning.keySets : partitioning.keySets.map((own) => own.map(sortKey));
-  const isAmong = (key: Expression): boolean =>
-    includesExpression(keys, key) ||
-    (isColumn(key) && argsOf(key).some((rest) => includesExpression(keys, rest)));
   // Each step gives a constant key a name of its own.
   const isVariable = (key: Expression): boolean => key.kind !== "literal";
-  if (keySets.some((own) => own.every((key) => isVariable(key) && isAmong(key)))) return true;
+  if (keySets.some((own) => own.every((key) => isVariable(key) && isAmong(key, keys)))) return true;
   const mayBeAmong = (key: Expression): boolean =>
-    isAmong(withoutDoubt(key)) || includesExpression(keys.map(withoutDoubt), withoutDoubt(key));
+    isAmong(withoutDoubt(key), keys) || keys.some((each) => mayBeSame(withoutDoubt(each), withoutDoubt(key)));
   if (keySets.some((own) => own.every(mayBeAmong))) return undefined;
   const isOpen = (each: Expression): boolean => hasUnseen(each) || isApplied(each, "either");
   return keySets.length > 0 && [...keys, ...keySets.flat()].some(isOpen) ? undefined : false;
 }
+
+/** Constants or types that are not known may make one key of two that are computed from the same columns. */
+function mayBeSame(first: Expression, second: Expression): boolean {
+  if (isColumn(first) || isColumn(second)) return isSameExpression(first, second);
+  return (
+    isSameExpression(first, second) ||
+    ([first, second].some(isPartlyKnown) && areSameExpressions(columnsIn([first]), columnsIn([second])))
+  );
+}
+
+const isPartlyKnown = containing((part) =>
+  part.kind === "literal"
+    ? part.value === undefined
+    : part.kind === "application" &&
+      ARITHMETIC.has(part.name) &&
+      part.type.kind === "unknown" &&
+      referencesOf(part).size > 0,
+);
 
 /** A key as it is if what is not known of it turns out not to matter. */
 export const withoutDoubt = replacing(
@@ -158,6 +183,7 @@ export function shuffling(
         tasks,
         isRepeated: isRepeated || by === "single",
         exchange: exchange(),
+        sends: child,
       }),
     };
   });

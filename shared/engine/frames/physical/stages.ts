@@ -1,6 +1,7 @@
 import { bounds, exact, largest, likeliest, sum, type Count } from "../../count";
 import type { Reason } from "../../reason";
 import type { Exchange } from "../exchanges/exchange";
+import type { Plan } from "../logical/plan";
 import { canonicalOf } from "../logical/plan-walks";
 import { eitherCount, type Uncertainty } from "./read";
 
@@ -14,6 +15,8 @@ export interface FrameStage {
   readonly isRepeated?: boolean;
   /** The shuffle that it writes. */
   readonly exchange?: Exchange;
+  /** What it shuffles or broadcasts. Two stages of one key whose plans differ may both run. */
+  readonly sends?: Plan;
 }
 
 /** By a key that is equal for work that is shared. */
@@ -103,12 +106,11 @@ export function allStages(...each: readonly Stages[]): Stages {
   });
 }
 
-function sharedWith({ tasks: earlier, exchange }: FrameStage, stage: FrameStage): FrameStage {
-  const isReordered =
-    exchange && stage.exchange && canonicalOf(exchange.child) !== canonicalOf(stage.exchange.child);
+function sharedWith({ tasks: earlier, sends }: FrameStage, stage: FrameStage): FrameStage {
+  const mayDiffer = sends && stage.sends && canonicalOf(sends) !== canonicalOf(stage.sends);
   const once = earlier === stage.tasks ? earlier : largest([earlier, stage.tasks]);
   const tasks =
-    stage.isRepeated || isReordered ? likeliest([once, sum([earlier, stage.tasks])], MAY_RUN_TWICE) : once;
+    stage.isRepeated || mayDiffer ? likeliest([once, sum([earlier, stage.tasks])], MAY_RUN_TWICE) : once;
   return tasks === stage.tasks ? stage : { ...stage, tasks };
 }
 

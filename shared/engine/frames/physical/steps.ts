@@ -3,8 +3,9 @@ import { calculate } from "../../data/amount";
 import { unknown } from "../../reason";
 import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
 import type { ExchangeShape } from "../exchanges/exchange";
-import { isApplied, isColumn, isPassed, TRUE, type Named } from "../logical/expression";
+import { isColumn, isPassed, TRUE, type Named } from "../logical/expression";
 import { areSameExpressions, hasRole, unseen } from "../logical/expression-walks";
+import { isNarrower, isOpenColumn } from "../logical/open-columns";
 import {
   mayChangeNothing,
   renamedPartitioning,
@@ -33,7 +34,10 @@ export function narrowStep(node: Plan & UnaryStep, input: Outcomes, { conf }: Pl
   const isNoop =
     node.kind === "project" &&
     node.columns.length === node.child.output.length &&
-    node.columns.every(({ attribute, value }) => value.kind === "attribute" && value.name === attribute.name);
+    node.columns.every(
+      ({ attribute, value }) => value.kind === "attribute" && value.name === attribute.name,
+    ) &&
+    !node.output.some((each, index) => isNarrower(each, node.child.output[index] ?? each));
   const losesSpread = node.kind === "expand" || (node.kind === "objects" && node.effect !== "filter");
   const step = (outcome: Outcome): Outcome => ({
     ...outcome,
@@ -62,7 +66,7 @@ function throughColumns(partitioning: Partitioning, columns: readonly Named[], c
   const keepsName = ({ attribute, value }: Named): boolean =>
     isPassed({ attribute, value }) ||
     (attribute.isCopy === true && value.kind === "attribute" && value.name === attribute.name) ||
-    (isApplied(value, "field") && isColumn(value) && value.detail === attribute.name.toLowerCase());
+    (isOpenColumn(value) && value.detail === attribute.name.toLowerCase());
   const followsAliases = behaves(
     conf,
     partitioning.kind === "range" ? "rangesFollowAliases" : "partitioningFollowsAliases",

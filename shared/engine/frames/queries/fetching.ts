@@ -8,7 +8,7 @@ import { merged, sourceOf } from "../physical/outcomes";
 import { lastStagePlanner, plannerFor } from "../physical/planner";
 import { settle } from "../physical/read";
 import { NO_STAGES, perhapsStages, type FrameStage, type Stages } from "../physical/stages";
-import { sortUnder } from "../physical/ordering";
+import { sortUnder, unsortedRows } from "../physical/ordering";
 import { estimateOf } from "../statistics/estimates";
 import type { WriteLayout } from "./output-files";
 import type { Query } from "./query";
@@ -55,7 +55,7 @@ const NOT_READ: Reason = {
 };
 
 /** The step that the driver fetches from. `PushProjectionThroughLimit` puts a last projection under its limit. */
-export function fetchedRoot({ plan: root, conf }: Query): Plan {
+export function fetchedRoot({ plan: root, conf }: Pick<Query, "plan" | "conf">): Plan {
   const passes = root.kind === "project" && root.child.kind === "limit" && isDeterministic(root);
   return passes && behaves(conf, "projectionsPassLimits") ? root.child : root;
 }
@@ -98,7 +98,7 @@ export function stagesOf(
     const sort = root.kind === "limit" ? sortUnder(root) : undefined;
     const input = root.kind === "limit" && root.child.kind === "offset" ? root.child.child : root.child;
     const planner = plannerFor(conf, mayBeAdaptive(conf));
-    const { read, stages } = merged(planner.plan(sort?.child ?? input));
+    const { read, stages } = merged(planner.plan(sort ? unsortedRows(root, sort) : input));
     const all = settle(read, "nothing", lastStagePlanner(root, planner)).count;
     const wanted = action.kind === "take" && action.rows.kind === "unknown" ? action.rows : root.rows;
     return {
@@ -124,13 +124,18 @@ export function stagesOf(
       before: likeliest([query.before, exact(0)], ON_DEMAND),
       last: { source, tasks: likeliest([all, exact(0)], ON_DEMAND) },
     };
-  const mayStop = "rows" in action && action.rows.kind === "unknown";
+  const mayStop =
+    ("rows" in action && action.rows.kind === "unknown") ||
+    (isFetched &&
+      query.plans.some(
+        (plan) => /^(local|limit|offset)$/.test(fetchedRoot({ plan, conf }).kind) && plan !== query.plan,
+      ));
   return {
     stages: query.stages,
     before: query.before,
     last: {
       source,
-      tasks: mayStop || (isFetched && !query.isOnlyPlan) ? likeliest([tasks, exact(0)], ENOUGH_ROWS) : tasks,
+      tasks: mayStop ? likeliest([tasks, exact(0)], ENOUGH_ROWS) : tasks,
     },
   };
 }

@@ -55,6 +55,8 @@ export interface CachedPlan {
 export interface Query {
   /** As optimised, in the likely way. */
   readonly plan: Plan;
+  /** That one, and the others that were tried. */
+  readonly plans: readonly Plan[];
   /** Whether the optimiser can give no other plan. */
   readonly isOnlyPlan: boolean;
   readonly conf: SqlConf;
@@ -191,6 +193,7 @@ function queryOf(analysed: Plan, setting: FrameSetting): Query {
   const [likely] = optimised.plans;
   return {
     plan: likely,
+    plans: optimised.plans,
     isOnlyPlan: optimised.plans.length === 1 && !gap,
     conf,
     get guess() {

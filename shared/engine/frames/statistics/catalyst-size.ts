@@ -1,7 +1,8 @@
 import { amount, calculate, exactly, times, total, type Amount } from "../../data/amount";
 import { behaves, type SqlConf } from "../conf/settings";
-import { isColumn, type Attribute } from "../logical/expression";
+import { type Attribute, isColumn, type Rest } from "../logical/expression";
 import { conjunctsOf, readsAny, readsOnly } from "../logical/expression-walks";
+import { isNarrower, isRest, lostNames } from "../logical/open-columns";
 import type { Plan } from "../logical/plan";
 import { childrenOf } from "../logical/plan-walks";
 import { ANY_SIZE } from "../scans/relation";
@@ -87,9 +88,26 @@ const ANY_COLUMNS = amount(0, Infinity, 120);
 
 function widthOf(attributes: readonly Attribute[], overhead = 0): Amount {
   const sizes = attributes.map(({ rest, type }) =>
-    rest ? ANY_COLUMNS : Number.isNaN(defaultSize(type)) ? ANY_COLUMN : exactly(defaultSize(type)),
+    rest ? widthOfRest(rest) : Number.isNaN(defaultSize(type)) ? ANY_COLUMN : exactly(defaultSize(type)),
   );
   return total([exactly(overhead), ...sizes]);
+}
+
+function widthOfRest({ only }: Rest): Amount {
+  return only ? calculate([ANY_COLUMN], (width = 0) => only.length * width) : ANY_COLUMNS;
+}
+
+/** A column of an open schema that `withColumn` may replace is taken to be no wider than a string. */
+const WIDEST_REPLACED = 20;
+
+/** The most that a step takes out of the rest of an open schema that it hands on. */
+function lostFrom(given: Attribute, { output }: Plan): number {
+  const own = output.find(({ id }) => id === given.id);
+  if (!isRest(own) || !isRest(given) || !isNarrower(own, given)) return 0;
+  if (own.rest.only) return widthOfRest(given.rest).max - own.rest.only.length * ANY_COLUMN.max;
+  const widest = (name: string): number =>
+    own.rest.dropped.includes(name) ? ANY_COLUMN.max : WIDEST_REPLACED;
+  return lostNames(own, given).reduce((sum, name) => sum + widest(name), 0);
 }
 
 /** Columns that both rows have count the same in each, however wide they are. */
@@ -107,9 +125,6 @@ function widthRatio(node: Plan, child: Plan): Amount {
     8,
   );
   const added = widthOf(node.output.filter((each) => !readsAny(each, child.output) && !isTakenOut(each)));
-  return amount(
-    dropped.length === 0 ? 1 : shared.min / (shared.min + widthOf(dropped).max),
-    1 + added.max / shared.min,
-    own.likely / given.likely,
-  );
+  const lost = child.output.reduce((sum, each) => sum + lostFrom(each, node), widthOf(dropped).max);
+  return amount(shared.min / (shared.min + lost), 1 + added.max / shared.min, own.likely / given.likely);
 }

@@ -56,7 +56,7 @@ function estimateColumn(expression: Expression, input: Rows): ColumnEstimate {
   const assumed = assumedColumn(expression, input.rows);
   if (expression.kind === "attribute") {
     const index = input.output.findIndex(({ id }) => id === expression.id);
-    return index < 0 ? assumed : input.column(index);
+    return index < 0 || expression.rest?.only ? assumed : input.column(index);
   }
   if (expression.kind === "subquery" || isColumn(expression) || hasRole(expression, "unseen")) return assumed;
   if (expression.kind === "literal") {

@@ -1,8 +1,7 @@
 import { exact } from "../../count";
 import { isApplied, type Expression, type Named } from "../logical/expression";
-import { includesExpression } from "../logical/expression-walks";
 import { isLeftOnly, joinKeysOf } from "../logical/join-keys";
-import { renamedPartitioning } from "../logical/partitioning";
+import { isAmong, renamedPartitioning } from "../logical/partitioning";
 import type { Plan, PlanOf } from "../logical/plan";
 import { memoised } from "../values/memoised";
 
@@ -90,7 +89,7 @@ const distinctKeysOf: (node: Plan) => readonly (readonly Expression[])[] = memoi
 });
 
 export function isUniqueBy(node: Plan, keys: readonly Expression[]): boolean {
-  return distinctKeysOf(node).some((own) => own.every((key) => includesExpression(keys, key)));
+  return distinctKeysOf(node).some((own) => own.every((key) => isAmong(key, keys)));
 }
 
 /** Whether a row of the other side finds at most one match on this one. */

@@ -2,6 +2,7 @@ import type { Bounds } from "../../count";
 import { amount, exactly, type Amount } from "../../data/amount";
 import { evaluator, type Vector } from "../logical/evaluate";
 import type { Attribute, Expression } from "../logical/expression";
+import { isRest } from "../logical/open-columns";
 import { isFixedWidth } from "../values/data-types";
 import { byIndex } from "../values/memoised";
 import type { Sample } from "./sample";
@@ -106,7 +107,8 @@ const ASSUMED_NESTED_BYTES = 64;
 const ASSUMED_ROW_BYTES = 160;
 
 /** A column of which only the type is known. */
-export function assumedColumn({ type, nullable, ...rest }: Expression, rows: Amount): ColumnEstimate {
+export function assumedColumn(value: Expression, rows: Amount): ColumnEstimate {
+  const { type, nullable } = value;
   const most = type.kind === "boolean" ? 3 : type.kind === "null" ? 1 : Infinity;
   const usual = type.kind === "date" ? 365 : type.kind === "boolean" ? 2 : Infinity;
   const distinct = amount(
@@ -114,9 +116,8 @@ export function assumedColumn({ type, nullable, ...rest }: Expression, rows: Amo
     most,
     Math.min(usual, Math.max(rows.likely / ASSUMED_REPEATS, Math.min(rows.likely, ASSUMED_REPEATS))),
   );
-  const isRest = "rest" in rest && rest.rest !== undefined;
-  const likely = isRest
-    ? ASSUMED_ROW_BYTES
+  const likely = isRest(value)
+    ? Math.min(ASSUMED_ROW_BYTES, (value.rest.only?.length ?? Infinity) * ASSUMED_TEXT_BYTES)
     : type.kind === "string"
       ? ASSUMED_TEXT_BYTES
       : type.kind === "unknown"
@@ -127,5 +128,9 @@ export function assumedColumn({ type, nullable, ...rest }: Expression, rows: Amo
     : type.kind === "decimal" || type.kind === "interval"
       ? exactly(16)
       : amount(0, Infinity, likely);
-  return { distinct: isRest ? amount(0, Infinity, rows.likely) : distinct, bytes, mayBeNull: nullable };
+  return {
+    distinct: isRest(value) ? amount(0, Infinity, rows.likely) : distinct,
+    bytes,
+    mayBeNull: nullable,
+  };
 }

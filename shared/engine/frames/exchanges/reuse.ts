@@ -1,0 +1,78 @@
+// `ReuseExchange`. Where two exchanges may be one they get one key, and their stages count as run once or twice.
+import { behaves, type SqlConf } from "../conf/settings";
+import {
+  isApplied,
+  isColumn,
+  newAttribute,
+  openReason,
+  passed,
+  type Expression,
+  type Named,
+} from "../logical/expression";
+import { conjunctsOf, inlining, keyOf } from "../logical/expression-walks";
+import { filter, isNoopProject, project, type Plan } from "../logical/plan";
+import { canonicalOf, mapChildren } from "../logical/plan-walks";
+import { TYPES } from "../values/data-types";
+import { memoised } from "../values/memoised";
+
+/** Equal where the same rows may be sent by the same keys. */
+export function keyOfSending(written: Plan, keys: readonly Expression[], conf: SqlConf): number {
+  const child = withoutDoubtfulTests(written);
+  return canonicalOf(
+    overOpenScan(child, keys) ??
+      withKeys(behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child, keys),
+  );
+}
+
+const UNNAMED = newAttribute("", TYPES.unknown);
+
+/** A plan whose `canonicalOf` is equal where the same rows are sent by the same keys. */
+function withKeys(child: Plan, keys: readonly Expression[]): Plan {
+  return project(
+    child,
+    keys.map((value) => ({ attribute: UNNAMED, value })),
+  );
+}
+
+/** `RemoveRedundantProjects` may drop a step that only reorders a scan's columns, so that two exchanges become one. */
+function inSourceOrder(node: Plan): Plan {
+  const [scan, columns] =
+    node.kind === "project" ? [node.child, node.columns] : [node, node.output.map(passed)];
+  const isPlain = columns.every(
+    ({ attribute, value }) => value.kind === "attribute" && value.name === attribute.name,
+  );
+  if (!isPlain || (scan.kind === "filter" ? scan.child : scan).kind !== "relation") return node;
+  const positions = new Map(scan.output.map((attribute, index) => [keyOf(attribute), index]));
+  const positionOf = ({ value }: Named): number => positions.get(keyOf(value)) ?? 0;
+  const sorted = project(
+    scan,
+    columns
+      .toSorted((first, second) => positionOf(first) - positionOf(second))
+      .map(({ attribute, value }) => ({ attribute: { ...attribute, isCopy: true }, value })),
+  );
+  return isNoopProject(sorted) ? scan : sorted;
+}
+
+/** Two lists of an open schema's columns may be the same ones, so their exchanges may be one. */
+function overOpenScan(node: Plan, keys: readonly Expression[]): Plan | undefined {
+  const [scan, columns] = node.kind === "project" ? [node.child, node.columns] : [node, []];
+  const isOpen = (scan.kind === "filter" ? scan.child : scan).kind === "relation" && openReason(scan.output);
+  return isOpen && columns.every(({ value }) => isColumn(value))
+    ? withKeys(scan, keys.map(inlining(columns)))
+    : undefined;
+}
+
+/** Spark has no IS NOT NULL on a column that it knows to hold no null. */
+const withoutDoubtfulTests: (node: Plan) => Plan = memoised((written) => {
+  const node = mapChildren(written, withoutDoubtfulTests);
+  if (node.kind !== "filter") return node;
+  const conjuncts = conjunctsOf(node.condition);
+  const sure = conjuncts.filter(
+    (each) =>
+      !(
+        isApplied(each, "isnotnull") &&
+        each.args.every((arg) => arg.kind === "attribute" && arg.mayBeRequired)
+      ),
+  );
+  return sure.length < conjuncts.length ? filter(node.child, sure) : node;
+});
