@@ -19,6 +19,12 @@ object Job {
     orders.groupBy("month").agg(first("status")).join(february, $"month" === $"wanted", "left_semi").collect() //= sound-tasks
     orders.join(february, $"month" <=> $"wanted" && $"amount" === $"paid").collect() //= sound-tasks
     orders.withColumn("n", rank().over(Window.partitionBy("status").orderBy("amount"))).where("n <= 2").where("CAST(NULL AS boolean)").count() //= sound-tasks
+
+    // Spark 2 pushes a filter through joins and through other steps in separate rules, and knows a range to be sorted.
+    customers.join(customers.select("customer_id"), Seq("customer_id"), "left_semi").select("customer_id").join(spark.range(9).hint("merge"), $"customer_id" === $"id", "left").createOrReplaceTempView("known")
+    orders.select($"customer_id".as("buyer")).createOrReplaceTempView("buyers")
+    spark.sql("SELECT * FROM known WHERE (SELECT count(*) FROM buyers WHERE buyer = customer_id) > 2").count() //= sound-tasks
+    spark.range(0, 0, 1, 9).orderBy("id").repartition(5).filter($"id" === 0).count() //= sound-tasks
     spark.stop()
   }
 }

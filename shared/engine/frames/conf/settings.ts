@@ -85,6 +85,12 @@ export const SQL_KEYS = {
   minPartitionBytes: key("adaptive.coalescePartitions.minPartitionSize", BYTES, MEBIBYTE),
   advisoryBytes: key("adaptive.advisoryPartitionSizeInBytes", BYTES, 64 * MEBIBYTE),
   adaptiveBroadcastThreshold: key("adaptive.autoBroadcastJoinThreshold", SIGNED_BYTES, NaN),
+  lastStageAdapts: key(
+    "adaptive.applyFinalStageShuffleOptimizations",
+    BOOLEAN,
+    true,
+    "cachedPlansKeepTheirCount",
+  ),
   localShuffleReader: key("adaptive.localShuffleReader.enabled", BOOLEAN, true),
   skewJoin: key("adaptive.skewJoin.enabled", BOOLEAN, true),
   skewFactor: key("adaptive.skewJoin.skewedPartitionFactor", FACTOR, 5),

@@ -334,9 +334,14 @@ function joinOutput({ type, left, right, exists }: JoinStep): readonly Attribute
   if (type === "semi" || type === "anti" || type === "existence")
     return exists ? [...left.output, exists] : left.output;
   return [
-    ...(type === "right" || type === "full" ? left.output.map(orNull) : left.output),
-    ...(type === "left" || type === "full" ? right.output.map(orNull) : right.output),
+    ...(type === "right" || type === "full" ? left.output.map(padded) : left.output),
+    ...(type === "left" || type === "full" ? right.output.map(padded) : right.output),
   ];
+}
+
+/** A column of the open side of an outer join, which Spark too takes for nullable. */
+function padded(attribute: Attribute): Attribute {
+  return attribute.mayBeRequired ? { ...attribute, nullable: true, mayBeRequired: false } : orNull(attribute);
 }
 
 function orNull(attribute: Attribute): Attribute {

@@ -46,6 +46,7 @@ import {
   PushDownPredicates,
   PushExtraPredicateThroughJoin,
   PushPredicateThroughJoin,
+  PushSubqueryThroughJoin,
 } from "./predicates";
 import { type Optimiser, type Rule, up } from "./rule";
 import { PushDownLeftSemiAntiJoin } from "./semi-joins";
@@ -76,6 +77,7 @@ const OPERATORS = [
   PushProjectionThroughLimit,
   ReorderJoin,
   EliminateOuterJoin,
+  PushSubqueryThroughJoin,
   PushDownPredicates,
   PushDownLeftSemiAntiJoin,
   LimitOneThroughDistinct,

@@ -3,7 +3,13 @@ import type { DataType } from "../../data/types";
 import type { Reason } from "../../reason";
 import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
 import { isApplied, sortKey, type Application, type Expression } from "../logical/expression";
-import { aggregatesIn, isRandom, isSameExpression, partsOf } from "../logical/expression-walks";
+import {
+  aggregatesIn,
+  includesExpression,
+  isRandom,
+  isSameExpression,
+  partsOf,
+} from "../logical/expression-walks";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, mapChildren } from "../logical/plan-walks";
 import { maxRowsOf } from "../statistics/distinct-keys";
@@ -61,8 +67,7 @@ export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
       if (!isOpen || optimiser.decide(canonicalOf(node), SORTED_TWICE) === 0)
         return eliminate(rows, optimiser);
     }
-    const isInOrder =
-      rows.kind === "range" && rows.step > 0 && order.every((key) => key.kind === "attribute");
+    const isInOrder = isInOrderOfRange(rows, order);
     if (
       isInOrder &&
       !behaves(optimiser, "orderedRangesAreSorted") &&
@@ -113,6 +118,13 @@ function isInOrderOf(node: Plan, wanted: readonly Expression[]): boolean {
   if (node.kind === "project" || node.kind === "filter") return isInOrderOf(node.child, wanted);
   const own = node.kind === "sort" ? node.order : [];
   return wanted.every((key, index) => own[index] && isSameExpression(key, own[index]));
+}
+
+function isInOrderOfRange(node: Plan, wanted: readonly Expression[]): boolean {
+  if (node.kind === "project" || node.kind === "filter") return isInOrderOfRange(node.child, wanted);
+  return (
+    node.kind === "range" && node.step > 0 && wanted.every((key) => includesExpression(node.output, key))
+  );
 }
 
 function unsorted(node: Plan, dropsGlobal: boolean, conf: SqlConf): Plan {

@@ -35,13 +35,21 @@ import { hasCorrelatedValue } from "./subqueries";
 
 export const PushDownPredicates = down((node, optimiser) => {
   if (node.kind !== "filter") return node.kind === "join" ? pushJoinCondition(node) : node;
-  // Spark 2 merges filters in a later rule, so the lower one goes down first.
+  // Spark 2 merges filters in a later rule, so the lower one goes down first, and passes joins in an earlier one.
+  const lower = node.child.kind === "filter" ? node.child : node.child.kind === "join" ? node : undefined;
   const waits =
-    node.child.kind === "filter" &&
-    hasCorrelatedValue(node.child.condition) &&
-    !behaves(optimiser, "filtersMergeAsTheyGoDown");
+    lower && hasCorrelatedValue(lower.condition) && !behaves(optimiser, "filtersMergeAsTheyGoDown");
   return waits ? node : pushFilter(node, optimiser);
 });
+
+/** That earlier rule, for the filters that become joins in the same round. */
+export const PushSubqueryThroughJoin = down((node, optimiser) =>
+  node.kind === "filter" &&
+  hasCorrelatedValue(node.condition) &&
+  !behaves(optimiser, "filtersMergeAsTheyGoDown")
+    ? PushPredicateThroughJoin.rewrite(node, optimiser)
+    : node,
+);
 
 export const PushPredicateThroughJoin = down((node) =>
   node.kind === "filter" && node.child.kind === "join"

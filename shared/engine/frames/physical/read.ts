@@ -22,7 +22,7 @@ import {
   type Adapted,
   type ShuffleGroup,
 } from "../adaptive/coalescing";
-import { behaves, type SqlConf } from "../conf/settings";
+import { behaves, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { amountOf } from "../exchanges/exchange";
 import { partitionsFilled, partitionsWritten } from "../exchanges/widths";
 import type { Scan } from "../scans/relation";
@@ -176,7 +176,9 @@ function reusesRanges(root: Read): boolean {
 }
 
 function settleAnew(root: Read, beyond: Beyond, execution: Execution): Settled {
-  const { conf, isAdaptive } = execution;
+  const { conf } = execution;
+  const isAdaptive =
+    execution.isAdaptive && (beyond !== "nothing" || valueOf(conf, SQL_KEYS.lastStageAdapts) !== false);
   const bytesOf = (read: Read): number =>
     read.kind === "shuffle"
       ? read.exchanges.reduce((sum, exchange) => sum + exchange.payload().bytes.likely, 0)

@@ -1,18 +1,10 @@
-import { type Setting, type Settings, withSetting } from "../../cluster/settings";
+import { type Settings, withSetting } from "../../cluster/settings";
 import { exact, likeliest, likelyOf, sum, withLikely } from "../../count";
 import { amount, type Amount, calculate, exactly, times, total } from "../../data/amount";
 import { isWithin } from "../../files/path";
 import { known, type Reason, unknown } from "../../reason";
 import { ADAPTS } from "../adaptive/coalescing";
-import {
-  behaves,
-  mayBeAdaptive,
-  shuffleWidth,
-  SQL_KEYS,
-  type SqlConf,
-  type SqlKey,
-  valueOf,
-} from "../conf/settings";
+import { behaves, mayBeAdaptive, SQL_KEYS, type SqlConf, type SqlKey, valueOf } from "../conf/settings";
 import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
 import { isNoopProject, leaf, type Plan, type PlanOf, type StoredStep } from "../logical/plan";
 import { canonicalOf, nodesOf } from "../logical/plan-walks";
@@ -71,19 +63,8 @@ function cacheSettings(conf: SqlConf): Settings[] {
         withSetting(settings, name, { value: known("false"), source: { kind: "default" } }),
       conf.settings,
     );
-  const { autoBucketedScan, adaptive, adaptiveCoalescing, localShuffleReader, skewJoin, shufflePartitions } =
-    SQL_KEYS;
-  const { count } = shuffleWidth(conf);
-  const width: Setting = {
-    value: count.kind === "exact" ? known(String(count.value)) : unknown(count.reason),
-    source: conf.settings.entries.get(shufflePartitions.name)?.source ?? { kind: "default" },
-  };
-  const keepingCount = (): Settings =>
-    withSetting(
-      off(autoBucketedScan, adaptiveCoalescing, localShuffleReader, skewJoin),
-      shufflePartitions.name,
-      width,
-    );
+  const { autoBucketedScan, adaptive, lastStageAdapts } = SQL_KEYS;
+  const keepingCount = (): Settings => off(autoBucketedScan, lastStageAdapts);
   return (mayChange === undefined ? [false, true] : [mayChange]).map((changes) => {
     if (behaves(conf, "cachedPlansAlwaysAdapt")) return changes ? off(autoBucketedScan) : keepingCount();
     if (!changes) return off(autoBucketedScan, adaptive);

@@ -11,6 +11,7 @@ import {
   type ColumnEstimate,
   type Estimate,
   estimateFrom,
+  FEWEST_MATCHES,
   type Rows,
   thinnedColumn,
 } from "./estimate";
@@ -66,6 +67,8 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
       };
     if (value.name === "count" && keys.some((key) => columnOf(key, input).isUnique))
       return { ...assumed, distinct: amount(0, 2, 1), range: { min: 0, max: 1 } };
+    if (value.name === "sum" && keys.some((key) => columnOf(key, input).isUnique))
+      return { ...assumed, distinct: own.distinct, range: own.range };
     const each = Math.max(1, input.rows.likely / rows.likely);
     if (/^(collect_\w+|array_agg)$/.test(value.name))
       return {
@@ -81,9 +84,20 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
     return {
       ...assumed,
       distinct: amount(0, Infinity, value.name === "count" ? Math.sqrt(each) * 4 : rows.likely),
+      groupSizes:
+        value.name === "count" && !value.detail && keys.length > 0
+          ? { mean: each, large: largeGroups(sizes(), input) }
+          : undefined,
     };
   };
   return estimateFrom(rows, sample, column, input.basis);
+}
+
+/** Twice the matches that tell a share, since among many groups some have that many by chance. */
+function largeGroups(sampled: ReadonlyMap<Datum, number>, { rows, sample }: Rows): number[] {
+  return [...sampled.values()]
+    .filter((size) => size >= 2 * FEWEST_MATCHES)
+    .map((size) => (size * rows.likely) / sample.size);
 }
 
 /** The result of a plain function over all rows, where there are none or the sample has them all. */

@@ -27,8 +27,12 @@ export interface ColumnEstimate {
   readonly mayBeNull: boolean;
   /** Whether it is sure that no two rows have the same value. */
   readonly isUnique?: boolean;
+  /** The stored column of whose values it has a random part, and their likely number. */
+  readonly pool?: { readonly name: string; readonly values: number };
   /** For a rank: how far it likely counts. */
   readonly ranks?: number;
+  /** For a count of the rows in each group: its likely mean, and the sizes of the groups that stand out in the sample. */
+  readonly groupSizes?: { readonly mean: number; readonly large: readonly number[] };
   /** Whether it has one value in each folder of a scan. */
   readonly isPerFolder?: boolean;
 }
@@ -86,6 +90,15 @@ export function expectedDistinct(draws: number, values: number): number {
     : values === Infinity
       ? draws
       : -values * Math.expm1(draws * Math.log1p(-1 / values));
+}
+
+/** With fewer matches than this, a sample says only that the share is small. */
+export const FEWEST_MATCHES = 4;
+
+/** The share of the rows that match, by those of the sample that do. */
+export function sampledShare(matches: number, { sample, rows }: Estimate, guess: () => number): number {
+  const isTelling = matches >= FEWEST_MATCHES || sample.isWhole || sample.size >= rows.likely;
+  return isTelling ? matches / sample.size : Math.min(guess(), (matches + 1) / sample.size);
 }
 
 /** A column of the rows that are left when some are dropped. */

@@ -195,12 +195,16 @@ function projected(
 
 function windowColumn(
   value: Expression,
-  { partitionBy }: PlanOf<"window">,
+  { partitionBy, orderBy }: PlanOf<"window">,
   input: Rows,
 ): ColumnEstimate | undefined {
-  if (value.kind !== "application" || !/^(row_number|rank|dense_rank)$/.test(value.name)) return undefined;
-  const ranks = Math.max(1, input.rows.likely / distinctOf(partitionBy, input).likely);
-  return { distinct: amount(0, input.rows.max, ranks), bytes: exactly(0), mayBeNull: false, ranks };
+  if (value.kind !== "application" || !/^(row_number|rank|dense_rank|count)$/.test(value.name))
+    return undefined;
+  const size = Math.max(1, input.rows.likely / distinctOf(partitionBy, input).likely);
+  const column = { distinct: amount(0, input.rows.max + 1, size), bytes: exactly(0), mayBeNull: false };
+  return orderBy.length > 0
+    ? { ...column, ranks: size }
+    : { ...column, groupSizes: { mean: size, large: [] } };
 }
 
 function thinned(input: Rows, rows: Amount, repeats = false): Estimate {

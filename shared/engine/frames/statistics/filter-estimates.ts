@@ -3,6 +3,7 @@ import type { Amount } from "../../data/amount";
 import { boundOf, choicesOf, isDiscrete, withoutWidening } from "../logical/comparisons";
 import { isApplied, TRUE, type Expression } from "../logical/expression";
 import {
+  columnsIn,
   conjunction,
   includesExpression,
   isRandom,
@@ -13,17 +14,15 @@ import { isFloating } from "../values/data-types";
 import { columnOf } from "./column-estimates";
 import {
   bounded,
-  estimateFrom,
-  thinnedColumn,
   type ColumnEstimate,
   type Estimate,
+  estimateFrom,
   type Rows,
+  sampledShare,
+  thinnedColumn,
 } from "./estimate";
 import { picked } from "./sample";
 import { guessedSelectivity } from "./selectivity";
-
-/** With fewer matches than this, a sample says only that the share is small. */
-const FEWEST_MATCHES = 4;
 
 /** The rows that meet some conditions. */
 export function estimateFilter(input: Rows, written: readonly Expression[]): Estimate {
@@ -40,7 +39,7 @@ export function estimateFilter(input: Rows, written: readonly Expression[]): Est
   const dropped = verdicts.filter(
     (verdict, row) => verdict !== true && verdict !== undefined && input.sample.certain[row],
   ).length;
-  let [min, max] = [0, input.rows.max - dropped];
+  let [min, max] = [0, conjuncts.some((each) => neverHolds(each, input)) ? 0 : input.rows.max - dropped];
   for (const { operand, range, share, conditions } of ranges) {
     const { isUnique, mayBeNull, range: before } = columnOf(operand, input);
     const values = Math.max(0, range.max - range.min + 1);
@@ -67,6 +66,10 @@ function alwaysHolds(condition: Expression, input: Rows): boolean {
   if (!bound || !isDiscrete(bound.operand.type)) return false;
   const { range, mayBeNull } = columnOf(bound.operand, input);
   return !mayBeNull && range !== undefined && range.min >= bound.min && range.max <= bound.max;
+}
+
+function neverHolds(condition: Expression, input: Rows): boolean {
+  return isApplied(condition, "isnull") && condition.args.every((arg) => !columnOf(arg, input).mayBeNull);
 }
 
 interface Narrowed {
@@ -103,7 +106,7 @@ function narrowedRanges(conjuncts: readonly Expression[], input: Rows): Narrowed
 
 /** A sample is the first rows of files, so a column that may be in their order is judged by its range instead. */
 function shareOf(conjuncts: readonly Expression[], ranges: readonly Narrowed[], input: Rows): number {
-  const { sample, rows } = input;
+  const { sample } = input;
   const isJudged = (condition: Expression): boolean =>
     sample.size > 0 && !input.valuesOf(condition).includes(undefined);
   const byRange = ranges.filter(
@@ -115,13 +118,7 @@ function shareOf(conjuncts: readonly Expression[], ranges: readonly Narrowed[], 
   const guess = (conditions: readonly Expression[]): number =>
     conditions.reduce((product, each) => product * guessedShare(each, input), 1);
   const matches = input.valuesOf(conjunction(judged)).filter((verdict) => verdict === true).length;
-  const isTelling = matches >= FEWEST_MATCHES || sample.isWhole || sample.size >= rows.likely;
-  const sampled =
-    judged.length === 0
-      ? 1
-      : isTelling
-        ? matches / sample.size
-        : Math.min(guess(judged), (matches + 1) / sample.size);
+  const sampled = judged.length === 0 ? 1 : sampledShare(matches, input, () => guess(judged));
   return byRange.reduce((product, { share }) => product * share, sampled * guess(guessed));
 }
 
@@ -145,8 +142,8 @@ function guessedShare(condition: Expression, input: Rows): number {
   if (isApplied(condition, "and"))
     return condition.args.reduce((product, each) => product * guessedShare(each, input), 1);
   const bound = boundOf(condition);
-  const ranks = bound && columnOf(bound.operand, input).ranks;
-  if (bound && ranks) return Math.max(0, Math.min(ranks, bound.max) - Math.max(1, bound.min) + 1) / ranks;
+  const counted = bound && shareOfCounts(bound, input);
+  if (counted !== undefined) return counted;
   const choices = choicesOf(condition);
   const values = choices && columnOf(choices.operand, input).distinct;
   const isMeasured = values && (values.max < input.rows.max || values.min > 1 || input.sample.size > 0);
@@ -154,6 +151,20 @@ function guessedShare(condition: Expression, input: Rows): number {
     (isMeasured && Math.min(1, choices.values.length / Math.max(1, values.likely))) ||
     guessedSelectivity(condition)
   );
+}
+
+/** Ranks are evenly spread, and the sizes of groups fall off geometrically but for the large ones. */
+function shareOfCounts(
+  { operand, min, max }: Bounds & { operand: Expression },
+  input: Rows,
+): number | undefined {
+  const count = isApplied(operand, "coalesce") ? (operand.args[0] ?? operand) : operand;
+  const { ranks, groupSizes } = columnOf(count, input);
+  if (ranks) return Math.max(0, Math.min(ranks, max) - Math.max(1, min) + 1) / ranks;
+  if (!groupSizes) return undefined;
+  const atLeast = (size: number): number => (size <= 1 ? 1 : (1 - 1 / groupSizes.mean) ** (size - 1));
+  const seen = groupSizes.large.filter((size) => min <= size && size <= max).length;
+  return Math.max(atLeast(min) - atLeast(max + 1), Math.min(1, seen / input.rows.likely) || 0);
 }
 
 function filteredColumn(
@@ -185,5 +196,11 @@ function filteredColumn(
     ),
     range: narrowed?.range ?? column.range,
     mayBeNull: column.mayBeNull && !isRequired,
+    // A condition on a key is mostly there on both sides of a join.
+    pool: conjuncts.some(
+      (each) => !isApplied(each, "isnotnull") && includesExpression(columnsIn([each]), attribute),
+    )
+      ? undefined
+      : column.pool,
   };
 }

@@ -18,11 +18,13 @@ import {
   type Estimate,
   estimateFrom,
   type Rows,
+  sampledShare,
   thinnedColumn,
 } from "./estimate";
 import { joinedKeys } from "./guesses";
 import { MOST_SAMPLED_ROWS, noise, rowKeys, type Sample, sampleOf } from "./sample";
 import { guessedSelectivity } from "./selectivity";
+import { sharedKeys } from "./shared-keys";
 
 /** The rows of a join. */
 export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Estimate {
@@ -40,9 +42,7 @@ export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Est
     isUnique("right", right, rightKeys),
   ];
   const others = guessedSelectivity(conjunction([...keys.others, ALWAYS]));
-  // The side with fewer keys is taken to have none that the other lacks.
-  const shared =
-    keys.left.length === 0 ? 1 : Math.min(leftKeys.likely, rightKeys.likely) * overlapOf(keys, left, right);
+  const { shared, isSeen } = sharedKeys(keys, [left, right], [leftKeys.likely, rightKeys.likely]);
   const matched = (input: Rows, distinct: Amount, other: Rows): number =>
     input.rows.likely *
     Math.min(
@@ -82,7 +82,9 @@ export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Est
               left.rows.max,
               Math.max(
                 left.rows.likely - leftMatched,
-                isCovered(keys, left, right) ? 0 : left.rows.likely * FEWEST_UNMATCHED,
+                (isSeen && keys.others.length === 0) || isCovered(keys, left, right)
+                  ? 0
+                  : Math.max(1, left.rows.likely * FEWEST_UNMATCHED),
               ),
             )
           : bounded(
@@ -133,7 +135,11 @@ export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Est
     [left.sample, right.sample, sample].every(({ certain }) => certain.every(Boolean)) &&
     !keys.left.some((key) => columnOf(key, left).isUnique);
   const sampled = isTelling
-    ? bounded(rows.min, rows.max, (left.rows.likely * sample.size) / left.sample.size)
+    ? bounded(
+        rows.min,
+        rows.max,
+        left.rows.likely * sampledShare(sample.size, left, () => rows.likely / left.rows.likely),
+      )
     : rows;
   return estimateFrom(isCounted ? exactly(sample.size) : sampled, sample, column, [
     ...left.basis,
@@ -158,17 +164,6 @@ function isCovered(
   const [{ range: wanted, mayBeNull }, { range, distinct }] = [columnOf(key, left), columnOf(other, right)];
   if (!wanted || !range || mayBeNull) return false;
   return range.min <= wanted.min && wanted.max <= range.max && distinct.likely > range.max - range.min;
-}
-
-/** The share of the narrower range of keys that lies in the other. */
-function overlapOf(keys: JoinKeys, left: Rows, right: Rows): number {
-  const shares = keys.left.map((key, index) => {
-    const [first, second] = [columnOf(key, left).range, columnOf(keys.right[index] ?? key, right).range];
-    if (!first || !second) return 1;
-    const common = Math.min(first.max, second.max) - Math.max(first.min, second.min) + 1;
-    return Math.max(0, common) / (Math.min(first.max - first.min, second.max - second.min) + 1) || 0;
-  });
-  return Math.min(1, ...shares);
 }
 
 /** Joins the two samples. A row that finds no match only because the other sample is a part borrows a partner, in doubt. */

@@ -173,6 +173,7 @@ export function estimateScan(node: PlanOf<"relation">, scan: Scan): Estimate {
           : undefined,
       mayBeNull: facts.nulls.max > 0,
       isUnique: facts.distinct.min >= rows.max,
+      pool: { name: `${node.relation.name} ${attribute.name}`, values: facts.distinct.likely },
     };
   }
   return estimateFrom(rows, sample, column, [`${node.relation.name}: ${held.basis}`]);
