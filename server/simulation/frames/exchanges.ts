@@ -11,7 +11,7 @@ import type { Partitioning } from "../../../shared/engine/frames/logical/partiti
 import type { Plan } from "../../../shared/engine/frames/logical/plan";
 import { isClustered, ONE_PARTITION } from "../../../shared/engine/frames/physical/requirements";
 import { hashOf } from "../../../shared/engine/frames/values/identities";
-import { lazy } from "../../../shared/engine/frames/values/memoised";
+import { lazy } from "../../../shared/engine/lazy";
 import type { Openness } from "../../../shared/protocol/simulation/result";
 import { limitReached, NotKnown } from "../../machine/signals";
 import { isOpenIn, mostOpen } from "../engine/node";

@@ -1,7 +1,7 @@
 import type { Expression } from "../../../shared/engine/frames/logical/expression";
 import type { PlanOf } from "../../../shared/engine/frames/logical/plan";
 import { hasUnknownPart, TYPES } from "../../../shared/engine/frames/values/data-types";
-import { lazy } from "../../../shared/engine/frames/values/memoised";
+import { lazy } from "../../../shared/engine/lazy";
 import { asBoolean, asKnown } from "../../machine/expecting";
 import { NotKnown, Thrown } from "../../machine/signals";
 import { describeValue } from "../../machine/text";

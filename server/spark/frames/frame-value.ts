@@ -10,7 +10,7 @@ import { childrenOf, nodesOf } from "../../../shared/engine/frames/logical/plan-
 import { planQuery, type FrameSetting } from "../../../shared/engine/frames/queries/query";
 import type { ReadJobs } from "../../../shared/engine/frames/queries/read-jobs";
 import { withFilled, withRefreshed } from "../../../shared/engine/frames/queries/storing";
-import { lazy } from "../../../shared/engine/frames/values/memoised";
+import { lazy } from "../../../shared/engine/lazy";
 import { forgetJobs } from "../../../shared/engine/rdd/jobs";
 import { attempt, giveUp, isSameOrigin, type Origin, type Reason } from "../../../shared/engine/reason";
 import type { Doubt } from "../../machine/heap";

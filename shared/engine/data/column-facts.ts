@@ -1,10 +1,12 @@
 import { ILLEGIBLE, type Stored } from "../files/file-data";
+import { lazy } from "../lazy";
 import { amount, exactly, total, type Amount } from "./amount";
 import { assumedDistinct, assumedWidth, fixedWidth } from "./assumptions";
 import type { ColumnFacts } from "./contents";
 import { likelyDistinct } from "./distinct";
 import { rangeOf, type Range } from "./exact-values";
 import type { FieldSource } from "./field-sources";
+import { glimpseOf } from "./glimpses";
 import { sum } from "./sum";
 import type { DataType } from "./types";
 
@@ -36,7 +38,8 @@ export function columnFacts(
   const withValues = filled.filter((part) => !part.isSure || nullsOf(part).min < part.rows.max);
   const range = unseen > 0 ? undefined : commonRange(withValues, type);
   const column = { type, parts: withValues, rows, nulls, range, isAllSeen: unseen === 0 };
-  return { distinct: distinctOf(column), nulls, range, bytes: bytesOf(column) };
+  const glimpse = lazy(() => glimpseOf(type, filled, rows.likely));
+  return { distinct: distinctOf(column), nulls, range, bytes: bytesOf(column), glimpse };
 }
 
 interface Part extends FieldInFile {
@@ -102,7 +105,7 @@ function nullsOf({
   }
   const seen = decoded?.rows ?? lackingRows;
   const blank = seen - (decoded?.values ?? 0);
-  const likely = ((blank + values.malformedRows / (decoded?.rate || 1)) * rows.likely) / Math.max(1, seen);
+  const likely = ((blank + values.malformedRows / (decoded?.rate ?? 1)) * rows.likely) / Math.max(1, seen);
   if (!isSure) return amount(0, rows.max, likely);
   const untallied = !decoded || decoded.rate === 1 ? 0 : decoded.values;
   const doubtful = fits ? 0 : values.unknownRows + untallied;

@@ -48,4 +48,12 @@ export interface ColumnFacts {
   readonly range?: { readonly min: Scalar; readonly max: Scalar };
   /** The bytes that one value takes after the fixed part of an UnsafeRow, before padding. */
   readonly bytes: Amount;
+  readonly glimpse?: () => Glimpse | undefined;
+}
+
+/** Values that a column likely has, in their likely shares. They serve estimates alone. */
+export interface Glimpse {
+  readonly values: readonly Scalar[];
+  /** The files hold the rows in the order of this column, and so are these values. */
+  readonly isOrdered: boolean;
 }

@@ -14,7 +14,7 @@ export interface Sighting {
 /** The likely number of different values, nulls aside, among `rows` rows. */
 export function likelyDistinct(sightings: readonly Sighting[], rows: number): number | undefined {
   const [first] = sightings;
-  if (!first || sightings.some(({ column }) => column.rate === 0)) return undefined;
+  if (!first) return undefined;
   const ofAll = estimate(sightings, rows);
   // Files that start alike seem to have shown all their values, though each alone has not.
   const ofOne = sightings.length > 1 ? estimate([first], first.rows) : 0;

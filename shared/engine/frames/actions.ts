@@ -2,6 +2,7 @@ import { bounds, exact, likeliest, likelyOf, sum, type Count } from "../count";
 import type { Action } from "../dataset";
 import { MOST_ROWS, paragraph, reasonBlocks, shortTable } from "../explanation";
 import { formatAmount, formatBytes, formatCount, formatNumber, plural } from "../format";
+import { lazy } from "../lazy";
 import type { Call } from "../plan";
 import { isSameReason, known, type Reason } from "../reason";
 import { applied, STAR } from "./analyser/column";
@@ -17,7 +18,6 @@ import { isBareCheck, stagesOf, type FrameActionKind } from "./queries/fetching"
 import { outputOf, writerOrder, type Output, type WriteLayout } from "./queries/output-files";
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
 import { repairStages } from "./queries/read-jobs";
-import { lazy } from "./values/memoised";
 
 export interface FrameAction extends Action {
   readonly query: Query;

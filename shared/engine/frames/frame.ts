@@ -4,6 +4,7 @@ import { likelyOf, sameCount, type Count } from "../count";
 import type { Dataset, DatasetBase } from "../dataset";
 import { paragraph, reasonBlocks, type Block, type Explained, type Explanation } from "../explanation";
 import { formatAmount, formatBytes, formatCount, formatNumber } from "../format";
+import { lazy } from "../lazy";
 import type { Call } from "../plan";
 import { known } from "../reason";
 import type { ShuffleGroup } from "./adaptive/coalescing";
@@ -15,7 +16,6 @@ import { partsOfRead, type NamedScan, type Read, type Settled } from "./physical
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
 import { shuffleBlocks } from "./queries/shuffle-working";
 import { sizeInBytes } from "./statistics/catalyst-size";
-import { lazy } from "./values/memoised";
 
 /** A DataFrame or a Dataset, planned under the settings at its line. */
 export interface Frame extends DatasetBase {

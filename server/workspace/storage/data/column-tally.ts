@@ -66,12 +66,6 @@ export class ColumnTally {
     if (!this.entries.has(value)) this.meet(value, width, width);
   }
 
-  /** A value that cannot be told from others. */
-  addOpaque(width: number, widest: number): void {
-    this.rate = 0;
-    this.add(NaN, width, widest);
-  }
-
   finish(seen: Pick<DecodedColumn, "rows" | "sample" | "isClosed">): DecodedColumn {
     const { name, values, changes, entries: tally, rate, widths, numbers, shape } = this;
     return { ...seen, name, values, changes, tally, rate, widths, numbers, shape };

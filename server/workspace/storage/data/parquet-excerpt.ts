@@ -1,9 +1,10 @@
-import { spreadPositions } from "../../../../shared/engine/data/rank";
-import type {
-  DecodedColumn,
-  Excerpt,
-  ExcerptRequest,
-  Stored,
+import { rankOf, spreadPositions } from "../../../../shared/engine/data/rank";
+import {
+  ILLEGIBLE,
+  type DecodedColumn,
+  type Excerpt,
+  type ExcerptRequest,
+  type Stored,
 } from "../../../../shared/engine/files/file-data";
 import type { Steps } from "../snapshot";
 import { ColumnTally, keptOfEach } from "./column-tally";
@@ -121,10 +122,11 @@ function headerBytes({ element, children }: ParquetNode): number {
   return children.reduce((sum, child) => sum + headerBytes(child), own);
 }
 
-/** Only what each row takes in an UnsafeRow, and whether it is null. */
+/** Only what each row takes in an UnsafeRow, whether it is null, and a mark that equal values likely share. */
 function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
   const likely = new Float64Array(scan.rows).fill(headerBytes(node));
   const most = new Float64Array(scan.rows);
+  const marks = new Float64Array(scan.rows);
   const isPresent = new Uint8Array(scan.rows);
   const leastDefinition = node.element.repetition_type === "OPTIONAL" ? 1 : 0;
 
@@ -144,6 +146,7 @@ function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
           const padded = Math.ceil(widthOf(page.isIndexed ? dictionary[Number(stored)] : stored) / 8) * 8;
           likely[row] = (likely[row] ?? 0) + 8 + padded;
           most[row] = (most[row] ?? 0) + MOST_BYTES_A_LEVEL * leaf.depth + padded;
+          marks[row] = rankOf((marks[row] ?? 0) + (typeof stored === "object" ? row : Number(stored ?? 0)));
           isPresent[row] = Number(definition >= leastDefinition);
         }
         yield;
@@ -157,7 +160,8 @@ function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
   let rows = leaves.length > 0 ? scan.rows : 0;
   for (const leaf of leaves) rows = Math.min(rows, yield* measure(leaf));
   const tally = new ColumnTally(node.element.name, scan.keep);
-  for (let row = 0; row < rows; row++) if (isPresent[row]) tally.addOpaque(likely[row] ?? 0, most[row] ?? 0);
+  for (let row = 0; row < rows; row++)
+    if (isPresent[row]) tally.add(`${ILLEGIBLE}${marks[row]}`, likely[row] ?? 0, most[row] ?? 0);
   const sample = scan.sampled.map((row) => (row < rows && !isPresent[row] ? null : undefined));
   return tally.finish({ rows, sample, isClosed: rows === scan.parquet.rows });
 }

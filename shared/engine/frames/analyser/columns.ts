@@ -175,12 +175,17 @@ export function pivot(
   const source = isTwoStep || inner.kind !== "aggregate" ? inner : inner.child;
   const valueOf = (attribute: Attribute): Expression =>
     source !== inner && inner.kind === "aggregate" ? inlining(inner.columns)(attribute) : attribute;
+  // Each result has a slot for each value, and the pivot column itself is not sent.
+  const slotsOf = (attribute: Attribute): string | undefined =>
+    names.kind === "unknown" ? undefined : String(results.includes(attribute) ? names.value.length : 0);
   const all = opaque(
     "struct",
     inner.output
       .slice(groups.length)
       .map((each) =>
-        hasAnyAggregate(valueOf(each)) ? valueOf(each) : aggregateOf("pivotfirst", valueOf(each)),
+        hasAnyAggregate(valueOf(each))
+          ? valueOf(each)
+          : { ...aggregateOf("pivotfirst", valueOf(each)), detail: slotsOf(each) },
       ),
   );
   const pivoted =

@@ -3,19 +3,14 @@ import { bounds, likelyOf, range, withLikely, type Count } from "../../count";
 import { amount, exactly, times, type Amount } from "../../data/amount";
 import type { DataType } from "../../data/types";
 import { formatAmount } from "../../format";
+import { lazy } from "../../lazy";
 import { unknown, type Reason } from "../../reason";
 import { SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
 import { type Application, type Expression, sortKey } from "../logical/expression";
 import { columnsIn } from "../logical/expression-walks";
 import { type Plan } from "../logical/plan";
 import { columnOf, distinctOf } from "../statistics/column-estimates";
-import {
-  assumedColumn,
-  bounded,
-  expectedDistinct,
-  type ColumnEstimate,
-  type Rows,
-} from "../statistics/estimate";
+import { assumedColumn, bounded, expectedDistinct, type Rows } from "../statistics/estimate";
 import { estimateOf } from "../statistics/estimates";
 import {
   BLOCK_HEADER_BYTES,
@@ -28,7 +23,6 @@ import { noise, rowKeys, tally } from "../statistics/sample";
 import { TYPES } from "../values/data-types";
 import { hashPartition } from "../values/hashing";
 import { hashOf, lastingId } from "../values/identities";
-import { lazy } from "../values/memoised";
 import { keyOfSending } from "./reuse";
 
 /** A `ShuffleExchangeExec`. */
@@ -121,11 +115,7 @@ function payloadOf(
 ): Payload {
   const tasks = amountOf(mappers);
   const rows = combining ? combinedRows(input, tasks, combining) : input.rows;
-  const columnFor = (value: Expression): Shuffled => ({
-    type: value.type,
-    column: columnOf(value, input),
-    values: input.valuesOf(value),
-  });
+  const columnFor = (value: Expression): Shuffled => shuffledOf(value, input);
   const columns = combining?.aggregates
     ? [
         ...combining.keys.map(columnFor),
@@ -175,6 +165,12 @@ function payloadOf(
   };
 }
 
+function shuffledOf(value: Expression, input: Rows): Shuffled {
+  const [column, sampled] = [columnOf(value, input), input.valuesOf(value)];
+  const values = sampled.includes(undefined) ? (column.glimpse?.()?.values ?? sampled) : sampled;
+  return { type: value.type, column, values };
+}
+
 function combinedRows(input: Rows, tasks: Amount, { keys, rowsPerKey }: Combining): Amount {
   const groups = keys.length === 0 ? exactly(1) : distinctOf(keys, input);
   // A task reads only some of the folders, and so meets only some of their values.
@@ -211,16 +207,21 @@ function bufferOf(call: Application, input: Rows, rows: Amount): Shuffled[] {
     type,
     column: { ...assumedColumn({ ...call, type }, rows), distinct: amount(0, Infinity, values) },
   });
-  const slots = BUFFER_SLOTS.find(([names]) => names.test(call.name))?.[1];
+  const slots =
+    call.name === "pivotfirst"
+      ? Number(call.detail)
+      : BUFFER_SLOTS.find(([names]) => names.test(call.name))?.[1];
   if (call.name === "approx_count_distinct")
     return [
-      ...Array.from({ length: SKETCH_WORDS - 1 }, () => number(TYPES.long, each)),
+      ...Array.from({ length: SKETCH_WORDS - 1 }, (_, word) =>
+        number(TYPES.long, word < Math.log2(1 + each) ? rows.likely : 1),
+      ),
       {
         type: TYPES.long,
         column: { ...number(TYPES.long, 1).column, bytes: amount(0, call.args.length > 1 ? Infinity : 0, 0) },
       },
     ];
-  if (!slots) {
+  if (slots === undefined || Number.isNaN(slots)) {
     const bytes = amount(
       0,
       Infinity,
@@ -228,16 +229,19 @@ function bufferOf(call: Application, input: Rows, rows: Amount): Shuffled[] {
         Math.min(each, call.name === "collect_set" ? (given[0]?.distinct.likely ?? each) : each) *
           (8 + (given[0]?.bytes.likely ?? 0)),
     );
-    const isList = call.type.kind === "array" && call.type.element.kind !== "string";
-    return [{ type: isList ? call.type : TYPES.binary, column: { distinct: rows, bytes, mayBeNull: false } }];
+    const distinct = given[0]?.distinct.likely ?? Infinity;
+    const isList =
+      call.type.kind === "array" && (call.type.element.kind !== "string" || distinct < rows.likely / 100);
+    const lists = amount(0, Infinity, Math.min(rows.likely, distinct ** each));
+    return [
+      { type: isList ? call.type : TYPES.binary, column: { distinct: lists, bytes, mayBeNull: false } },
+    ];
   }
   const keepsValues =
     /^(min|max|first|last|\w+_value|m(in|ax)_by|of-partial)$/.test(call.name) ||
     (call.name === "sum" && each < 2 && call.type.kind !== "decimal");
   const kept = call.args.flatMap((arg, index) =>
-    arg.kind === "literal" && index > 0
-      ? []
-      : { type: arg.type, column: given[index] as ColumnEstimate, values: input.valuesOf(arg) },
+    arg.kind === "literal" && index > 0 ? [] : shuffledOf(arg, input),
   );
   const hasFlag =
     /^(first|last|\w+_value)$/.test(call.name) ||
@@ -258,7 +262,8 @@ function hotKeysOf(keys: readonly Expression[], input: Rows, partitions: number)
   const values = rowKeys(vectors, size);
   const counts = tally(values);
   // The first rows of sorted files share their keys, though the files do not.
-  if (counts.size * 4 < Math.min(distinctOf(keys, input).likely, size / 20)) return [];
+  const share = keys.every((key) => columnOf(key, input).isPerFolder) ? 1 : 1 / 4;
+  if (counts.size < share * Math.min(Math.floor(distinctOf(keys, input).likely), size / 20)) return [];
   return [...counts]
     .filter(([, count]) => (input.sample.isWhole || count >= HOT.rows) && count >= HOT.share * size)
     .map(([key, count], index) => ({

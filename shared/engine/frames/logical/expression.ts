@@ -32,6 +32,8 @@ export interface Rest {
   readonly reason: Reason;
   /** Names, in lower case, that the job has shown to be among them. */
   readonly seen: Set<string>;
+  /** The schema names what was seen of the data, and is open only for what was not. */
+  readonly isLikelyEmpty: boolean;
   /** Those that a step has dropped, renamed or replaced. */
   readonly lacks: readonly string[];
   /** Those of them that it has dropped, which earlier steps need not read. */
@@ -94,14 +96,17 @@ export function copyOf(attribute: Attribute): Attribute {
   return { ...attribute, id: newId(), isCopy: true };
 }
 
-export function restAttribute(reason: Reason): Attribute {
-  return { ...newAttribute("", TYPES.unknown), rest: { reason, seen: new Set(), lacks: [], dropped: [] } };
+export function restAttribute(reason: Reason, isLikelyEmpty = false): Attribute {
+  return {
+    ...newAttribute("", TYPES.unknown),
+    rest: { reason, isLikelyEmpty, seen: new Set(), lacks: [], dropped: [] },
+  };
 }
 
 export function attributesOf({ fields, open }: Schema): Attribute[] {
   return [
     ...fields.map(({ name, type, nullable }) => newAttribute(name, type, nullable)),
-    ...(open ? [restAttribute(open)] : []),
+    ...(open ? [restAttribute(open, fields.length > 0)] : []),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { giveUp, type Reason } from "../../reason";
+import { secondsOf } from "../logical/durations";
 import { isApplied, type Application, type Expression } from "../logical/expression";
 import { containing, opaque, partsOf } from "../logical/expression-walks";
 import { filter, plan } from "../logical/plan";
@@ -34,17 +35,3 @@ export const TimeWindowing = up((node) => {
     return filter(copies, [opaque("in-window", window.args.slice(0, 1), TYPES.boolean)]);
   });
 });
-
-const SECONDS: Readonly<Record<string, number>> = {
-  second: 1,
-  minute: 60,
-  hour: 3600,
-  day: 86_400,
-  week: 604_800,
-};
-
-function secondsOf(duration: Expression): number {
-  const text = duration.kind === "literal" ? String(duration.value) : "";
-  const [, count, unit = ""] = /^\s*(?:interval\s+)?(\d+)\s+([a-z]+?)s?\s*$/i.exec(text) ?? [];
-  return Number(count) * (SECONDS[unit.toLowerCase()] ?? NaN);
-}

@@ -1,6 +1,7 @@
 import { bounds, exact, likelyOf } from "../../count";
 import { type Amount, calculate, times } from "../../data/amount";
 import { formatAmount } from "../../format";
+import { lazy } from "../../lazy";
 import type { Reason } from "../../reason";
 import { behaves, shuffleWidth, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { keyOfSending } from "../exchanges/reuse";
@@ -29,7 +30,6 @@ import { estimateOf } from "../statistics/estimates";
 import { rowBytes } from "../statistics/row-bytes";
 import { spend } from "../values/effort";
 import { hashOf, lastingId } from "../values/identities";
-import { lazy } from "../values/memoised";
 import { bloomFilters } from "./bloom-filters";
 import { joinedPartitioning, ofSides, type Pair, withBuildKeys } from "./join-sides";
 import {

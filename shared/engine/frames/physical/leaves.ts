@@ -2,6 +2,7 @@ import { bounds, exact, likelyOf, mayBeOne, smaller, withLikely } from "../../co
 import { amount, calculate, exactly, total, type Amount } from "../../data/amount";
 import { childPath } from "../../files/path";
 import { formatAmount, formatCount } from "../../format";
+import { lazy } from "../../lazy";
 import { unknown, type Reason } from "../../reason";
 import { findName } from "../analyser/resolve";
 import { behaves, parallelismFrom, SQL_KEYS, valueOf } from "../conf/settings";
@@ -18,7 +19,6 @@ import type { Scanned } from "../statistics/estimates";
 import { contentsOf } from "../statistics/leaf-estimates";
 import { bucketsFor } from "../statistics/scan-request";
 import { hashOf } from "../values/identities";
-import { lazy } from "../values/memoised";
 import { only, orEmpty, outcomesOf, VAGUE, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { NO_STAGES, withStage, type Stages } from "./stages";
 import { fixedRead, type FixedRead, type NamedScan, type Read } from "./read";

@@ -13,6 +13,7 @@ import {
 } from "../../count";
 import { amount, calculate, times, total, type Amount } from "../../data/amount";
 import { formatAmount } from "../../format";
+import { lazy } from "../../lazy";
 import type { Reason } from "../../reason";
 import {
   adapt,
@@ -29,7 +30,7 @@ import type { Scan } from "../scans/relation";
 import { hull } from "../statistics/catalyst-size";
 import { bounded } from "../statistics/estimate";
 import { hashOf } from "../values/identities";
-import { lazy, memoised, memoisedBriefly } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 
 /** Where the partitions of a stage come from. */
 export type Read =

@@ -1,5 +1,6 @@
 import { bounds, exact } from "../../count";
 import type { DataType } from "../../data/types";
+import { lazy } from "../../lazy";
 import { ARITHMETIC } from "../analyser/applications";
 import { behaves, shuffleWidth, SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
 import { describeKeys, exchangeOf, type Combining, type ExchangeShape } from "../exchanges/exchange";
@@ -20,7 +21,7 @@ import type { Plan } from "../logical/plan";
 import { mayDifferFromItself, nodesOf } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
 import { hashOf } from "../values/identities";
-import { lazy, memoised, memoisedBriefly } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import { merged, orEmpty, outcomesOf, sourceOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { withStage } from "./stages";
 import { mapRead, settle, type Read, type Uncertainty } from "./read";

@@ -15,6 +15,7 @@ import { isClustered } from "../physical/requirements";
 import { columnOf, distinctOf } from "../statistics/column-estimates";
 import { bounded, expectedDistinct, type Rows } from "../statistics/estimate";
 import { estimateOf, scannedBy, type Scanned } from "../statistics/estimates";
+import { valuesPerStretch } from "../statistics/glimpses";
 import { describeGuessedFolders } from "../statistics/guesses";
 import { estimateScan } from "../statistics/leaf-estimates";
 import { TYPES } from "../values/data-types";
@@ -235,13 +236,14 @@ function dynamicGroups(
       filled.likely * values.likely,
       `each task has one bucket, so files = ${approximately(filled)} tasks × ${approximately(values)} values`,
     );
-  const pieces =
-    read.kind === "fixed" && columns.length > 0 && columns.every((each) => columnOf(each, rows).isPerFolder)
-      ? read.scan?.scan.packing?.pieceCount
-      : undefined;
+  const pieces = read.kind === "fixed" ? (read.scan?.scan.packing?.pieceCount ?? filled.likely) : NaN;
+  const inPiece = columns.map((column) => {
+    const { isPerFolder, distinct } = columnOf(column, rows);
+    return isPerFolder ? 1 : (valuesPerStretch(column, rows, pieces) ?? distinct.likely);
+  });
   const each = Math.min(
     expectedDistinct(rows.rows.likely / filled.likely, kinds.likely) || kinds.likely,
-    pieces === undefined ? Infinity : Math.max(1, pieces / filled.likely) * used,
+    inPiece.reduce(times, Math.max(1, pieces / filled.likely) * used) || Infinity,
   );
   return as(
     filled.likely * each,

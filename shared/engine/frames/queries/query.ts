@@ -1,6 +1,7 @@
 import type { Settings } from "../../cluster/settings";
 import { type Count, likelyOf, withLikely } from "../../count";
 import { amount } from "../../data/amount";
+import { lazy } from "../../lazy";
 import type { Context } from "../../plan";
 import { attempt, giveUp, type Reason, unknown } from "../../reason";
 import { COORDINATED, mayBeCoordinated } from "../adaptive/coalescing";
@@ -34,7 +35,7 @@ import { doubted } from "../statistics/sample";
 import { TOO_LARGE, withinEffort } from "../values/effort";
 import { fingerprintOf } from "../values/fingerprints";
 import { dealingIds, hashOf } from "../values/identities";
-import { lazy, memoised, memoisedBriefly } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import { hasRowsToMerge, MERGED } from "./merged-subplans";
 
 /** A session at one point of a job. */

@@ -1,10 +1,10 @@
 import { amount, exactly } from "../../data/amount";
 import type { Datum } from "../../data/types";
+import { lazy } from "../../lazy";
 import { isDiscrete } from "../logical/comparisons";
 import { argsOf, type Expression, isApplied, TRUE, unknownConstant } from "../logical/expression";
 import { hasAnyAggregate, hasRole, includesExpression } from "../logical/expression-walks";
 import type { PlanOf } from "../logical/plan";
-import { lazy } from "../values/memoised";
 import { columnOf, distinctOf } from "./column-estimates";
 import {
   assumedColumn,

@@ -93,7 +93,8 @@ function widthOf(attributes: readonly Attribute[], overhead = 0): Amount {
   return total([exactly(overhead), ...sizes]);
 }
 
-function widthOfRest({ only }: Rest): Amount {
+function widthOfRest({ only, isLikelyEmpty }: Rest): Amount {
+  if (!only && isLikelyEmpty) return { ...ANY_COLUMNS, likely: 0 };
   return only ? calculate([ANY_COLUMN], (width = 0) => only.length * width) : ANY_COLUMNS;
 }
 

@@ -1,14 +1,25 @@
 import type { Bounds } from "../../count";
 import { amount, calculate, exactly, times, total, type Amount } from "../../data/amount";
-import type { Scalar } from "../../data/types";
+import type { Glimpse } from "../../data/contents";
+import { sum } from "../../data/sum";
+import type { Datum, Scalar } from "../../data/types";
 import { isDiscrete, withoutWidening } from "../logical/comparisons";
 import { isColumn, type Application, type Expression } from "../logical/expression";
-import { hasRole, isRandom, uniqueExpressions } from "../logical/expression-walks";
+import { hasRole, isRandom, referencesOf, uniqueExpressions } from "../logical/expression-walks";
 import { functionInfo, isNullIntolerant } from "../logical/functions";
 import { fitNumber } from "../values/casts";
 import { isFixedWidth, isIntegral, isNumber } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
-import { assumedColumn, bounded, expectedDistinct, within, type ColumnEstimate, type Rows } from "./estimate";
+import {
+  assumedColumn,
+  bounded,
+  type ColumnEstimate,
+  expectedDistinct,
+  FEWEST_MATCHES,
+  type Rows,
+  within,
+} from "./estimate";
+import { glimpseOver } from "./glimpses";
 import { rowKeys, scattered, tally } from "./sample";
 
 /** The values that these functions can have at most, null apart. */
@@ -104,8 +115,18 @@ function estimateColumn(expression: Expression, input: Rows): ColumnEstimate {
     Math.min(derived.max, few + Number(mayBeNull), assumed.distinct.max),
     Math.min(derived.likely, few, usual),
   );
+  const glimpse = (): Glimpse | undefined => glimpseOver(expression, input);
+  const distinct = sampledDistinct([expression], input, guess, derived.likely);
+  const glimpsed = isSampleBlind(expression, input) ? glimpse()?.values : undefined;
   return {
-    distinct: sampledDistinct([expression], input, guess, derived.likely),
+    distinct: glimpsed
+      ? bounded(
+          distinct.min,
+          distinct.max,
+          Math.min(derived.likely, scaledDistinct(tally(glimpsed), input.rows.likely)),
+        )
+      : distinct,
+    glimpse,
     bytes: assumed.bytes.max === Infinity ? lengthOf(expression, args, input, assumed.bytes) : assumed.bytes,
     range,
     mayBeNull,
@@ -118,6 +139,13 @@ function estimateColumn(expression: Expression, input: Rows): ColumnEstimate {
         args.some(({ distinct }) => distinct.max === 1)),
     isPerFolder: expression.role === "scalar" && args.every(({ isPerFolder }) => isPerFolder),
   };
+}
+
+/** Whether the first rows of files say less of an expression than the glimpse of its column does. */
+export function isSampleBlind(expression: Expression, input: Rows): boolean {
+  if (input.valuesOf(expression).includes(undefined)) return true;
+  const [column, other] = referencesOf(expression).values();
+  return !input.sample.isWhole && !!column && !other && glimpseOver(column, input)?.isOrdered === true;
 }
 
 const encoder = new TextEncoder();
@@ -227,9 +255,8 @@ function sampledDistinct(
   const open = values.filter((value) => value === undefined).length;
   const witnessed = new Set(values.filter((value, row) => value !== undefined && sample.certain[row])).size;
   const seen = sample.size - open;
-  const once = [...counts.values()].filter((count) => count === 1).length;
-  // Haas and Stokes' first-order jackknife.
-  const scaled = (seen * counts.size) / (seen - once + once * Math.min(1, seen / rows.likely));
+  const scaled =
+    keys.length > 1 ? scaledCombinations(keys, counts, input) : scaledDistinct(counts, rows.likely);
   const likely = seen > open && scaled > 0 ? Math.max(least, Math.min(scaled, most)) || scaled : guess.likely;
   return within(
     bounded(
@@ -239,4 +266,35 @@ function sampledDistinct(
     ),
     rows,
   );
+}
+
+/** Haas and Stokes' first-order jackknife. */
+function scaledDistinct(counts: ReadonlyMap<Datum, number>, rows: number): number {
+  const [seen, once] = [
+    sum(counts.values(), (count) => count),
+    sum(counts.values(), (count) => Number(count === 1)),
+  ];
+  return (seen * counts.size) / (seen - once + once * Math.min(1, seen / rows));
+}
+
+/** The same for several keys, of which the sample may miss whole folders, or have a few frequent values and many rare ones. */
+function scaledCombinations(
+  keys: readonly Expression[],
+  counts: ReadonlyMap<Datum, number>,
+  input: Rows,
+): number {
+  const own = keys.map((key) => ({ column: columnOf(key, input), seen: tally(input.valuesOf(key)).size }));
+  const unseen = Math.max(
+    1,
+    ...own.map(({ column, seen }) => (column.isPerFolder && seen > 0 ? column.distinct.likely / seen : 1)),
+  );
+  const rows = input.rows.likely / unseen;
+  const even = scaledDistinct(counts, rows);
+  const { size } = input.sample;
+  const isSkewed = Math.max(...counts.values()) > FEWEST_MATCHES * (2 + size / even);
+  const followsOneKey = own.some(({ seen }) => seen >= counts.size);
+  if (!isSkewed || followsOneKey) return unseen * even;
+  // The jackknife is then too low, and that new values go on turning up as they do in the sample is too high.
+  const once = sum(counts.values(), (count) => Number(count === 1));
+  return unseen * Math.sqrt(even * Math.max(even, counts.size * (rows / size) ** (once / counts.size)));
 }

@@ -1,5 +1,6 @@
 import type { Bounds } from "../../count";
 import { amount, exactly, type Amount } from "../../data/amount";
+import type { Glimpse } from "../../data/contents";
 import { evaluator, type Vector } from "../logical/evaluate";
 import type { Attribute, Expression } from "../logical/expression";
 import { isRest } from "../logical/open-columns";
@@ -29,6 +30,7 @@ export interface ColumnEstimate {
   readonly isUnique?: boolean;
   /** The stored column of whose values it has a random part, and their likely number. */
   readonly pool?: { readonly name: string; readonly values: number };
+  readonly glimpse?: () => Glimpse | undefined;
   /** For a rank: how far it likely counts. */
   readonly ranks?: number;
   /** For a count of the rows in each group: its likely mean, and the sizes of the groups that stand out in the sample. */
@@ -130,7 +132,10 @@ export function assumedColumn(value: Expression, rows: Amount): ColumnEstimate {
     Math.min(usual, Math.max(rows.likely / ASSUMED_REPEATS, Math.min(rows.likely, ASSUMED_REPEATS))),
   );
   const likely = isRest(value)
-    ? Math.min(ASSUMED_ROW_BYTES, (value.rest.only?.length ?? Infinity) * ASSUMED_TEXT_BYTES)
+    ? Math.min(
+        value.rest.isLikelyEmpty ? 0 : ASSUMED_ROW_BYTES,
+        (value.rest.only?.length ?? Infinity) * ASSUMED_TEXT_BYTES,
+      )
     : type.kind === "string"
       ? ASSUMED_TEXT_BYTES
       : type.kind === "unknown"

@@ -1,5 +1,7 @@
 import type { Bounds } from "../../count";
 import type { Amount } from "../../data/amount";
+import type { Glimpse } from "../../data/contents";
+import { lazy } from "../../lazy";
 import { boundOf, choicesOf, isDiscrete, withoutWidening } from "../logical/comparisons";
 import { isApplied, TRUE, type Expression } from "../logical/expression";
 import {
@@ -8,10 +10,13 @@ import {
   includesExpression,
   isRandom,
   isSameExpression,
+  readsAny,
+  referencesIn,
+  referencesOf,
   uniqueExpressions,
 } from "../logical/expression-walks";
 import { isFloating } from "../values/data-types";
-import { columnOf } from "./column-estimates";
+import { columnOf, isSampleBlind } from "./column-estimates";
 import {
   bounded,
   type ColumnEstimate,
@@ -21,6 +26,7 @@ import {
   sampledShare,
   thinnedColumn,
 } from "./estimate";
+import { glimpseOver, valuesOver } from "./glimpses";
 import { picked } from "./sample";
 import { guessedSelectivity } from "./selectivity";
 
@@ -104,8 +110,24 @@ function narrowedRanges(conjuncts: readonly Expression[], input: Rows): Narrowed
   });
 }
 
-/** A sample is the first rows of files, so a column that may be in their order is judged by its range instead. */
 function shareOf(conjuncts: readonly Expression[], ranges: readonly Narrowed[], input: Rows): number {
+  const glimpsed = conjuncts.filter(
+    (each) =>
+      !ranges.some(({ conditions }) => conditions.includes(each)) &&
+      isSampleBlind(each, input) &&
+      glimpseOver(each, input),
+  );
+  const shares = [...referencesIn(glimpsed).values()].map((column) => {
+    const { values = [] } =
+      glimpseOver(conjunction(glimpsed.filter((each) => readsAny(each, [column]))), input) ?? {};
+    return Math.max(1 / 2, values.filter((verdict) => verdict === true).length) / values.length;
+  });
+  const rest = conjuncts.filter((each) => !glimpsed.includes(each));
+  return shares.reduce((product, share) => product * share, shareInRows(rest, ranges, input));
+}
+
+/** A sample is the first rows of files, so a column that may be in their order is judged by its range instead. */
+function shareInRows(conjuncts: readonly Expression[], ranges: readonly Narrowed[], input: Rows): number {
   const { sample } = input;
   const isJudged = (condition: Expression): boolean =>
     sample.size > 0 && !input.valuesOf(condition).includes(undefined);
@@ -184,6 +206,9 @@ function filteredColumn(
     narrowed && isDiscrete(attribute.type)
       ? Math.max(0, narrowed.range.max - narrowed.range.min + 1)
       : Infinity;
+  const own = conjuncts.filter(
+    (each) => referencesOf(each).size === 1 && includesExpression(columnsIn([each]), attribute),
+  );
   const isRequired = conjuncts.some(
     (each) => isApplied(each, "isnotnull") && includesExpression(each.args, attribute),
   );
@@ -197,10 +222,15 @@ function filteredColumn(
     range: narrowed?.range ?? column.range,
     mayBeNull: column.mayBeNull && !isRequired,
     // A condition on a key is mostly there on both sides of a join.
-    pool: conjuncts.some(
-      (each) => !isApplied(each, "isnotnull") && includesExpression(columnsIn([each]), attribute),
-    )
-      ? undefined
-      : column.pool,
+    pool: own.every((each) => isApplied(each, "isnotnull")) ? column.pool : undefined,
+    glimpse: own.length === 0 ? column.glimpse : lazy(() => glimpseAfter(conjunction(own), before)),
   };
+}
+
+function glimpseAfter(condition: Expression, column: ColumnEstimate): Glimpse | undefined {
+  const glimpse = column.glimpse?.();
+  if (!glimpse) return undefined;
+  const verdicts = valuesOver(condition, glimpse.values);
+  const values = glimpse.values.filter((_, at) => verdicts[at] === true || verdicts[at] === undefined);
+  return values.length > 0 ? { ...glimpse, values } : undefined;
 }

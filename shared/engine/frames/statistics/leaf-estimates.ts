@@ -66,6 +66,7 @@ export function estimateRange(node: PlanOf<"range">): Estimate {
     mayBeNull: false,
     isUnique: true,
     range: { min: Math.min(...ends), max: Math.max(...ends) },
+    glimpse: () => (ids.includes(undefined) ? undefined : { values: ids as number[], isOrdered: true }),
   };
   return estimateFrom(
     exactly(rows),
@@ -173,6 +174,7 @@ export function estimateScan(node: PlanOf<"relation">, scan: Scan): Estimate {
           : undefined,
       mayBeNull: facts.nulls.max > 0,
       isUnique: facts.distinct.min >= rows.max,
+      glimpse: facts.glimpse,
       pool: { name: `${node.relation.name} ${attribute.name}`, values: facts.distinct.likely },
     };
   }

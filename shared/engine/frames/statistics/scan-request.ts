@@ -1,3 +1,4 @@
+import { lazy } from "../../lazy";
 import { attempt, giveUp, type Reason } from "../../reason";
 import { behaves, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { choicesOf, impliedFor, withoutWidening } from "../logical/comparisons";
@@ -27,7 +28,7 @@ import { castDatum } from "../values/casts";
 import { TYPES } from "../values/data-types";
 import { hashPartition } from "../values/hashing";
 import { hashOf } from "../values/identities";
-import { lazy, memoisedUnder } from "../values/memoised";
+import { memoisedUnder } from "../values/memoised";
 import { fileFiltersOf, runtimeFilterOf } from "./file-filters";
 import { guessedSelectivity } from "./selectivity";
 

@@ -26,12 +26,6 @@ function answeringFrom<Node extends object, T>(
   };
 }
 
-/** Works a value out when it is first asked for. */
-export function lazy<T>(compute: () => T): () => T {
-  let held: { value: T } | undefined;
-  return () => (held ??= { value: compute() }).value;
-}
-
 /** `memoised`, for a function of a position. */
 export function byIndex<T>(compute: (index: number) => T): (index: number) => T {
   const answers: T[] = [];
