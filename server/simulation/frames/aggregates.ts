@@ -1,4 +1,4 @@
-import type { Combining } from "../../../shared/engine/frames/exchanges/exchange";
+import type { Combining } from "../../../shared/engine/frames/exchanges/payload";
 import {
   isApplied,
   newAttribute,

@@ -8,26 +8,36 @@ import type { DataType, Scalar } from "./types";
 
 const GLIMPSED_VALUES = 2000;
 
+/** One file, with its sampled values in their order. */
+interface Glanced extends FieldInFile {
+  readonly values: readonly Scalar[];
+}
+
 /** Only for a column that a sample of rows misses: one that is in the files' order, or whose values prove nothing. */
 export function glimpseOf(type: DataType, parts: readonly FieldInFile[], rows: number): Glimpse | undefined {
-  const seen = parts.map((part) =>
-    (part.decoded?.sample ?? []).flatMap((value) =>
-      value === undefined ? [] : [value === null ? null : (part.datumOf(value) ?? likelyValue(value, type))],
-    ),
-  );
-  const span = orderedSpan(parts, seen, rows);
-  if (!span && type.kind !== "timestamp" && type.kind !== "unknown") return undefined;
-  const values = spreadOver(seen.flat(), GLIMPSED_VALUES);
-  if (!span) return values.length > 0 ? { values, isOrdered: false } : undefined;
-  const isAllDecoded = sum(parts, ({ decoded }) => decoded?.rows ?? 0) >= rows;
-  const [least, most] = span;
-  const isWhole = Number.isInteger(least) && Number.isInteger(most);
-  const anywhere = (index: number): number =>
-    isWhole ? least + Math.floor(rankOf(index) * (most - least + 1)) : least + rankOf(index) * (most - least);
-  const spread = isAllDecoded
-    ? values
-    : Array.from({ length: GLIMPSED_VALUES }, (_, index) => anywhere(index));
-  return { values: spread.toSorted((first, second) => Number(first) - Number(second)), isOrdered: true };
+  const files = parts.map((part): Glanced => {
+    const sampled = (part.decoded?.sample ?? []).filter((value) => value !== undefined);
+    const values = sampled.map((value) =>
+      value === null ? null : (part.datumOf(value) ?? likelyValue(value, type)),
+    );
+    return { ...part, values };
+  });
+  const hasFooters = parts.some(({ stored }) => stored);
+  const span = hasFooters ? spanOf(files) : undefined;
+  const isOrdered = hasFooters ? !!span && haveOwnStretches(files, span, rows) : areInOrder(files, rows);
+  if (!isOrdered && !["timestamp", "struct", "unknown"].includes(type.kind)) return undefined;
+  // Of Parquet only the first rows are read, and of ORC none.
+  const decoded = sum(parts, (part) => part.decoded?.rows ?? 0);
+  const values =
+    span && (decoded === 0 || (isOrdered && decoded < rows))
+      ? anywhereIn(span)
+      : spreadOver(
+          files.flatMap((file) => file.values),
+          GLIMPSED_VALUES,
+        );
+  return values.length === 0
+    ? undefined
+    : { values: isOrdered ? values.toSorted(ascending) : values, isOrdered };
 }
 
 /** A text as the type that it looks like, and a time as if the session's zone were UTC. */
@@ -40,36 +50,74 @@ function likelyValue(stored: Stored, type: DataType): Scalar {
   return /^(true|false)$/.test(stored) ? stored === "true" : text;
 }
 
-/** A share of the rows that is smaller than this, and spans no more than twice that share of the values, shows an order. */
-const TELLING_SHARE = 0.4;
+function ascending(first: Scalar, second: Scalar): number {
+  return (
+    Number((first ?? -Infinity) > (second ?? -Infinity)) -
+    Number((first ?? -Infinity) < (second ?? -Infinity))
+  );
+}
 
-/** The least and the greatest number, where each file has a stretch of its own between them. */
-function orderedSpan(
-  parts: readonly FieldInFile[],
-  seen: readonly (readonly Scalar[])[],
-  rows: number,
-): readonly [number, number] | undefined {
-  const stretches = parts.flatMap(({ stored, decoded, rows: own }, index) => {
-    const read = (seen[index] ?? []).filter((value) => value !== null).map(Number);
-    const stated = stored?.range ? [stored.range.min, stored.range.max].map(Number) : [];
-    // Of Parquet the first rows are read, and of a text file parts of all of it.
-    const [ends, count] =
-      read.length > 0 ? [read, stored ? (decoded?.rows ?? 0) : own.likely] : [stated, own.likely];
-    return ends.length === 0
-      ? []
-      : {
-          all: [Math.min(...read, ...stated), Math.max(...read, ...stated)],
-          width: Math.max(...ends) - Math.min(...ends),
-          share: count / rows,
-        };
-  });
-  const ends = stretches.flatMap(({ all }) => all);
-  const [least, most] = [Math.min(...ends), Math.max(...ends)];
-  const isNarrow = ({ width, share }: (typeof stretches)[number]): boolean =>
-    share < TELLING_SHARE && width <= 2 * share * (most - least);
-  if (!(most > least && stretches.every(isNarrow))) return undefined;
+type Span = readonly [least: number, most: number];
+
+function statedEnds({ stored }: Glanced): number[] {
+  const range = stored?.range ?? stored?.likelyRange;
+  return range ? [Number(range.min), Number(range.max)] : [];
+}
+
+function numbersIn({ values }: Glanced): number[] {
+  return values.filter((value) => value !== null).map(Number);
+}
+
+function spanOf(files: readonly Glanced[]): Span | undefined {
+  const known = files
+    .map((file) => [...statedEnds(file), ...numbersIn(file)])
+    .filter(({ length }) => length > 0);
+  const [least, most] = [
+    Math.min(...known.map((all) => Math.min(...all))),
+    Math.max(...known.map((all) => Math.max(...all))),
+  ];
   // Without the footers' ranges, the true ends lie about half a gap beyond those that were seen.
-  const isStated = parts.every(({ stored }) => stored?.range);
-  const margin = isStated ? 0 : Math.floor((most - least) / Math.max(1, stretches.length - 1) / 2);
-  return [least - margin, most + margin];
+  const isStated = files.every((file) => statedEnds(file).length > 0);
+  const margin = isStated ? 0 : Math.floor((most - least) / Math.max(1, known.length - 1) / 2);
+  return most > least ? [least - margin, most + margin] : undefined;
+}
+
+function anywhereIn([least, most]: Span): number[] {
+  const isWhole = Number.isInteger(least) && Number.isInteger(most);
+  return Array.from({ length: GLIMPSED_VALUES }, (_, index) =>
+    isWhole ? least + Math.floor(rankOf(index) * (most - least + 1)) : least + rankOf(index) * (most - least),
+  );
+}
+
+/** Rows that are in a column's order span no more than this many times their share of its values. */
+const MOST_OVERLAP = 1.5;
+
+function isNarrow(shareOfValues: number, shareOfRows: number): boolean {
+  return shareOfRows * MOST_OVERLAP < 1 && shareOfValues <= shareOfRows * MOST_OVERLAP;
+}
+
+function haveOwnStretches(files: readonly Glanced[], [least, most]: Span, rows: number): boolean {
+  return files.every((file) => {
+    const read = numbersIn(file);
+    const [ends, count] =
+      read.length > 0 ? [read, file.decoded?.rows ?? 0] : [statedEnds(file), file.rows.likely];
+    return (
+      ends.length === 0 || isNarrow((Math.max(...ends) - Math.min(...ends)) / (most - least), count / rows)
+    );
+  });
+}
+
+/** A text file is sampled all through, so each half of its sample stands for half of it. */
+function areInOrder(files: readonly Glanced[], rows: number): boolean {
+  const all = files.flatMap(({ values }) => values).sort(ascending);
+  return files.every(({ values, rows: own }) =>
+    [values.slice(0, values.length >> 1), values.slice(values.length >> 1)].every((half) => {
+      const sorted = half.toSorted(ascending);
+      const spanned = all.lastIndexOf(sorted.at(-1) ?? null) - all.indexOf(sorted[0] ?? null);
+      return (
+        half.length > 1 &&
+        isNarrow(spanned / all.length, Math.max(half.length / all.length, own.likely / rows / 2))
+      );
+    }),
+  );
 }

@@ -28,6 +28,8 @@ export interface Footer {
 export interface StoredColumn extends StoredField {
   readonly nulls?: number;
   readonly range?: { readonly min: Stored; readonly max: Stored };
+  /** ORC: that of its times, which the zones of writer and reader may shift. */
+  readonly likelyRange?: { readonly min: number; readonly max: number };
   /** No string or binary value is longer. */
   readonly widest?: number;
   /** About how many bytes a row has in it, in an UnsafeRow. */
@@ -38,7 +40,7 @@ export interface StoredColumn extends StoredField {
 
 /**
  * A value that is not null. From Parquet it has its column's type, but for a string that only tells it
- * from others, as for a long past 2^53. From CSV it is the cell's text. From JSON it is the literal, or
+ * from others, as for a long past 2^53, or a struct, whose plain fields a sample has as JSON. From CSV it is the cell's text. From JSON it is the literal, or
  * for a string one quote and its content.
  */
 export type Stored = boolean | number | string;

@@ -20,6 +20,20 @@ object Job {
     // Only the last stage of a cached plan keeps its partitions.
     val cached = customers.join(broadcast(orders.groupBy("customer_id").count()), "customer_id").cache()
     cached.count() //= near-tasks
+
+    // Each file of the log has five days of its own.
+    val log = spark.read.schema("at TIMESTAMP, n LONG").csv("log")
+    log.withColumn("day", to_date($"at")).write.partitionBy("day").parquet("out/days") //= near-files out/days
+    spark.range(0, 100000, 1, 4).withColumn("b", floor($"id" / 5000)).write.partitionBy("b").parquet("out/ids") //= near-files out/ids
+
+    spark.conf.set("spark.sql.shuffle.partitions", "64")
+    spark.conf.set("spark.sql.adaptive.advisoryPartitionSizeInBytes", "2k")
+    spark.conf.set("spark.sql.adaptive.coalescePartitions.minPartitionSize", "1")
+    spark.conf.set("spark.sql.adaptive.coalescePartitions.parallelismFirst", "false")
+    val posts = spark.read.json("posts")
+    val laterDays = log.where($"at" >= "2025-03-03").repartition($"n") //= near
+    val mostPosts = posts.where($"by.land" === "US").repartition($"n") //= near
+    val words = posts.select(explode(split($"text", " ")).as("word")).groupBy("word").count() //= near
     spark.stop()
   }
 }

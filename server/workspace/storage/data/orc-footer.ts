@@ -18,8 +18,8 @@ const STRIPE_FOOTER = { encodings: 2 };
 const ENCODING = { dictionarySize: 2 };
 const TYPE = { kind: 1, subtypes: 2, names: 3, precision: 5, scale: 6, attributes: 7 };
 const ATTRIBUTE = { key: 1, value: 2 };
-const STATISTICS = { values: 1, integer: 2, double: 3, string: 4, date: 7, binary: 8 };
-const [MIN, MAX, SUM, BINARY_SUM] = [1, 2, 3, 1];
+const STATISTICS = { values: 1, integer: 2, double: 3, string: 4, date: 7, binary: 8, timestamp: 9 };
+const [MIN, MAX, SUM, BINARY_SUM, UTC_MIN, UTC_MAX] = [1, 2, 3, 1, 3, 4];
 
 const CODECS = ["UNCOMPRESSED", "ZLIB", "SNAPPY", "LZO", "LZ4_BLOCK", "ZSTD_BLOCK", "BROTLI"];
 const KINDS = [
@@ -151,7 +151,16 @@ function factsOf(
   const bytes = strings.signed(SUM) ?? statistics.message(STATISTICS.binary).signed(BINARY_SUM);
   const extremes = type === "string" && !ordersStrings ? [] : extremesOf(type, statistics);
   const widths = isCount(bytes) && type !== "char" && { widest: bytes, width: bytes / Math.max(1, rows) };
-  return { nulls: rows - values, range: values > 0 ? sureRange(extremes, type) : undefined, ...widths };
+  const [min = NaN, max = NaN] = [UTC_MIN, UTC_MAX].map((end) =>
+    statistics.message(STATISTICS.timestamp).signed(end),
+  );
+  const times = min <= max && { likelyRange: { min: 1000 * min, max: 1000 * max } };
+  return {
+    nulls: rows - values,
+    range: values > 0 ? sureRange(extremes, type) : undefined,
+    ...widths,
+    ...times,
+  };
 }
 
 function extremesOf(type: StoredType, statistics: Message): unknown[] {

@@ -122,7 +122,7 @@ function headerBytes({ element, children }: ParquetNode): number {
   return children.reduce((sum, child) => sum + headerBytes(child), own);
 }
 
-/** Only what each row takes in an UnsafeRow, whether it is null, and a mark that equal values likely share. */
+/** What each row takes in an UnsafeRow, a mark that equal values likely share, and a sample of a struct's plain fields. */
 function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
   const likely = new Float64Array(scan.rows).fill(headerBytes(node));
   const most = new Float64Array(scan.rows);
@@ -130,8 +130,11 @@ function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
   const isPresent = new Uint8Array(scan.rows);
   const leastDefinition = node.element.repetition_type === "OPTIONAL" ? 1 : 0;
 
+  const fields = new Map(scan.sampled.map((row): [number, Record<string, Stored>] => [row, {}]));
+
   /** Gives how many rows are complete. */
   function* measure(leaf: ParquetNode): Steps<number> {
+    const read = node.children.includes(leaf) && isFlat(leaf) ? valueReader(leaf.element) : undefined;
     let [row, end] = [-1, 0];
     for (const { rows, chunks } of scan.parquet.groups) {
       const chunk = chunks[leaf.chunk];
@@ -143,7 +146,10 @@ function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
           if (!page.repetitions[at] && ++row === scan.rows) return row;
           const definition = page.definitions[at] ?? 0;
           const stored = definition === leaf.definition ? page.values[next++] : undefined;
-          const padded = Math.ceil(widthOf(page.isIndexed ? dictionary[Number(stored)] : stored) / 8) * 8;
+          const value = page.isIndexed ? dictionary[Number(stored)] : stored;
+          const padded = Math.ceil(widthOf(value) / 8) * 8;
+          const own = read && fields.get(row);
+          if (own && value !== undefined) own[leaf.element.name] = read(value);
           likely[row] = (likely[row] ?? 0) + 8 + padded;
           most[row] = (most[row] ?? 0) + MOST_BYTES_A_LEVEL * leaf.depth + padded;
           marks[row] = rankOf((marks[row] ?? 0) + (typeof stored === "object" ? row : Number(stored ?? 0)));
@@ -162,6 +168,8 @@ function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
   const tally = new ColumnTally(node.element.name, scan.keep);
   for (let row = 0; row < rows; row++)
     if (isPresent[row]) tally.add(`${ILLEGIBLE}${marks[row]}`, likely[row] ?? 0, most[row] ?? 0);
-  const sample = scan.sampled.map((row) => (row < rows && !isPresent[row] ? null : undefined));
+  const sample = scan.sampled.map((row) =>
+    row >= rows ? undefined : isPresent[row] ? JSON.stringify(fields.get(row)) : null,
+  );
   return tally.finish({ rows, sample, isClosed: rows === scan.parquet.rows });
 }

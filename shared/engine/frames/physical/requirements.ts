@@ -3,7 +3,8 @@ import type { DataType } from "../../data/types";
 import { lazy } from "../../lazy";
 import { ARITHMETIC } from "../analyser/applications";
 import { behaves, shuffleWidth, SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
-import { describeKeys, exchangeOf, type Combining, type ExchangeShape } from "../exchanges/exchange";
+import { describeKeys, exchangeOf, type ExchangeShape } from "../exchanges/exchange";
+import type { Combining } from "../exchanges/payload";
 import { samplingTasks } from "../exchanges/widths";
 import { argsOf, type Expression, isApplied, isColumn, isPassed, sortKey } from "../logical/expression";
 import {

@@ -269,7 +269,7 @@ function sampledDistinct(
 }
 
 /** Haas and Stokes' first-order jackknife. */
-function scaledDistinct(counts: ReadonlyMap<Datum, number>, rows: number): number {
+export function scaledDistinct(counts: ReadonlyMap<Datum, number>, rows: number): number {
   const [seen, once] = [
     sum(counts.values(), (count) => count),
     sum(counts.values(), (count) => Number(count === 1)),

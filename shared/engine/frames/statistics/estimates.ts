@@ -2,12 +2,11 @@ import type { Settings } from "../../cluster/settings";
 import { likelyOf } from "../../count";
 import { amount, type Amount, calculate, exactly, times, total } from "../../data/amount";
 import { behaves, type SqlConf } from "../conf/settings";
-import { isApplied, TRUE, type Expression } from "../logical/expression";
+import { TRUE, type Expression } from "../logical/expression";
 import { conjunctsOf, isRandom, readsOnly, referencesOf } from "../logical/expression-walks";
 import { partitionAttributesOf, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, childrenOf } from "../logical/plan-walks";
 import { ANY_SIZE, type Scan } from "../scans/relation";
-import { defaultSize, isFixedWidth } from "../values/data-types";
 import { memoisedUnder } from "../values/memoised";
 import { estimateAggregate } from "./aggregate-estimates";
 import { hull } from "./catalyst-size";
@@ -22,6 +21,7 @@ import {
   type Estimate,
   type Rows,
 } from "./estimate";
+import { estimateGenerate } from "./generator-estimates";
 import { estimateJoin } from "./join-estimates";
 import { estimateKnownRows } from "./known-rows";
 import { assumedEstimate, estimateLocal, estimateRange, estimateScan } from "./leaf-estimates";
@@ -68,9 +68,6 @@ export function scannedBy(node: Plan, conf: SqlConf): Scanned | undefined {
     !isRandom(each) && referencesOf(each).size > 0 && readsOnly(each, partitionAttributesOf(relation));
   return { relation, scan, conjuncts: conjuncts.filter((each) => !prunes(each)) };
 }
-
-/** An array is taken to have so many elements. */
-const ASSUMED_ELEMENTS = 3;
 
 function estimateStep(node: Plan, conf: SqlConf): Estimate {
   const filtered = (rows: Rows, conjuncts: readonly Expression[]): Estimate =>
@@ -237,6 +234,9 @@ function united(inputs: readonly Estimate[]): Estimate {
       bytes: amount(bytes.min, bytes.max, weighted || bytes.likely),
       range,
       mayBeNull: columns.some(({ mayBeNull }) => mayBeNull),
+      glimpse: columns.every(({ glimpse }) => glimpse === columns[0]?.glimpse)
+        ? columns[0]?.glimpse
+        : undefined,
     };
   };
   return estimateFrom(
@@ -245,62 +245,4 @@ function united(inputs: readonly Estimate[]): Estimate {
     column,
     inputs.flatMap(({ basis }) => basis),
   );
-}
-
-function estimateGenerate({ generator, generated }: PlanOf<"generate">, input: Rows): Estimate {
-  const [given] = generator.args;
-  const source = (given?.kind === "literal" && given.folded) || given;
-  const listed =
-    generator.name.includes("explode") && isApplied(source, "array") && source.args.length > 0
-      ? source.args.length
-      : undefined;
-  const [first, last] =
-    isApplied(source, "sequence") && source.args.length === 2
-      ? source.args.map((end) =>
-          end.kind === "literal" && typeof end.value === "number" && end.type.kind !== "timestamp"
-            ? end.value
-            : NaN,
-        )
-      : [];
-  const isOnce = generator.name === "json_tuple" || generator.name === "replicaterows";
-  const spanned =
-    first === undefined || last === undefined || Number.isNaN(last - first)
-      ? undefined
-      : Math.abs(last - first) + 1;
-  const stored =
-    source?.kind === "attribute" && source.type.kind === "array"
-      ? (columnOf(source, input).bytes.likely - 16) /
-        (isFixedWidth(source.type.element) ? defaultSize(source.type.element) : 24)
-      : 0;
-  const elements = listed ?? spanned;
-  const each =
-    elements === undefined
-      ? amount(
-          generator.name.endsWith("_outer") ? 1 : 0,
-          Infinity,
-          isOnce ? 1 : stored >= 1 ? stored : ASSUMED_ELEMENTS,
-        )
-      : exactly(elements);
-  const rows = calculate([input.rows, each], times);
-  const sample = sampleOf(
-    each.min > 0 ? input.sample.certain : input.sample.certain.map(() => false),
-    false,
-    (index) =>
-      index < input.output.length ? input.sample.column(index) : input.sample.certain.map(() => undefined),
-  );
-  const column = (index: number): ColumnEstimate => {
-    if (index >= input.output.length) {
-      const own = assumedColumn(generated[index - input.output.length] ?? TRUE, rows);
-      return elements !== undefined && referencesOf(generator).size === 0 && !isRandom(generator)
-        ? { ...own, distinct: bounded(0, Math.min(elements, rows.max), Math.min(elements, rows.likely)) }
-        : own;
-    }
-    const own = input.column(index);
-    return {
-      ...own,
-      isUnique: false,
-      distinct: bounded(each.min > 0 ? own.distinct.min : 0, own.distinct.max, own.distinct.likely),
-    };
-  };
-  return estimateFrom(rows, sample, column, input.basis);
 }

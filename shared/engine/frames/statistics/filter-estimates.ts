@@ -27,6 +27,7 @@ import {
   thinnedColumn,
 } from "./estimate";
 import { glimpseOver, valuesOver } from "./glimpses";
+import { isGuessed } from "./guesses";
 import { picked } from "./sample";
 import { guessedSelectivity } from "./selectivity";
 
@@ -167,8 +168,9 @@ function guessedShare(condition: Expression, input: Rows): number {
   const counted = bound && shareOfCounts(bound, input);
   if (counted !== undefined) return counted;
   const choices = choicesOf(condition);
-  const values = choices && columnOf(choices.operand, input).distinct;
-  const isMeasured = values && (values.max < input.rows.max || values.min > 1 || input.sample.size > 0);
+  const { distinct: values, pool } = choices ? columnOf(choices.operand, input) : {};
+  const isMeasured =
+    choices && values && ((pool && input.sample.size > 0) || !isGuessed(choices.operand, input));
   return (
     (isMeasured && Math.min(1, choices.values.length / Math.max(1, values.likely))) ||
     guessedSelectivity(condition)

@@ -1,11 +1,12 @@
 // What a column's glimpse suggests of the expressions over it. None of this may go into a bound.
 import type { Glimpse } from "../../data/contents";
-import type { DataType, Scalar } from "../../data/types";
-import { COMPARISONS } from "../logical/comparisons";
+import type { DataType, Datum, Scalar } from "../../data/types";
+import { castInto } from "../analyser/coercion";
 import { secondsOf } from "../logical/durations";
 import { evaluator, type Vector } from "../logical/evaluate";
-import { isApplied, type Expression } from "../logical/expression";
+import { type Expression, isApplied, TRUE } from "../logical/expression";
 import { referencesOf, replacing, withArgs } from "../logical/expression-walks";
+import { implementationOf } from "../logical/implementations";
 import { TYPES } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import type { Rows } from "./estimate";
@@ -22,7 +23,8 @@ const glimpses = memoised((input: Rows) =>
     const own = index < 0 ? undefined : input.column(index).glimpse?.();
     if (!own || expression.kind === "attribute") return own;
     const values = valuesOver(expression, own.values);
-    return values.includes(undefined) ? undefined : { ...own, values: values as Scalar[] };
+    const known = values.filter((value) => value !== undefined);
+    return known.length > values.length / 2 ? { ...own, values: known } : undefined;
   }),
 );
 
@@ -32,14 +34,16 @@ export function valuesOver(expression: Expression, column: readonly Scalar[]): V
     column.length,
     () => column,
     (part): Vector | undefined => {
-      const [time, length] = isApplied(part, "window") ? part.args : [];
-      const micros = length ? 1e6 * secondsOf(length) : NaN;
+      if (isApplied(part, "field"))
+        return evaluate(part.args[0] ?? TRUE).map((owner) => fieldIn(owner, part.detail));
+      const [time, length, slide = length] = isApplied(part, "window") ? part.args : [];
+      const micros = slide ? 1e6 * secondsOf(slide) : NaN;
       return time && micros > 0
         ? evaluate(time).map((each) => each && Math.floor(Number(each) / micros))
         : undefined;
     },
   );
-  return evaluate(withLikelyType(expression, column));
+  return evaluate(withLikelyTypes(expression, evaluate));
 }
 
 const TYPES_OF_VALUES: Readonly<Record<string, DataType>> = {
@@ -48,19 +52,37 @@ const TYPES_OF_VALUES: Readonly<Record<string, DataType>> = {
   boolean: TYPES.boolean,
 };
 
-/** Only comparisons and casts take a column whatever its type. */
-function withLikelyType(expression: Expression, column: readonly Scalar[]): Expression {
-  const type = TYPES_OF_VALUES[typeof column.find((value) => value !== null)] ?? TYPES.unknown;
+/** Gives the columns and fields of unknown type that of their values, and casts them as the analyser would. */
+function withLikelyTypes(expression: Expression, valuesOf: (column: Expression) => Vector): Expression {
   const typed: (each: Expression) => Expression = replacing((part) => {
-    if (part.kind !== "application" || !(COMPARISONS.has(part.name) || part.name === "cast"))
-      return undefined;
-    const isOpen = (arg: Expression): boolean => arg.kind === "attribute" && arg.type.kind === "unknown";
+    if (part.kind === "attribute" || isApplied(part, "field")) {
+      const type =
+        part.type.kind === "unknown" &&
+        TYPES_OF_VALUES[typeof valuesOf(part).find((value) => value !== null)];
+      return type ? { ...part, type } : part;
+    }
+    if (part.kind !== "application") return part;
+    const takes = implementationOf(part.name)?.takes;
     return withArgs(
       part,
-      part.args.map((arg) => (isOpen(arg) ? { ...arg, type } : typed(arg))),
+      part.args.map((arg, index) => castInto(typed(arg), takes?.[index] ?? TYPES.unknown)),
     );
   });
   return typed(expression);
+}
+
+/** A glimpse has a struct as its JSON. */
+function fieldIn(owner: Datum, name: string | undefined): Datum {
+  if (typeof owner !== "string") return owner === null ? null : undefined;
+  try {
+    const value: unknown = Object.entries(JSON.parse(owner) as object).find(
+      ([key]) => key.toLowerCase() === name,
+    )?.[1];
+    return typeof value === "object" && value !== null ? JSON.stringify(value) : (value as Datum);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
 }
 
 /** How many values one of so many equal stretches of the rows has. Undefined unless they are in its order. */

@@ -7,11 +7,12 @@ import { bounded, type Rows } from "./estimate";
 
 /** Whether no sample, footer or folder tells how many values this has. */
 export function isGuessed(key: Expression, input: Rows): boolean {
-  const { distinct, range, isPerFolder, isUnique } = columnOf(key, input);
+  const { distinct, range, isPerFolder, isUnique, glimpse } = columnOf(key, input);
   return (
     !range &&
     !isPerFolder &&
     !isUnique &&
+    !glimpse?.() &&
     distinct.max >= input.rows.likely &&
     input.valuesOf(key).every((value) => value === undefined)
   );
