@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import type { Origin, Reason } from "../../shared/engine/reason";
 import { languageOfFile, type Languages } from "../languages/registry";
 import { isNotebook, NOTEBOOK_EXTENSION } from "../source/notebooks/jupyter";
@@ -76,6 +77,8 @@ function complainOnce(message: string): void {
  */
 export function* predictPaths(workspace: Workspace, paths: readonly string[]): Generator<PredictedFile> {
   const files = [...new Set(paths.flatMap((each) => jobFilesAt(each, workspace.languages)))];
+  // Over many different files, inlining costs V8 more than it saves before the command ends.
+  setFlagsFromString("--no-turbo-inlining");
   for (const [index, path] of files.entries()) {
     showProgress(`${index + 1}/${files.length} ${relativePath(toViewPath("."), path)}`);
     try {

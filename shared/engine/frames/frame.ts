@@ -8,6 +8,7 @@ import { lazy } from "../lazy";
 import type { Call } from "../plan";
 import { known } from "../reason";
 import type { ShuffleGroup } from "./adaptive/coalescing";
+import { describeName } from "./conf/settings";
 import { describeKeys } from "./exchanges/exchange";
 import { hasSubquery, hasUnseen } from "./logical/expression-walks";
 import type { Plan } from "./logical/plan";
@@ -217,7 +218,7 @@ function whyOf(read: Read, { adapted }: Settled): string {
     case "shuffle": {
       const [first] = read.exchanges;
       return first
-        ? `a shuffle ${describeKeys(first)}, ${adapted?.working ? "coalesced by adaptive execution" : first.width.name}`
+        ? `a shuffle ${describeKeys(first)}, ${adapted?.working ? "coalesced by adaptive execution" : describeName(first.width)}`
         : "";
     }
     case "sum":

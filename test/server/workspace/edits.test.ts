@@ -60,6 +60,22 @@ val ids = spark.range(${rows}).groupBy("id").count()`;
     assert.deepEqual(allThatIsShown(after), allThatIsShown(await predict(job("\n\n"))));
   });
 
+  it("keeps a plan when the line of its setting moves", async () => {
+    const job = (gap) => `${SESSION}${gap}spark.conf.set("spark.sql.shuffle.partitions", 7)
+spark.conf.set("spark.sql.files.minPartitionNum", 2)
+val logs = spark.read.text("logs")
+val words = logs.groupBy("value").count()`;
+    const files = { "logs/a.txt": 50e6 };
+    const before = await predict(job(""), { files });
+    allThatIsShown(before);
+    before.workspace.setDocument({ path: before.path, text: job("\n\n") });
+    const after = before.workspace.predict(before.path).value;
+    assert.equal(queryOf(after, "words"), queryOf(before, "words"));
+    const shown = JSON.stringify(allThatIsShown(after));
+    assert.match(shown, /shuffle.partitions \(line 5\)/);
+    assert.match(shown, /minPartitionNum \(line 6\)/);
+  });
+
   it("still follows the files of a DataFrame that was not planned again", async () => {
     const text = `${SESSION}val logs = spark.read.text("logs")`;
     const folder = folderWith({ "logs/a.txt": 5000 });

@@ -38,7 +38,7 @@ function bytesOf(exchange: Exchange): number {
 
 function widthKey({ width }: Exchange): string {
   const initial = SQL_KEYS.initialPartitionNum.name;
-  return width.name.startsWith(initial) ? initial : SQL_KEYS.shufflePartitions.name;
+  return width.name === initial ? initial : SQL_KEYS.shufflePartitions.name;
 }
 
 function tooLarge(exchange: Exchange, { query: { conf }, output }: FrameAction): Advice[] {

@@ -12,7 +12,7 @@ import {
 import type { Settings } from "../../cluster/settings";
 import { exact, type Count } from "../../count";
 import type { Context } from "../../plan";
-import { attempt, describeSource, known, need, type Maybe } from "../../reason";
+import { attempt, describeSource, known, type Maybe, need, type Source } from "../../reason";
 import { has, type Behaviour } from "../../versions";
 
 /** A SparkSession at one point of a job. */
@@ -132,14 +132,20 @@ export function readAdaptive(conf: SqlConf): Maybe<Reading<boolean>> {
   return readSql(conf, { ...SQL_KEYS.adaptive, fallback: behaves(conf, "adaptiveByDefault") });
 }
 
-/** A count with the name of what gave it: "spark.sql.shuffle.partitions (line 8)". */
+/** A count with the name of what gave it, and for a setting where that was made. */
 export interface NamedCount {
   readonly count: Count;
   readonly name: string;
+  readonly source?: Source;
 }
 
-export function nameReading({ key: name, source }: Reading<unknown>): string {
-  return `${name} (${describeSource(source)})`;
+export function countOfReading({ key: name, value, source }: Reading<number>): NamedCount {
+  return { count: exact(value), name, source };
+}
+
+/** "spark.sql.shuffle.partitions (line 8)". Only for text that is shown, since a plan outlives the moves of its lines. */
+export function describeName({ name, source }: NamedCount): string {
+  return source ? `${name} (${describeSource(source)})` : name;
 }
 
 /** The first of these settings that is made, else the context's default parallelism. */
@@ -147,7 +153,7 @@ export function parallelismFrom(conf: SqlConf, ...settings: SqlKey<number>[]): N
   for (const setting of settings) {
     const stated = readStated(conf, setting);
     if (stated.kind === "unknown") return { count: stated, name: setting.name };
-    if (stated.value) return { count: exact(stated.value.value), name: nameReading(stated.value) };
+    if (stated.value) return countOfReading(stated.value);
   }
   return { count: conf.context.defaultParallelism, name: "defaultParallelism" };
 }
@@ -161,7 +167,7 @@ export function shuffleWidth(conf: SqlConf): NamedCount {
     return applies ? initial : need(readSql(conf, SQL_KEYS.shufflePartitions));
   });
   if (reading.kind === "unknown") return { count: reading, name: SQL_KEYS.shufflePartitions.name };
-  return { count: exact(reading.value.value), name: nameReading(reading.value) };
+  return countOfReading(reading.value);
 }
 
 export function mayBeAdaptive(conf: SqlConf): boolean {

@@ -1,4 +1,3 @@
-import type { Settings } from "../../cluster/settings";
 import { type Count, likelyOf, withLikely } from "../../count";
 import { amount } from "../../data/amount";
 import { lazy } from "../../lazy";
@@ -94,7 +93,7 @@ export function planQuery(analysed: Plan, setting: FrameSetting): Query {
   if (!memory) return planAnew(analysed, setting);
   const key = hashOf([
     printOfContext(context),
-    printOfSettings(settings),
+    fingerprintOf(settings),
     fingerprintOf(analysed),
     fingerprintOf(cached),
   ]);
@@ -104,14 +103,6 @@ export function planQuery(analysed: Plan, setting: FrameSetting): Query {
 
 const printOfContext = memoised(({ environment, settings }: Context) =>
   fingerprintOf({ ...environment, files: undefined, memory: undefined, settings }),
-);
-
-/** A query's texts name the lines of its settings, so it does not move with those. */
-const printOfSettings = memoised((settings: Settings) =>
-  hashOf([
-    fingerprintOf(settings),
-    ...[...settings.entries.values()].map(({ source }) => source.kind === "code" && source.origin.line),
-  ]),
 );
 
 function planAnew(analysed: Plan, setting: FrameSetting): Query {

@@ -2,6 +2,7 @@ import type { Amount } from "../../data/amount";
 import { paragraph, type Block } from "../../explanation";
 import { formatAmount, formatBytes, formatCount, formatNumber } from "../../format";
 import type { ShuffleGroup } from "../adaptive/coalescing";
+import { describeName } from "../conf/settings";
 import { describeKeys } from "../exchanges/exchange";
 import { partitionsWritten } from "../exchanges/widths";
 import type { Settled } from "../physical/read";
@@ -13,7 +14,7 @@ export function shuffleBlocks({ exchanges, isLocal }: ShuffleGroup, { count, ada
   if (!working || !first) return [];
   const { settings, bytes, parallelism, target, splits } = working;
   const [advisory, minimum] = [settings.advisory, settings.minimum].map(({ value }) => formatBytes(value));
-  const start = `${formatAmount(partitionsWritten(first))} at the start, from ${first.width.name}`;
+  const start = `${formatAmount(partitionsWritten(first))} at the start, from ${describeName(first.width)}`;
   if (Number.isNaN(bytes.likely))
     return [paragraph(`There are ${start}. How much is shuffled is not known, so there is no estimate.`)];
   const isSure = count.kind === "exact" && bytes.max < 2 * settings.minimum.value;
@@ -22,7 +23,7 @@ export function shuffleBlocks({ exchanges, isLocal }: ShuffleGroup, { count, ada
       const { rows, width, bytes: own } = exchange.payload();
       return `shuffle ${describeKeys(exchange)}: ${approximately(rows)} rows × ${formatBytes(Math.round(width.likely))} = ${formatBytes(rows.likely * width.likely)} → ≈ ${formatBytes(own.likely)} compressed`;
     }),
-    `target size = max(${minimum}, min(${advisory}, ${formatBytes(bytes.likely)} / ${settings.parallelism.name} ${formatNumber(parallelism || 0)})) = ${formatBytes(target || 0)}`,
+    `target size = max(${minimum}, min(${advisory}, ${formatBytes(bytes.likely)} / ${describeName(settings.parallelism)} ${formatNumber(parallelism || 0)})) = ${formatBytes(target || 0)}`,
     ...(splits > 0 ? [`skewed partitions are split into ≈ ${formatNumber(splits)} more`] : []),
     `partitions  = ${start} → ${formatCount(count, "partition")}${isLocal ? ", read by mapper" : ""}`,
   ];

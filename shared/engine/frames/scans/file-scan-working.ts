@@ -2,7 +2,7 @@ import { paragraph, shortTable, type Block } from "../../explanation";
 import { baseName } from "../../files/path";
 import { formatAmount, formatBytes, formatNumber, plural } from "../../format";
 import { describeSource } from "../../reason";
-import { nameReading } from "../conf/settings";
+import { countOfReading, describeName } from "../conf/settings";
 import { splits, type FilePacking } from "./file-packing";
 import { locate, piecesOf, type FilePiece } from "./file-pieces";
 import type { ScanWorking } from "./file-scan";
@@ -70,7 +70,7 @@ function sizeLines({ input, settings, fewest, most }: ScanWorking): string[] {
   return [
     `maxPartitionBytes = ${cap} (${describeSource(maxPartitionBytes.source)}), openCost = ${cost} (${describeSource(openCost.source)})`,
     `totalBytes    = ${formatBytes(input.totalBytes)} + ${plural(input.fileCount, "file")} × ${cost} = ${formatBytes(total)}`,
-    `bytesPerCore  = ${formatBytes(total)} / ${minPartitions.name} ${parts} = ${share}`,
+    `bytesPerCore  = ${formatBytes(total)} / ${describeName(minPartitions)} ${parts} = ${share}`,
     `maxSplitBytes = min(${cap}, max(${cost}, ${share})) = ${sizes}`,
   ];
 }
@@ -89,7 +89,7 @@ function packingLines({ most, settings }: ScanWorking): string[] {
   const lines = [`${plural(most.pieceCount, "piece")} → ${plural(most.partitionCount, "partition")}`];
   if (settings.maxPartitionNum && most.capacity !== most.maxSplitBytes) {
     lines.push(
-      `repacked up to ${formatBytes(most.capacity)} each, for ${nameReading(settings.maxPartitionNum)}`,
+      `repacked up to ${formatBytes(most.capacity)} each, for ${describeName(countOfReading(settings.maxPartitionNum))}`,
     );
   }
   return most.partitionCount > 2 ? [...lines, `bytes per partition: ${spreadOf(most)}`] : lines;
