@@ -1,5 +1,6 @@
 import type { Explanation } from "../../shared/engine/explanation";
 import { escapeMarkdown, explanationMarkdown } from "../presentation/markdown";
+import { literalPattern } from "../source/patterns";
 import { uriOfPath } from "./uris";
 
 /** An explanation for a hover, in which each place in another file is a link. */
@@ -13,7 +14,7 @@ export function linkedMarkdown(explanation: Explanation): string {
   const markdown = explanationMarkdown(explanation);
   if (links.size === 0) return markdown;
 
-  const texts = [...links.keys()].map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const texts = [...links.keys()].map(literalPattern);
   const anyPlace = new RegExp(`(?<!\\w)(?:${texts.join("|")})(?!\\d)`, "g");
   const linked = markdown.replace(anyPlace, (text) => links.get(text) ?? text);
   // A table is a block of code, which can hold no link.

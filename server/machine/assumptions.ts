@@ -41,7 +41,7 @@ export interface AssumptionHost {
 }
 
 /** The user's statements during one run. Each `call` is the place of the definition or the expression. */
-export class Assumptions {
+class Assumptions {
   private hasGuessedToday = false;
 
   constructor(

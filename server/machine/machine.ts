@@ -1,3 +1,4 @@
+import { ensured } from "../../shared/engine/maps";
 import type { Reason } from "../../shared/engine/reason";
 import type { CallSite } from "../source/call-site";
 import { catching, either, repeatedly } from "./branching";
@@ -107,8 +108,7 @@ export abstract class Machine<Call extends Invocation = Invocation> implements R
   }
 
   own<T>(make: (runtime: Runtime) => T): T {
-    if (!this.owned.has(make)) this.owned.set(make, make(this));
-    return this.owned.get(make) as T;
+    return ensured(this.owned, make, () => make(this)) as T;
   }
 
   spend(steps: number): void {

@@ -1,3 +1,4 @@
+import { literalPattern } from "../source/patterns";
 import { MASK, maskInside } from "../workspace/configuration/profiles/secrets";
 import { knownSecrets } from "../workspace/known-secrets";
 
@@ -63,9 +64,8 @@ function patternOfValues(author: Author): RegExp | undefined {
 }
 
 function anyOf(secrets: readonly string[], asWord: (word: string) => string): RegExp | undefined {
-  const alternatives = secrets.map((secret) => {
-    const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-    return COMMON_WORD.test(secret) ? asWord(secret) : literal;
-  });
+  const alternatives = secrets.map((secret) =>
+    COMMON_WORD.test(secret) ? asWord(secret) : literalPattern(secret),
+  );
   return alternatives.length > 0 ? new RegExp(alternatives.join("|"), "g") : undefined;
 }

@@ -1,11 +1,11 @@
-/** What a map holds under a key, which is made and put there if it holds nothing. */
+/** What a map holds under a key, which is made and put there if the key is new. */
 export function ensured<Key, T>(
-  map: { get(key: Key): T | undefined; set(key: Key, value: T): unknown },
+  map: { has(key: Key): boolean; get(key: Key): T | undefined; set(key: Key, value: T): unknown },
   key: Key,
   make: () => NoInfer<T>,
 ): T {
   const held = map.get(key);
-  if (held !== undefined) return held;
+  if (held !== undefined || map.has(key)) return held as T;
   const made = make();
   map.set(key, made);
   return made;

@@ -1,9 +1,8 @@
 import { shuffleWidth } from "../../../shared/engine/frames/conf/settings";
 import { sortKey, type Expression } from "../../../shared/engine/frames/logical/expression";
-import { includesExpression, isSameExpression } from "../../../shared/engine/frames/logical/expression-walks";
-import type { Partitioning } from "../../../shared/engine/frames/logical/partitioning";
+import { includesExpression } from "../../../shared/engine/frames/logical/expression-walks";
 import type { Plan, PlanOf } from "../../../shared/engine/frames/logical/plan";
-import { sortUnder } from "../../../shared/engine/frames/physical/ordering";
+import { isOrdered, sortUnder } from "../../../shared/engine/frames/physical/ordering";
 import type { Openness } from "../../../shared/protocol/simulation/result";
 import { settle } from "../../machine/expecting";
 import { isOpenIn, mostOpen } from "../engine/node";
@@ -27,15 +26,7 @@ export function runSort(node: PlanOf<"sort">, run: Run): Table {
   const { child, order } = node;
   const input = run.tableOf(child);
   if (!node.isGlobal) return sortedWithin(child, input, order, run);
-  const isOrdered = (partitioning: Partitioning): boolean | undefined =>
-    partitioning.kind === "range"
-      ? partitioning.keySets.some((keys) =>
-          keys.every((key, index) => isSameExpression(key, order[index] ?? key)),
-        )
-      : partitioning.kind === "vague"
-        ? undefined
-        : partitioning.kind === "single";
-  const isMet = isSpread(child, isOrdered, run);
+  const isMet = isSpread(child, (partitioning) => isOrdered(partitioning, order), run);
   const shape = { by: "range", keys: order, width: shuffleWidth(run.conf), origin: "requirement" } as const;
   const sorted = sortedWithin(child, isMet ? input : shuffled(child, input, shape, run), order, run);
   return withDoubt(sorted, isMet === undefined ? MAY_NOT_SHUFFLE : undefined, unneeded(input, 1, run));

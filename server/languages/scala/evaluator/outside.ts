@@ -3,6 +3,7 @@ import type { Reason } from "../../../../shared/engine/reason";
 import { escapeGlobals, giveUpCall } from "../../../machine/escaping";
 import { callOutside, noteFilesNamed } from "../../../machine/outside-call";
 import { hasKind, unknownValue, type Value } from "../../../machine/value";
+import { literalPattern } from "../../../source/patterns";
 import { noteProcess, startsProcess } from "../library/processes";
 import { stringMethod } from "../library/strings";
 import type { Statement } from "../syntax/ast";
@@ -42,7 +43,7 @@ export function isCalledBack({ isOpen, unmodelledTypes }: UserClass): boolean {
 }
 
 const startingWith = memoised(
-  (prefixes: readonly string[]) => new RegExp(`^(${prefixes.join("|").replace(/[.$]/g, "\\$&")})`),
+  (prefixes: readonly string[]) => new RegExp(`^(${prefixes.map(literalPattern).join("|")})`),
 );
 
 /** Calls or reads a name that nothing defines. */

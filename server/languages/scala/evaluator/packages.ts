@@ -133,22 +133,13 @@ export class Packages {
 
   /** What every file sees without an import. */
   predefinedTerm(name: string): Member | undefined {
-    if (!this.predefined.has(name)) {
-      this.predefined.set(
-        name,
-        this.inPreamble((prefix) => this.libraryTerm(prefix, name)),
-      );
-    }
-    return this.predefined.get(name);
+    return ensured(this.predefined, name, () => this.inPreamble((prefix) => this.libraryTerm(prefix, name)));
   }
 
   predefinedType(name: string): TypeBinding | undefined {
-    if (!this.predefinedTypes.has(name))
-      this.predefinedTypes.set(
-        name,
-        this.inPreamble((prefix) => this.libraryType(prefix, name)),
-      );
-    return this.predefinedTypes.get(name);
+    return ensured(this.predefinedTypes, name, () =>
+      this.inPreamble((prefix) => this.libraryType(prefix, name)),
+    );
   }
 
   module(qualified: string): Member | undefined {
@@ -157,8 +148,7 @@ export class Packages {
 
   private libraryTerm(prefix: string, name: string): Member | undefined {
     const terms = ensured(this.libraryTerms, prefix, () => new Map());
-    if (!terms.has(name)) terms.set(name, this.findLibraryTerm(prefix, name));
-    return terms.get(name);
+    return ensured(terms, name, () => this.findLibraryTerm(prefix, name));
   }
 
   private findLibraryTerm(prefix: string, name: string): Member | undefined {

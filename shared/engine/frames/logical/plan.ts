@@ -217,6 +217,8 @@ interface ChoiceStep {
   readonly hasFavourite: boolean;
 }
 
+// V8 is several times slower at a spread that adds a key than at `Object.assign`.
+
 export function leaf<Leaf extends LeafStep>(step: Leaf, output: readonly Attribute[]): Leaf & Plan {
   return Object.assign({}, step, { output }) as Leaf & Plan;
 }

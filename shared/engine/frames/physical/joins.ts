@@ -1,5 +1,4 @@
 import { bounds, exact, likelyOf } from "../../count";
-import { type Amount, calculate, times } from "../../data/amount";
 import { formatAmount } from "../../format";
 import { lazy } from "../../lazy";
 import type { Reason } from "../../reason";
@@ -11,7 +10,7 @@ import { keyOf } from "../logical/expression-walks";
 import { isInnerLike, isLeftOnly, joinKeysOf } from "../logical/join-keys";
 import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
 import type { Plan, PlanOf } from "../logical/plan";
-import { canonicalOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import { canonicalOf, mapChildren } from "../logical/plan-walks";
 import { joinWithoutSide } from "../optimiser/local-relations";
 import {
   asksForShuffle,
@@ -25,9 +24,7 @@ import {
   SIDES,
 } from "../statistics/broadcasts";
 import { sizeInBytes } from "../statistics/catalyst-size";
-import { columnOf } from "../statistics/column-estimates";
 import { estimateOf } from "../statistics/estimates";
-import { rowBytes } from "../statistics/row-bytes";
 import { spend } from "../values/effort";
 import { hashOf, lastingId } from "../values/identities";
 import { bloomFilters } from "./bloom-filters";
@@ -43,6 +40,7 @@ import {
   type Planner,
   sourceOf,
 } from "./outcomes";
+import { isSurelySmall, mayBeSmall, runTimeSize, runTimeThreshold } from "./run-time-sizes";
 import { allStages, NO_STAGES, perhapsStages, withStage } from "./stages";
 import { fixedRead, mapRead, type Read, settle, signatureOfRead, type Uncertainty } from "./read";
 import { isClustered, isReplanned, mayRunAgain, reliedOn, shuffling, SPREAD_NOT_KNOWN } from "./requirements";
@@ -281,47 +279,14 @@ class JoinPlanner {
         side !== planned &&
         (!isHashed || canBuild(join.type, side)) &&
         // A nested loop that is no product takes the smaller side, however large.
-        ((!isHashed && join.type === "full") || this.mayBeSmall(side, ofSides(pair, side)[0])),
+        ((!isHashed && join.type === "full") || mayBeSmall(join[side], ofSides(pair, side)[0], planner)),
     );
     const product =
-      isOpen && planned && !isHashed && isInnerLike(join.type) && !this.isSurelySmall(planned)
+      isOpen && planned && !isHashed && isInnerLike(join.type) && !isSurelySmall(join[planned], this.conf)
         ? [this.cartesian(pair)]
         : [];
     if (others.length + product.length > 0) this.doubt ??= { reason: RUN_TIME_BROADCAST, hasFavourite: true };
     return [...others.flatMap((side) => this.broadcasting(side, pair, isHashed)), ...product];
-  }
-
-  private get runTimeThreshold(): number {
-    const own = valueOf(this.conf, SQL_KEYS.adaptiveBroadcastThreshold) ?? Infinity;
-    return Number.isNaN(own) ? (valueOf(this.conf, SQL_KEYS.broadcastThreshold) ?? Infinity) : own;
-  }
-
-  private runTimeSize(side: Side): Amount {
-    const input = estimateOf(this.join[side], this.conf);
-    return calculate(
-      [
-        input.rows,
-        rowBytes(input.output.map((each) => ({ type: each.type, column: columnOf(each, input) }))),
-      ],
-      times,
-    );
-  }
-
-  private mayBeSmall(side: Side, outcome: Outcome): boolean {
-    const threshold = isReplanned(outcome, this.planner)
-      ? this.runTimeThreshold
-      : (valueOf(this.conf, SQL_KEYS.broadcastThreshold) ?? Infinity);
-    return (
-      threshold >= 0 &&
-      (isReplanned(outcome, this.planner) || sizeInBytes(this.join[side], this.conf).min <= threshold)
-    );
-  }
-
-  private isSurelySmall(side: Side): boolean {
-    return (
-      !nodesOf(this.join[side]).some(({ kind }) => kind === "join") &&
-      this.runTimeSize(side).max * 100 <= this.runTimeThreshold
-    );
   }
 
   private readonly shuffle: Shuffler = (side, outcome, shape) => {
@@ -364,7 +329,7 @@ class JoinPlanner {
         ? []
         : SIDES.flatMap((side) => this.broadcastLater(side, pair, sides));
       const [likely] = switched
-        .filter(({ size }) => size <= this.runTimeThreshold)
+        .filter(({ size }) => size <= runTimeThreshold(this.conf))
         .sort((first, second) => first.size - second.size);
       if (switched.length > 0) this.doubt ??= { reason: RUN_TIME_BROADCAST, hasFavourite: true };
       const all = [
@@ -390,13 +355,13 @@ class JoinPlanner {
   /** The join as a broadcast of a side that has been shuffled already, with that side's likely size. */
   private broadcastLater(build: Side, pair: Pair, sides: Pair): { size: number; outcomes: Outcome[] }[] {
     const [[rawBuilt, rawStreamed], [built, streamed]] = [ofSides(pair, build), ofSides(sides, build)];
-    const size = lazy(() => this.runTimeSize(build));
+    const size = lazy(() => runTimeSize(this.join[build], this.conf));
     const hasEarlierStages = isReplanned(rawBuilt, this.planner);
     if (
       !canBuild(this.join.type, build) ||
-      this.runTimeThreshold < 0 ||
+      runTimeThreshold(this.conf) < 0 ||
       built.stages.depth === 0 ||
-      (!hasEarlierStages && size().min > this.runTimeThreshold)
+      (!hasEarlierStages && size().min > runTimeThreshold(this.conf))
     )
       return [];
     const local = (outcome: Outcome): Outcome =>

@@ -95,21 +95,23 @@ function startsAlike(own: readonly Expression[], wanted: readonly Expression[]):
   return tablesOf(own) === tablesOf(wanted) || undefined;
 }
 
+/** `OrderedDistribution`. Undefined where it is not known. */
+export function isOrdered(partitioning: Partitioning, order: readonly Expression[]): boolean | undefined {
+  if (partitioning.kind !== "range")
+    return partitioning.kind === "vague" ? undefined : partitioning.kind === "single";
+  const verdicts = partitioning.keySets.map((own) => startsAlike(own, order));
+  return verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);
+}
+
 export function planSort(node: PlanOf<"sort">, planner: Planner): Outcomes {
   const { child, order } = node;
   const input = planner.plan(child);
   if (!node.isGlobal) return narrowStep(node, input, planner);
-  const isOrdered = (partitioning: Partitioning): boolean | undefined => {
-    if (partitioning.kind !== "range")
-      return partitioning.kind === "vague" ? undefined : partitioning.kind === "single";
-    const verdicts = partitioning.keySets.map((own) => startsAlike(own, order));
-    return verdicts.includes(true) || (verdicts.includes(undefined) ? undefined : false);
-  };
   const sorted = required(
     child,
     input,
     { by: "range", keys: order, width: shuffleWidth(planner.conf), origin: "requirement" },
-    isOrdered,
+    (partitioning) => isOrdered(partitioning, order),
     planner,
   );
   const replanned = input.all.filter((outcome) => isReplanned(outcome, planner));

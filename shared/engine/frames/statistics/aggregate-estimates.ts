@@ -68,7 +68,7 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
     if (value.name === "count" && keys.some((key) => columnOf(key, input).isUnique))
       return { ...assumed, distinct: amount(0, 2, 1), range: { min: 0, max: 1 } };
     if (value.name === "sum" && keys.some((key) => columnOf(key, input).isUnique))
-      return { ...assumed, distinct: own.distinct, range: own.range };
+      return { ...assumed, distinct: { ...own.distinct, min: 0 }, range: own.range };
     const each = Math.max(1, input.rows.likely / rows.likely);
     if (/^(collect_\w+|array_agg)$/.test(value.name))
       return {

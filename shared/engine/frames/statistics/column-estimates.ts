@@ -20,7 +20,7 @@ import {
   within,
 } from "./estimate";
 import { glimpseOver } from "./glimpses";
-import { rowKeys, scattered, tally } from "./sample";
+import { rowKeys, scaledDistinct, scattered, tally } from "./sample";
 
 /** The values that these functions can have at most, null apart. */
 const FEW_VALUES: Readonly<Record<string, number>> = {
@@ -268,16 +268,7 @@ function sampledDistinct(
   );
 }
 
-/** Haas and Stokes' first-order jackknife. */
-export function scaledDistinct(counts: ReadonlyMap<Datum, number>, rows: number): number {
-  const [seen, once] = [
-    sum(counts.values(), (count) => count),
-    sum(counts.values(), (count) => Number(count === 1)),
-  ];
-  return (seen * counts.size) / (seen - once + once * Math.min(1, seen / rows));
-}
-
-/** The same for several keys, of which the sample may miss whole folders, or have a few frequent values and many rare ones. */
+/** `scaledDistinct` for several keys, of which the sample may miss whole folders, or have a few frequent values and many rare ones. */
 function scaledCombinations(
   keys: readonly Expression[],
   counts: ReadonlyMap<Datum, number>,

@@ -1,4 +1,3 @@
-import type { Bounds } from "../../count";
 import type { Amount } from "../../data/amount";
 import type { Glimpse } from "../../data/contents";
 import { lazy } from "../../lazy";
@@ -10,26 +9,22 @@ import {
   includesExpression,
   isRandom,
   isSameExpression,
-  readsAny,
-  referencesIn,
   referencesOf,
   uniqueExpressions,
 } from "../logical/expression-walks";
 import { isFloating } from "../values/data-types";
-import { columnOf, isSampleBlind } from "./column-estimates";
+import { columnOf } from "./column-estimates";
 import {
   bounded,
   type ColumnEstimate,
   type Estimate,
   estimateFrom,
   type Rows,
-  sampledShare,
   thinnedColumn,
 } from "./estimate";
-import { glimpseOver, valuesOver } from "./glimpses";
-import { isGuessed } from "./guesses";
+import { type Narrowed, shareOf } from "./filter-shares";
+import { valuesOver } from "./glimpses";
 import { picked } from "./sample";
-import { guessedSelectivity } from "./selectivity";
 
 /** The rows that meet some conditions. */
 export function estimateFilter(input: Rows, written: readonly Expression[]): Estimate {
@@ -79,14 +74,6 @@ function neverHolds(condition: Expression, input: Rows): boolean {
   return isApplied(condition, "isnull") && condition.args.every((arg) => !columnOf(arg, input).mayBeNull);
 }
 
-interface Narrowed {
-  readonly operand: Expression;
-  readonly range: Bounds;
-  /** Of the range that the operand had. */
-  readonly share: number;
-  readonly conditions: readonly Expression[];
-}
-
 /** What the comparisons with constants leave of each known range. */
 function narrowedRanges(conjuncts: readonly Expression[], input: Rows): Narrowed[] {
   const found = conjuncts.flatMap((condition) => {
@@ -109,86 +96,6 @@ function narrowedRanges(conjuncts: readonly Expression[], input: Rows): Narrowed
       range.min > range.max ? 0 : (range.max - range.min + step) / (before.max - before.min + step);
     return { operand, range, share, conditions: own.map(({ condition }) => condition) };
   });
-}
-
-function shareOf(conjuncts: readonly Expression[], ranges: readonly Narrowed[], input: Rows): number {
-  const glimpsed = conjuncts.filter(
-    (each) =>
-      !ranges.some(({ conditions }) => conditions.includes(each)) &&
-      isSampleBlind(each, input) &&
-      glimpseOver(each, input),
-  );
-  const shares = [...referencesIn(glimpsed).values()].map((column) => {
-    const { values = [] } =
-      glimpseOver(conjunction(glimpsed.filter((each) => readsAny(each, [column]))), input) ?? {};
-    return Math.max(1 / 2, values.filter((verdict) => verdict === true).length) / values.length;
-  });
-  const rest = conjuncts.filter((each) => !glimpsed.includes(each));
-  return shares.reduce((product, share) => product * share, shareInRows(rest, ranges, input));
-}
-
-/** A sample is the first rows of files, so a column that may be in their order is judged by its range instead. */
-function shareInRows(conjuncts: readonly Expression[], ranges: readonly Narrowed[], input: Rows): number {
-  const { sample } = input;
-  const isJudged = (condition: Expression): boolean =>
-    sample.size > 0 && !input.valuesOf(condition).includes(undefined);
-  const byRange = ranges.filter(
-    ({ operand, conditions }) =>
-      !conditions.every(isJudged) || (!sample.isWhole && !coversRange(operand, input)),
-  );
-  const others = conjuncts.filter((each) => !byRange.some(({ conditions }) => conditions.includes(each)));
-  const [judged, guessed] = [others.filter(isJudged), others.filter((each) => !isJudged(each))];
-  const guess = (conditions: readonly Expression[]): number =>
-    conditions.reduce((product, each) => product * guessedShare(each, input), 1);
-  const matches = input.valuesOf(conjunction(judged)).filter((verdict) => verdict === true).length;
-  const sampled = judged.length === 0 ? 1 : sampledShare(matches, input, () => guess(judged));
-  return byRange.reduce((product, { share }) => product * share, sampled * guess(guessed));
-}
-
-/** Whether the sample has values in every tenth of a column's range, or has all of its few values. */
-function coversRange(operand: Expression, input: Rows): boolean {
-  const { range = { min: 0, max: 0 }, distinct, isUnique } = columnOf(operand, input);
-  if (isUnique || distinct.likely > input.rows.likely / 2) return false;
-  const values = input.valuesOf(operand);
-  const tenths = new Set(
-    values.map((value) =>
-      Math.min(9, Math.floor((10 * (Number(value) - range.min)) / (range.max - range.min))),
-    ),
-  );
-  return tenths.size >= Math.min(10, distinct.likely) || new Set(values).size >= distinct.likely / 2;
-}
-
-function guessedShare(condition: Expression, input: Rows): number {
-  if (isApplied(condition, "not")) return 1 - guessedShare(condition.args[0] ?? TRUE, input);
-  if (isApplied(condition, "or"))
-    return 1 - condition.args.reduce((product, each) => product * (1 - guessedShare(each, input)), 1);
-  if (isApplied(condition, "and"))
-    return condition.args.reduce((product, each) => product * guessedShare(each, input), 1);
-  const bound = boundOf(condition);
-  const counted = bound && shareOfCounts(bound, input);
-  if (counted !== undefined) return counted;
-  const choices = choicesOf(condition);
-  const { distinct: values, pool } = choices ? columnOf(choices.operand, input) : {};
-  const isMeasured =
-    choices && values && ((pool && input.sample.size > 0) || !isGuessed(choices.operand, input));
-  return (
-    (isMeasured && Math.min(1, choices.values.length / Math.max(1, values.likely))) ||
-    guessedSelectivity(condition)
-  );
-}
-
-/** Ranks are evenly spread, and the sizes of groups fall off geometrically but for the large ones. */
-function shareOfCounts(
-  { operand, min, max }: Bounds & { operand: Expression },
-  input: Rows,
-): number | undefined {
-  const count = isApplied(operand, "coalesce") ? (operand.args[0] ?? operand) : operand;
-  const { ranks, groupSizes } = columnOf(count, input);
-  if (ranks) return Math.max(0, Math.min(ranks, max) - Math.max(1, min) + 1) / ranks;
-  if (!groupSizes) return undefined;
-  const atLeast = (size: number): number => (size <= 1 ? 1 : (1 - 1 / groupSizes.mean) ** (size - 1));
-  const seen = groupSizes.large.filter((size) => min <= size && size <= max).length;
-  return Math.max(atLeast(min) - atLeast(max + 1), Math.min(1, seen / input.rows.likely) || 0);
 }
 
 function filteredColumn(

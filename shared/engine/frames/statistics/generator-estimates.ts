@@ -6,7 +6,7 @@ import { constant, type Expression, isApplied, TRUE } from "../logical/expressio
 import { isRandom, opaque, referencesOf } from "../logical/expression-walks";
 import type { PlanOf } from "../logical/plan";
 import { defaultSize, isFixedWidth, TYPES } from "../values/data-types";
-import { bytesOf, columnOf, scaledDistinct } from "./column-estimates";
+import { bytesOf, columnOf } from "./column-estimates";
 import {
   assumedColumn,
   bounded,
@@ -15,7 +15,7 @@ import {
   type Estimate,
   type Rows,
 } from "./estimate";
-import { sampleOf, tally } from "./sample";
+import { sampleOf, scaledDistinct, tally } from "./sample";
 
 /** An array is taken to have so many elements. */
 const ASSUMED_ELEMENTS = 3;

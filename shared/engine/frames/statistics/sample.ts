@@ -1,3 +1,4 @@
+import { sum } from "../../data/sum";
 import type { Datum } from "../../data/types";
 import { finalize, mix } from "../../jvm/murmur3";
 import type { Vector } from "../logical/evaluate";
@@ -85,4 +86,13 @@ export function tally(keys: Vector): Map<Datum, number> {
   const counts = new Map<Datum, number>();
   for (const key of keys) if (key !== undefined) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
+}
+
+/** How many values so many rows have, by the `tally` of a sample: Haas and Stokes' first-order jackknife. */
+export function scaledDistinct(counts: ReadonlyMap<Datum, number>, rows: number): number {
+  const [seen, once] = [
+    sum(counts.values(), (count) => count),
+    sum(counts.values(), (count) => Number(count === 1)),
+  ];
+  return (seen * counts.size) / (seen - once + once * Math.min(1, seen / rows));
 }
