@@ -15,6 +15,7 @@ import type { Plan, PlanOf } from "../logical/plan";
 import { childrenOf } from "../logical/plan-walks";
 import { distinctGroupsOf } from "../optimiser/aggregates";
 import { isGroupOnly } from "../optimiser/rule";
+import { maxRowsOf } from "../statistics/distinct-keys";
 import { estimateOf } from "../statistics/estimates";
 import { isFixedWidth } from "../values/data-types";
 import { outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
@@ -90,7 +91,7 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
   // `OptimizeOneRowPlan` runs again on the rows of a finished stage.
   const isSimplified = planner.isAdaptive && behaves(conf, "oneRowPlansAreSimplified");
   const [tiny, ...others] = isSimplified
-    ? input.all.filter((each) => rowsRead(each).min <= 1 || mayBeOneCachedRow(child, conf))
+    ? input.all.filter((each) => rowsRead(each).min <= 1 || mayBeOneRow(child, conf))
     : [];
   const simplified = !tiny
     ? []
@@ -121,12 +122,14 @@ function rowsRead({ read, isEmpty }: Outcome): Amount {
   return calculate(rows, Math.max);
 }
 
-/** A cache is a stage too, whose rows adaptive execution counts. */
-function mayBeOneCachedRow(node: Plan, conf: SqlConf): boolean {
+/** Adaptive execution counts the rows of a cache too, and takes the empty sides out of a union. */
+function mayBeOneRow(node: Plan, conf: SqlConf): boolean {
+  const fewest = (each: Plan): number => estimateOf(each, conf).rows.min;
   if (node.kind === "stored")
-    return node.by === "cache" && behaves(conf, "cachedPlansAdapt") && estimateOf(node, conf).rows.min <= 1;
+    return node.by === "cache" && behaves(conf, "cachedPlansAdapt") && fewest(node) <= 1;
+  if (node.kind === "union" && node.children.some((side) => maxRowsOf(side) <= 1)) return fewest(node) <= 1;
   const sources = node.kind === "join" && isLeftOnly(node.type) ? [node.left] : childrenOf(node);
-  return sources.length > 0 && sources.every((each) => mayBeOneCachedRow(each, conf));
+  return sources.length > 0 && sources.every((each) => mayBeOneRow(each, conf));
 }
 
 /**

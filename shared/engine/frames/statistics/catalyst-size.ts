@@ -8,7 +8,7 @@ import { childrenOf } from "../logical/plan-walks";
 import { ANY_SIZE } from "../scans/relation";
 import { defaultSize } from "../values/data-types";
 import { memoisedUnder } from "../values/memoised";
-import { isUniqueByKeys, maxRowsOf } from "./distinct-keys";
+import { firstRowsOf, isUniqueByKeys, maxRowsOf } from "./distinct-keys";
 import { scanOf } from "./scan-request";
 
 /** `SizeInBytesOnlyStatsPlanVisitor`: the size by which Spark chooses a join before it has run anything. */
@@ -42,8 +42,11 @@ export const sizeInBytes: (node: Plan, conf: SqlConf) => Amount = memoisedUnder(
         : scaled(node.child);
     case "project":
       return scaled(node.child);
-    case "window":
+    case "window": {
+      const first = firstRowsOf(node);
+      if (first !== undefined) return ofRows(exactly(first));
       return behaves(conf, "adaptiveByDefault") ? scaled(node.child) : hull([scaled(node.child), ...sizes()]);
+    }
     case "aggregate":
       return node.keys.length === 0 ? ofRows(exactly(1)) : scaled(node.child);
     case "expand":

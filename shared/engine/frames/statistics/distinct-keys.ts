@@ -32,9 +32,10 @@ export const maxRowsOf: (node: Plan) => number = memoised((node) => {
       return maxRowsOf(node.child) * node.lists.length;
     case "sample":
       return node.replaces ? Infinity : maxRowsOf(node.child);
+    case "window":
+      return firstRowsOf(node) ?? maxRowsOf(node.child);
     case "project":
     case "filter":
-    case "window":
     case "sort":
     case "offset":
     case "local-limit":
@@ -45,6 +46,12 @@ export const maxRowsOf: (node: Plan) => number = memoised((node) => {
       return Infinity;
   }
 });
+
+/** `InferWindowGroupLimit` makes a limit of a filter on a row number that has no keys. */
+export function firstRowsOf({ partitionBy, columns, rankLimit }: PlanOf<"window">): number | undefined {
+  const isNumbered = columns.every(({ value }) => isApplied(value, "row_number"));
+  return partitionBy.length === 0 && isNumbered ? rankLimit : undefined;
+}
 
 /** `distinctKeys`: sets of columns of which no two rows have the same values. */
 const distinctKeysOf: (node: Plan) => readonly (readonly Expression[])[] = memoised((node) => {

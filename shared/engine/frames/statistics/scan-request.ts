@@ -1,5 +1,6 @@
 import { lazy } from "../../lazy";
 import { attempt, giveUp, type Reason } from "../../reason";
+import { findName } from "../analyser/resolve";
 import { behaves, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { choicesOf, impliedFor, withoutWidening } from "../logical/comparisons";
 import { evaluator, type Vector } from "../logical/evaluate";
@@ -207,9 +208,7 @@ export function bucketsFor(
   conf: SqlConf,
 ): ScanRequest["buckets"] {
   const column =
-    buckets?.columns.length === 1
-      ? output.find(({ name }) => name.toLowerCase() === buckets.columns[0]?.toLowerCase())
-      : undefined;
+    buckets?.columns.length === 1 ? findName(buckets.columns, { conf, attributes: output }) : undefined;
   if (!buckets || !column || valueOf(conf, SQL_KEYS.bucketing) === false) return undefined;
   const all = Array.from({ length: buckets.count }, (_, index) => index);
   const allowedBy = (condition: Expression): readonly number[] => {
