@@ -229,6 +229,7 @@ class JoinPlanner {
       purpose: "finding the matched rows",
       source: sourceOf(streaming.read),
       tasks,
+      isRepeated: true,
     });
     const stages = allStages(
       streaming.stages,
