@@ -145,11 +145,11 @@ function isRepeatable(part: Expression): part is Application {
   return /^rand/.test(part.name) ? part.args.length > 0 : part.name !== "uuid" && part.name !== "shuffle";
 }
 
-/** A checkpoint's layout names columns by their ids, so Catalyst takes two uses of it for different plans. */
+/** A checkpoint's layout and an existence join name columns by their ids, so Catalyst takes two uses for different plans. */
 export const mayDifferFromItself: (node: Plan) => boolean = memoised((node) =>
   node.kind === "stored"
     ? node.by === "checkpoint" && node.mayKeepLayout
-    : childrenOf(node).some(mayDifferFromItself),
+    : (node.kind === "join" && node.type === "existence") || childrenOf(node).some(mayDifferFromItself),
 );
 
 /** What tells two nodes of one kind apart, besides their expressions and children. */

@@ -41,7 +41,7 @@ export const CollapseRepartition = up((node, optimiser) => {
 });
 
 const IN_ORDER: Reason = {
-  text: "Some early releases drop the sort of a range, which is in order already",
+  text: "Some early releases drop the sort of rows that are in order already, even if only within partitions",
   label: "may not sort",
 };
 
@@ -67,9 +67,8 @@ export const EliminateSorts = down(function eliminate(node, optimiser): Plan {
       if (!isOpen || optimiser.decide(canonicalOf(node), SORTED_TWICE) === 0)
         return eliminate(rows, optimiser);
     }
-    const isInOrder = isInOrderOfRange(rows, order);
     if (
-      isInOrder &&
+      isInOrderOf(rows, order) &&
       !behaves(optimiser, "orderedRangesAreSorted") &&
       optimiser.decide(canonicalOf(node), IN_ORDER) === 0
     )
@@ -115,16 +114,17 @@ function underWriter(node: PlanOf<"write">, optimiser: Optimiser): Plan {
 }
 
 function isInOrderOf(node: Plan, wanted: readonly Expression[]): boolean {
-  if (node.kind === "project" || node.kind === "filter") return isInOrderOf(node.child, wanted);
+  if (
+    node.kind === "project" ||
+    node.kind === "filter" ||
+    node.kind === "limit" ||
+    node.kind === "local-limit"
+  )
+    return isInOrderOf(node.child, wanted);
+  if (node.kind === "range")
+    return node.step > 0 && wanted.every((key) => includesExpression(node.output, key));
   const own = node.kind === "sort" ? node.order : [];
   return wanted.every((key, index) => own[index] && isSameExpression(key, own[index]));
-}
-
-function isInOrderOfRange(node: Plan, wanted: readonly Expression[]): boolean {
-  if (node.kind === "project" || node.kind === "filter") return isInOrderOfRange(node.child, wanted);
-  return (
-    node.kind === "range" && node.step > 0 && wanted.every((key) => includesExpression(node.output, key))
-  );
 }
 
 function unsorted(node: Plan, dropsGlobal: boolean, conf: SqlConf): Plan {

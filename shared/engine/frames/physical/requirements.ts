@@ -115,8 +115,12 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
     input.output.some(({ qualifier }) => qualifier) &&
     isScan(input);
   const mayDifferByIds = behaves(conf, "orderedRowsAreAggregatedInPlace") && aggregatesOrderedRows(input);
+  const mayDifferByCache =
+    !behaves(conf, "exchangesAreReusedOverCaches") &&
+    nodesOf(input).some((node) => node.kind === "stored" && node.by === "cache");
   return (
     mayDifferByName ||
+    mayDifferByCache ||
     mayDifferByIds ||
     mayDifferByQualifier ||
     mayDifferFromItself(input) ||
