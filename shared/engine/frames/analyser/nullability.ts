@@ -1,4 +1,5 @@
 import { argsOf, type Attribute, type Expression } from "../logical/expression";
+import { memoised } from "../values/memoised";
 import type { Scope } from "./column";
 
 /**
@@ -21,7 +22,17 @@ export function withNullabilityIn(
     : expression;
 }
 
-function isNullableIn(attribute: Attribute, scope: Pick<Scope, "attributes" | "next">): boolean {
-  const own = scope.attributes.find(({ id }) => id === attribute.id);
-  return own ? own.nullable : scope.next !== undefined && isNullableIn(attribute, scope.next);
+const nullableIdsOf = memoised(
+  (attributes: readonly Attribute[]) =>
+    new Set(attributes.filter(({ nullable }) => nullable).map(({ id }) => id)),
+);
+
+function isNullableIn(
+  attribute: Attribute,
+  { attributes, next }: Pick<Scope, "attributes" | "next">,
+): boolean {
+  if (nullableIdsOf(attributes).has(attribute.id)) return true;
+  return (
+    next !== undefined && isNullableIn(attribute, next) && !attributes.some(({ id }) => id === attribute.id)
+  );
 }
