@@ -40,8 +40,8 @@ export interface StoredColumn extends StoredField {
 
 /**
  * A value that is not null. From Parquet it has its column's type, but for a string that only tells it
- * from others, as for a long past 2^53, or a struct, whose plain fields a sample has as JSON. From CSV it is the cell's text. From JSON it is the literal, or
- * for a string one quote and its content.
+ * from others, as for a long past 2^53, or a struct, whose plain fields a sample has as JSON. From CSV it is
+ * the cell's text. From JSON it is the literal, or for a string one quote and its content.
  */
 export type Stored = boolean | number | string;
 

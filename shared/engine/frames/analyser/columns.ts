@@ -102,7 +102,10 @@ export function dropColumns(input: Plan, columns: readonly Column[], around: Sur
     .filter((each) => !includesExpression(meant, each))
     .map((each) => passed(each.rest ? dropping(each, [...names, ...namesIn(each)]) : each));
   const reason = columns.find((column) => column.kind === "unknown")?.reason;
-  if (!reason) return isNoopProject(project(input, kept)) ? input : project(input, kept);
+  if (!reason) {
+    const narrowed = project(input, kept);
+    return isNoopProject(narrowed) ? input : narrowed;
+  }
   const others = openReason(input.output)
     ? []
     : [{ attribute: restAttribute(reason), value: unknownConstant(TYPES.unknown, reason) }];

@@ -34,6 +34,10 @@ function withKeys(child: Plan, keys: readonly Expression[]): Plan {
   );
 }
 
+function isFilteredScan(node: Plan): boolean {
+  return (node.kind === "filter" ? node.child : node).kind === "relation";
+}
+
 /** `RemoveRedundantProjects` may drop a step that only reorders a scan's columns, so that two exchanges become one. */
 function inSourceOrder(node: Plan): Plan {
   const [scan, columns] =
@@ -41,7 +45,7 @@ function inSourceOrder(node: Plan): Plan {
   const isPlain = columns.every(
     ({ attribute, value }) => value.kind === "attribute" && value.name === attribute.name,
   );
-  if (!isPlain || (scan.kind === "filter" ? scan.child : scan).kind !== "relation") return node;
+  if (!isPlain || !isFilteredScan(scan)) return node;
   const positions = new Map(scan.output.map((attribute, index) => [keyOf(attribute), index]));
   const positionOf = ({ value }: Named): number => positions.get(keyOf(value)) ?? 0;
   const sorted = project(
@@ -56,7 +60,7 @@ function inSourceOrder(node: Plan): Plan {
 /** Two lists of an open schema's columns may be the same ones, so their exchanges may be one. */
 function overOpenScan(node: Plan, keys: readonly Expression[]): Plan | undefined {
   const [scan, columns] = node.kind === "project" ? [node.child, node.columns] : [node, []];
-  const isOpen = (scan.kind === "filter" ? scan.child : scan).kind === "relation" && openReason(scan.output);
+  const isOpen = isFilteredScan(scan) && openReason(scan.output);
   return isOpen && columns.every(({ value }) => isColumn(value))
     ? withKeys(scan, keys.map(inlining(columns)))
     : undefined;

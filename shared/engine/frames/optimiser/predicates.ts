@@ -37,19 +37,19 @@ export const PushDownPredicates = down((node, optimiser) => {
   if (node.kind !== "filter") return node.kind === "join" ? pushJoinCondition(node) : node;
   // Spark 2 merges filters in a later rule, so the lower one goes down first, and passes joins in an earlier one.
   const lower = node.child.kind === "filter" ? node.child : node.child.kind === "join" ? node : undefined;
-  const waits =
-    lower && hasCorrelatedValue(lower.condition) && !behaves(optimiser, "filtersMergeAsTheyGoDown");
-  return waits ? node : pushFilter(node, optimiser);
+  return lower && goesDownApart(lower.condition, optimiser) ? node : pushFilter(node, optimiser);
 });
 
 /** That earlier rule, for the filters that become joins in the same round. */
 export const PushSubqueryThroughJoin = down((node, optimiser) =>
-  node.kind === "filter" &&
-  hasCorrelatedValue(node.condition) &&
-  !behaves(optimiser, "filtersMergeAsTheyGoDown")
+  node.kind === "filter" && goesDownApart(node.condition, optimiser)
     ? PushPredicateThroughJoin.rewrite(node, optimiser)
     : node,
 );
+
+function goesDownApart(condition: Expression, conf: SqlConf): boolean {
+  return hasCorrelatedValue(condition) && !behaves(conf, "filtersMergeAsTheyGoDown");
+}
 
 export const PushPredicateThroughJoin = down((node) =>
   node.kind === "filter" && node.child.kind === "join"

@@ -1,11 +1,12 @@
 import { bounds, exact, likelyOf, type Count } from "../../count";
 import { type Maybe } from "../../reason";
 import { behaves, shuffleWidth } from "../conf/settings";
-import { type Expression, isApplied, named, passed } from "../logical/expression";
+import { type Expression, named, passed } from "../logical/expression";
 import { isSameExpression, referencesIn } from "../logical/expression-walks";
 import { UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import { project, type Plan, type PlanOf, type UnaryStep } from "../logical/plan";
 import { subqueriesOf } from "../logical/plan-walks";
+import { rowsPerKeyOf } from "../statistics/distinct-keys";
 import { maxRowsOf } from "../statistics/distinct-keys";
 import { estimateOf } from "../statistics/estimates";
 import { emptyOutcome, outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
@@ -17,12 +18,9 @@ import { narrowStep } from "./steps";
 // The strategies for windows, sorts and limits.
 
 export function planWindow(node: PlanOf<"window">, planner: Planner): Outcomes {
-  const { child, partitionBy: keys, rankLimit, columns } = node;
-  // Rows of equal rank are all kept, so only row numbers bound what is sent.
-  const combining =
-    rankLimit && columns.every(({ value }) => isApplied(value, "row_number"))
-      ? { keys, rowsPerKey: rankLimit }
-      : undefined;
+  const { child, partitionBy: keys, rankLimit } = node;
+  const rowsPerKey = rowsPerKeyOf(node);
+  const combining = rowsPerKey ? { keys, rowsPerKey } : undefined;
   const given = planner.plan(child);
   // `WindowGroupLimit` stays over an input that has turned out empty, as a window itself does in early releases.
   const mayStay = rankLimit !== undefined || !behaves(planner.conf, "emptyWindowsAreDropped");

@@ -97,8 +97,8 @@ function widthOf(attributes: readonly Attribute[], overhead = 0): Amount {
 }
 
 function widthOfRest({ only, isLikelyEmpty }: Rest): Amount {
-  if (!only && isLikelyEmpty) return { ...ANY_COLUMNS, likely: 0 };
-  return only ? calculate([ANY_COLUMN], (width = 0) => only.length * width) : ANY_COLUMNS;
+  if (only) return calculate([ANY_COLUMN], (width = 0) => only.length * width);
+  return isLikelyEmpty ? { ...ANY_COLUMNS, likely: 0 } : ANY_COLUMNS;
 }
 
 /** A column of an open schema that `withColumn` may replace is taken to be no wider than a string. */

@@ -47,10 +47,14 @@ export const maxRowsOf: (node: Plan) => number = memoised((node) => {
   }
 });
 
+/** The most rows that a window keeps of a key. Rows of equal rank are all kept, so only row numbers bound them. */
+export function rowsPerKeyOf({ columns, rankLimit }: PlanOf<"window">): number | undefined {
+  return columns.every(({ value }) => isApplied(value, "row_number")) ? rankLimit : undefined;
+}
+
 /** `InferWindowGroupLimit` makes a limit of a filter on a row number that has no keys. */
-export function firstRowsOf({ partitionBy, columns, rankLimit }: PlanOf<"window">): number | undefined {
-  const isNumbered = columns.every(({ value }) => isApplied(value, "row_number"));
-  return partitionBy.length === 0 && isNumbered ? rankLimit : undefined;
+export function firstRowsOf(node: PlanOf<"window">): number | undefined {
+  return node.partitionBy.length === 0 ? rowsPerKeyOf(node) : undefined;
 }
 
 /** `distinctKeys`: sets of columns of which no two rows have the same values. */
