@@ -20,13 +20,13 @@ const { values: options, positionals: caseFolders } = parseArgs({
   },
 });
 
-function chosenSuites() {
+function chosenSuites(version) {
   const seeds = Array.from({ length: Number(options.jobs) }, (_, index) => Number(options.seed) + index);
   return options.suite.split(",").map((name) => {
     if (!SUITES[name]) throw new Error(`No suite "${name}". There are: ${Object.keys(SUITES).join(", ")}`);
     const { subject, cases, data, record } = SUITES[name];
     const dataSets = data?.();
-    const folders = cases(seeds).map(([label, files]) => place(`${name}-${label}`, files, dataSets));
+    const folders = cases(seeds, version).map(([label, files]) => place(`${name}-${label}`, files, dataSets));
     return { subject, folders, dataSets, record };
   });
 }
@@ -60,10 +60,10 @@ async function judgeSuite(version, { subject, folders, isWritten }) {
 
 async function main() {
   const written = { subject: "Cases", folders: caseFolders, isWritten: true };
-  const suites = caseFolders.length > 0 ? [written] : chosenSuites();
   const results = [];
   for (const release of options.spark.split(",")) {
     const version = release || versionOf(sparkJars(release));
+    const suites = caseFolders.length > 0 ? [written] : chosenSuites(version);
     if (!options.recorded) await record(release, version, suites);
     for (const suite of suites) results.push(...(await judgeSuite(version, suite)));
   }

@@ -4,6 +4,7 @@ import { pythonQueriesJob } from "./generate/python/queries";
 import { largeJob, queriesJob } from "./generate/queries/job";
 import { LARGE_DATA, SMALL_DATA } from "./generate/queries/tables";
 import { rowsJob } from "./generate/rows";
+import { SCRIPT_DATA, scriptCases } from "./generate/sql-scripts";
 import { benchmarkCases } from "./generate/tpcds/job";
 import { benchmarkData } from "./generate/tpcds/tables";
 import { lakehouseCase } from "./lakehouse/job";
@@ -45,6 +46,7 @@ export const SUITES = {
     cases: bySeed(lakehouseCase),
     record: recordLakehouse,
   },
+  scripts: { subject: "Spark's SQL tests", cases: scriptCases, data: () => [SCRIPT_DATA] },
   tpcds: {
     subject: "TPC-DS",
     cases: benchmarkCases,

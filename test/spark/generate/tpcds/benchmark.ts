@@ -1,24 +1,11 @@
-// The queries and schema of TPC-DS, as Spark's own tests have them. They stay in .cache.
-import { execFileSync } from "node:child_process";
+// The queries and schema of TPC-DS, as Spark's own tests have them.
 import fs from "node:fs";
 import path from "node:path";
+import { unpackedTests } from "../test-jars";
 
-const ARTIFACT = "org.apache.spark:spark-sql_2.12:3.5.5:jar:tests";
 const SCHEMA = "org/apache/spark/sql/TPCDSSchema.class";
 
-function unpacked() {
-  const folder = path.resolve(".cache/spark-sql-tests");
-  if (!fs.existsSync(path.join(folder, SCHEMA))) {
-    fs.mkdirSync(folder, { recursive: true });
-    const options = [
-      `-Dartifact=${ARTIFACT}`,
-      "-DoutputDirectory=.",
-      `-Dmdep.unpack.includes=tpcds/*,${SCHEMA}`,
-    ];
-    execFileSync("mvn", ["-B", "-q", "dependency:unpack", ...options], { cwd: folder, stdio: "inherit" });
-  }
-  return folder;
-}
+const unpacked = () => unpackedTests("3.5.5", "tpcds", ["tpcds/*", SCHEMA]);
 
 /** Each on one line. Four of the 99 have two parts, which makes 103. */
 export function benchmarkQueries() {
