@@ -1,3 +1,4 @@
+import { datumOf } from "../../../shared/engine/frames/values/cells";
 import { planJob, type History } from "../../../shared/engine/rdd/jobs";
 import { weightOf } from "../../../shared/engine/weight";
 import { bounds, exact, likeliest, sum, type Count } from "../../../shared/engine/count";
@@ -30,7 +31,7 @@ import { firstRecordsOf } from "../rdd/first-records";
 import { RddValue } from "../rdd/rdd-value";
 import { dialectOf, stateOf } from "../state";
 import { literalOf } from "./constants";
-import { unwrapped } from "./encoding";
+import { encode, unwrapped } from "./encoding";
 import { frameOf } from "./frame-value";
 import { realDataPlan } from "./real-data";
 import type { SessionValue } from "./session";
@@ -117,7 +118,8 @@ function readRecords(
   }));
   return {
     schema: { fields },
-    held: isWhole && local.rows ? { rows: local.rows, mostBytes: [] } : undefined,
+    held:
+      isWhole && local.rows ? { rows: local.rows.map((row) => row.map(datumOf)), mostBytes: [] } : undefined,
   };
 }
 
@@ -152,12 +154,18 @@ function localPlan(
     : hasKind(first, "instance")
       ? first.fieldNames
       : ["value"];
+  const dialect = dialectOf(runtime);
+  const isList = (value: Value): boolean => dialect.isSequence(value) || dialect.isArray(value);
   const cellOf = (value: Value): Literal => literalOf(unwrapped(value, runtime), runtime);
   const cellsOf = (row: Value): readonly Value[] =>
     hasKind(row, "tuple") ? row.items : hasKind(row, "instance") ? row.product() : [row];
   if (
     first === null ||
-    (typeof first === "object" && own.length === 1 && !hasKind(first, "instance") && !isBoxed(first)) ||
+    (typeof first === "object" &&
+      own.length === 1 &&
+      !hasKind(first, "instance") &&
+      !isBoxed(first) &&
+      !isList(first)) ||
     (names && names.length !== own.length)
   )
     return undefined;
@@ -165,7 +173,13 @@ function localPlan(
     cellsOf(view.at(index)),
   );
   const rows = values.map((row) => row.map(cellOf));
+  const lists = own.map((_, index) => {
+    const column = values.map((row) => row[index] ?? null);
+    const encoded = column.some(isList) ? maybe(() => encode(column, runtime)) : undefined;
+    return encoded?.kind === "known" ? encoded.value : undefined;
+  });
   const output = (names ?? own).map((name, index) => {
+    if (lists[index]) return newAttribute(name, lists[index].type);
     const types = rows.map((row) => row[index]?.type ?? TYPES.unknown).filter(({ kind }) => kind !== "null");
     const [type = TYPES.unknown] = types;
     const isPrimitive =
@@ -182,7 +196,12 @@ function localPlan(
     {
       kind: "local",
       rowCount: exactly(view.length),
-      rows: view.length > MOST_LOCAL_ROWS ? undefined : rows.map((row) => row.map(({ value }) => value)),
+      rows:
+        view.length > MOST_LOCAL_ROWS
+          ? undefined
+          : rows.map((row, at) =>
+              row.map(({ value }, index) => (lists[index] ? lists[index].cells[at] : value)),
+            ),
     },
     output,
   );

@@ -29,7 +29,7 @@ import {
   tableNamed,
   type SqlSession,
 } from "./session";
-import type { SqlInputs, SqlQuery } from "./syntax/grammar";
+import { unsupportedSql, type SqlInputs, type SqlQuery } from "./syntax/grammar";
 import { parseSql } from "./syntax/parse";
 import { grammarOf } from "./syntax/queries";
 import {
@@ -70,6 +70,7 @@ export function execute(text: string, inputs: SqlInputs, session: SqlSession, is
   }
   // The arguments of these are not SQL.
   if (/^\s*(add|list|dfs|set(?!\s+catalog\s))\s/i.test(text)) return COMMAND;
+  if (/\bdefault\s+collation\s/i.test(text)) return failed(GAP, unsupportedSql("DEFAULT COLLATION"), session);
   const parsed = parseSql(text, (cursor) => statement(grammarOf(cursor, inputs)), session.origin, isInFile);
   if (parsed.kind === "unknown") return failed(text, text.includes(GAP) ? gap : parsed.reason, session);
   if (!("name" in parsed.value && parsed.value.name.join().includes(GAP)))

@@ -6,17 +6,12 @@ import {
   lambdaVariable,
   resolved,
   type Column,
-  type Scope,
 } from "../../../../shared/engine/frames/analyser/column";
-import { apartFrom } from "../../../../shared/engine/frames/analyser/joins";
-import {
-  unknownConstant,
-  type Attribute,
-  type Subquery,
-} from "../../../../shared/engine/frames/logical/expression";
+import { unknownConstant, type Subquery } from "../../../../shared/engine/frames/logical/expression";
 import { TYPES } from "../../../../shared/engine/frames/values/data-types";
 import { functionCall } from "./function-calls";
 import type { Grammar, SqlQuery } from "./grammar";
+import { forSubquery } from "./grammar";
 import { literal, literalColumn, numberLiteral } from "./literals";
 import { aliasAt, GAP, startsClause, type Cursor } from "./tokens";
 import { dataType } from "./types";
@@ -169,26 +164,23 @@ function postfixed(start: Column, grammar: Grammar): Column {
 }
 
 function subquery(form: Subquery["form"], query: SqlQuery, values: readonly Column[] = []): Column {
-  return { kind: "subquery", form, values, plan: (outer) => query({ conf: outer.conf, next: outer }) };
+  return {
+    kind: "subquery",
+    form,
+    values,
+    plan: (outer) => query({ conf: outer.conf, next: { ...outer, isOuter: true } }),
+  };
 }
 
 /** A query in parentheses. `((SELECT …) + 1)` only starts like one. */
 function subqueryAt(grammar: Grammar): SqlQuery | undefined {
   const { cursor } = grammar;
-  // A view that the outer query reads too must not share its columns with it.
-  const table: Grammar["table"] = (path, around) =>
-    apartFrom(columnsAround(around.next), grammar.table(path, around));
-  const parse = (): SqlQuery =>
-    cursor.inParentheses(() => grammar.query({ ...grammar, table, isFilter: false }));
+  const parse = (): SqlQuery => cursor.inParentheses(() => grammar.query(forSubquery(grammar)));
   return !cursor.sees("(") || !cursor.seesQuery()
     ? undefined
     : cursor.peek(1).key === "("
       ? cursor.attempt(parse)
       : parse();
-}
-
-function columnsAround(scope: Scope | undefined): Attribute[] {
-  return scope ? [...scope.attributes, ...columnsAround(scope.next)] : [];
 }
 
 const BEFORE_CONSTANTS = new Set([...(LEVELS[0] ?? []), "between", "like", "+", "-"]);

@@ -1,5 +1,12 @@
-import type { Column, OwnFunction, WindowSpec } from "../../../../shared/engine/frames/analyser/column";
+import type {
+  Column,
+  OwnFunction,
+  Scope,
+  WindowSpec,
+} from "../../../../shared/engine/frames/analyser/column";
+import { apartFrom } from "../../../../shared/engine/frames/analyser/joins";
 import type { Surroundings } from "../../../../shared/engine/frames/analyser/select";
+import { type Attribute } from "../../../../shared/engine/frames/logical/expression";
 import type { Plan } from "../../../../shared/engine/frames/logical/plan";
 import type { Reason } from "../../../../shared/engine/reason";
 import type { Cursor } from "./tokens";
@@ -32,6 +39,17 @@ export interface Grammar extends SqlInputs {
   readonly windows?: Map<string, WindowSpec>;
   /** Whether a `GAP` after a comparison is taken for a constant. */
   readonly isFilter?: boolean;
+}
+
+/** A view that the outer query reads too must not share its columns with it. */
+export function forSubquery(grammar: Grammar): Grammar {
+  const table: Grammar["table"] = (path, around, options) =>
+    apartFrom(columnsAround(around.next), grammar.table(path, around, options));
+  return { ...grammar, table, isFilter: false };
+}
+
+function columnsAround(scope: Scope | undefined): Attribute[] {
+  return scope ? [...scope.attributes, ...columnsAround(scope.next)] : [];
 }
 
 export function unsupportedSql(what: string): Reason {

@@ -58,7 +58,9 @@ export function withCommonTables(outer: Grammar): Grammar {
       const partitions = behaves(around.conf, "randomTablesAdapt")
         ? undefined
         : shuffleWidth(around.conf).count;
-      return isShuffled ? plan({ kind: "repartition", by: "hash", keys: [], partitions, child }) : child;
+      return isShuffled
+        ? plan({ kind: "repartition", by: "hash", keys: [], partitions, child, isShared: true })
+        : child;
     };
     // A later use reads the shuffle under new names, so the next exchange above it is not the first use's.
     const use = (around: Surroundings): Plan =>

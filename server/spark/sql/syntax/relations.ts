@@ -16,7 +16,7 @@ import { resolve, resolveAll } from "../../../../shared/engine/frames/analyser/r
 import { where } from "../../../../shared/engine/frames/analyser/rows";
 import { generate, scopeOf, type Surroundings } from "../../../../shared/engine/frames/analyser/select";
 import { lateralJoin } from "../../../../shared/engine/frames/analyser/subqueries";
-import { evaluateAlone } from "../../../../shared/engine/frames/logical/evaluate";
+import { cellEvaluator, evaluateAlone } from "../../../../shared/engine/frames/logical/evaluate";
 import { newAttribute, restAttribute, TRUE } from "../../../../shared/engine/frames/logical/expression";
 import { referencesIn } from "../../../../shared/engine/frames/logical/expression-walks";
 import { functionInfo } from "../../../../shared/engine/frames/logical/functions";
@@ -31,7 +31,7 @@ import {
 } from "../../../../shared/engine/frames/logical/plan";
 import { attempt, giveUp, known, need, unknown, type Maybe } from "../../../../shared/engine/reason";
 import { expression, namedExpression } from "./expressions";
-import { unsupportedSql, type Grammar, type SqlQuery } from "./grammar";
+import { forSubquery, type Grammar, type SqlQuery, unsupportedSql } from "./grammar";
 import { timeTravel } from "./time-travel";
 import { aliasAt, GAP, startsClause } from "./tokens";
 
@@ -45,24 +45,15 @@ export function fromClause(grammar: Grammar, hints: readonly Hint[]): SqlQuery {
 }
 
 /** A relation that may read the columns of those before it. */
-type Lateral = SqlQuery & {
-  readonly over?: (left: Plan, around: Surroundings) => Plan;
-  readonly isSubquery?: boolean;
-};
+type Lateral = SqlQuery & { readonly isLateral?: boolean };
 
 function joining(left: SqlQuery, right: Lateral, type: JoinType, by: JoinCondition): SqlQuery {
   return (around) => {
-    if (right.isSubquery) {
-      if (by && !("on" in by)) return giveUp(unsupportedSql("A lateral join by names"));
-      const outer = left(around);
-      const inner = right({ ...around, next: scopeOf(outer, around) });
-      return lateralJoin(outer, inner, type, (both) => (by ? resolve(by.on, scopeOf(both, around)) : TRUE));
-    }
-    if (!right.over) return joined(left(around), right(around), type, by, around);
-    if ((type !== "inner" && type !== "cross") || (by && !("on" in by)))
-      return giveUp(unsupportedSql("This join with a table function"));
-    const rows = right.over(left(around), around);
-    return by ? where(rows, by.on, around) : rows;
+    if (!right.isLateral) return joined(left(around), right(around), type, by, around);
+    if (by && !("on" in by)) return giveUp(unsupportedSql("A lateral join by names"));
+    const outer = left(around);
+    const inner = right({ ...around, next: { ...scopeOf(outer, around), isOuter: true } });
+    return lateralJoin(outer, inner, type, by && ((both) => resolve(by.on, scopeOf(both, around))));
   };
 }
 
@@ -113,7 +104,8 @@ function relationPrimary(grammar: Grammar, hints: readonly Hint[]): Lateral {
   let [source, name]: [SqlQuery, string | undefined] = [() => unknownPlan(grammar.gap), undefined];
   let generator: Column | undefined;
   if (cursor.sees("(")) {
-    const query = (): SqlQuery => cursor.inParentheses(() => grammar.query(grammar));
+    const query = (): SqlQuery =>
+      cursor.inParentheses(() => grammar.query(isLateral ? forSubquery(grammar) : grammar));
     const inner = !cursor.seesQuery()
       ? undefined
       : cursor.peek(1).key === "("
@@ -149,20 +141,17 @@ function relationPrimary(grammar: Grammar, hints: readonly Hint[]): Lateral {
   const alias = aliasAt(cursor);
   const columns = alias !== undefined && cursor.sees("(") ? cursor.tuple(() => cursor.name()) : [];
   const own = alias ?? name;
-  if (generator) {
-    const over = (left: Plan, around: Surroundings): Plan => generate(left, generator, columns, own, around);
-    return Object.assign((around: Surroundings) => over(ONE_ROW, around), { over });
-  }
   const naming = hints.filter(({ args }) =>
     args.some((arg) => arg.kind === "name" && arg.path.at(-1)?.toLowerCase() === own?.toLowerCase()),
   );
   const named: SqlQuery = (around) => {
-    const child = columns.length > 0 ? nameColumns(source(around), columns) : source(around);
+    const rows = generator ? generate(ONE_ROW, generator, columns, undefined, around) : source(around);
+    const child = columns.length > 0 && !generator ? nameColumns(rows, columns) : rows;
     const hint = naming.map((each) => joinHintOf(each.name, around.conf)).find(Boolean);
     const called = own === undefined ? child : plan({ kind: "alias", name: own, child });
     return hint ? plan({ kind: "hint", hint, child: called }) : called;
   };
-  return Object.assign(named, { isSubquery: Boolean(isLateral) });
+  return Object.assign(named, { isLateral: Boolean(isLateral) });
 }
 
 export const ONE_ROW: Plan = leaf({ kind: "one-row" }, []);
@@ -223,6 +212,7 @@ function inlineTable(grammar: Grammar): SqlQuery {
   return ({ conf }) => {
     if (hasGap)
       return leaf({ kind: "local", rowCount: amount(1, Infinity, NaN), reason: gap }, [restAttribute(gap)]);
+    const evaluate = cellEvaluator(1, () => undefined);
     const cells = rows.map((row) => resolveAll(row, { conf, attributes: [] }));
     const output = (cells[0] ?? []).map((_, index) => {
       const values = cells.map((row) => row[index] ?? TRUE);
@@ -240,7 +230,7 @@ function inlineTable(grammar: Grammar): SqlQuery {
         kind: "local",
         rowCount: exactly(rows.length),
         rows: cells.map((row) =>
-          row.map((cell, index) => evaluateAlone(castInto(cell, output[index]?.type ?? cell.type))),
+          row.map((cell, index) => evaluate(castInto(cell, output[index]?.type ?? cell.type))[0]),
         ),
       },
       output,

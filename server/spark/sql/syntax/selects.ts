@@ -2,7 +2,6 @@ import {
   aliased,
   columnNamed,
   resolved,
-  STAR,
   type Column,
   type WindowSpec,
 } from "../../../../shared/engine/frames/analyser/column";
@@ -168,17 +167,17 @@ export function organised(source: SqlQuery, grammar: Grammar): SqlQuery {
   return (around) => {
     let child = source(around);
     const { output } = child;
-    const withAll = (item: Column): Column => {
+    const withAll = (item: Column): Column[] => {
       if (item.kind === "function" && /^(asc|desc)(_|$)/.test(item.name))
-        return { ...item, args: item.args.map(withAll) };
+        return item.args.flatMap(withAll).map((key) => ({ ...item, args: [key] }));
       const isAll =
         item.kind === "name" && item.path.join().toLowerCase() === "all" && !output.some(isCalledAll);
-      return isAll ? STAR : item;
+      return isAll ? output.map(resolved) : [item];
     };
     const [spread, local] = [cluster ?? distribute, cluster ?? sort];
     if (spread) child = repartitioned(child, "hash", undefined, spread, around);
     if (order ?? local)
-      child = orderBy(child, (order ?? local ?? []).map(withAll), order !== undefined, around);
+      child = orderBy(child, (order ?? local ?? []).flatMap(withAll), order !== undefined, around);
     if (offset) child = plan({ kind: "offset", child, rows: numberIn(offset, grammar, around) });
     return limit ? plan({ kind: "limit", child, rows: numberIn(limit, grammar, around) }) : child;
   };

@@ -68,7 +68,7 @@ export function tableDefinition(cursor: Cursor): TableDefinition {
       cursor.take("delimited");
       for (let words; (words = cursor.take(...ROW_FORMAT.keys()));)
         properties.set(ROW_FORMAT.get(words) ?? words, cursor.string());
-    } else if (cursor.expect("comment", "cluster by", "skewed by", "on", "default collation")) cursor.skip();
+    } else if (cursor.expect("comment", "cluster by", "skewed by", "on")) cursor.skip();
   }
   // Hive's SHOW CREATE TABLE of a Spark table has its real format among the properties.
   provider ??= properties.get("spark.sql.sources.provider");

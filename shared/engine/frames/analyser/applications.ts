@@ -1,6 +1,8 @@
 import type { DataType } from "../../data/types";
+import { giveUp, type Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
 import { COMPARISONS } from "../logical/comparisons";
+import { secondsOf } from "../logical/durations";
 import { constant, unknownConstant, type Expression } from "../logical/expression";
 import { opaque } from "../logical/expression-walks";
 import { FILTER_CLAUSE, functionInfo, isCaseResult, isNullable, resultType } from "../logical/functions";
@@ -75,6 +77,9 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
       ),
     ),
   window: (args) => opaque("window", args),
+  // A gap that is not positive leaves no rows.
+  session_window: (args) =>
+    secondsOf(args[1] ?? NULL) > 0 ? opaque("session_window", args) : giveUp(GAP_NOT_KNOWN),
   ...Object.fromEntries(
     ["desc", "asc_nulls_last", "desc_nulls_first"].map((name): [string, Rewrite] => [
       name,
@@ -87,6 +92,12 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
       ([value = NULL]) => explicitCast(value, atomicType(name)),
     ]),
   ),
+};
+
+const GAP_NOT_KNOWN: Reason = {
+  text: "A session window is modelled only with a plain, positive gap",
+  label: "not modelled",
+  cause: { kind: "unsupported" },
 };
 
 const EXTRACTORS = new Map(

@@ -58,6 +58,8 @@ export interface Scope {
   readonly attributes: readonly Attribute[];
   /** Where a name is looked for next: columns that an earlier step dropped, then the query around a subquery. */
   readonly next?: Scope;
+  /** It is that of the query around a subquery. */
+  readonly isOuter?: boolean;
   /** For the arguments of an aggregate function in HAVING or ORDER BY. */
   readonly aggregated?: Scope;
   /** The aliases of the select list, which GROUP BY and later columns may use. */

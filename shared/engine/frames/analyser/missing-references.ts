@@ -1,5 +1,5 @@
 import { giveUp } from "../../reason";
-import { type Expression, isColumn, named, type Named, passed } from "../logical/expression";
+import { type Attribute, type Expression, isColumn, named, type Named, passed } from "../logical/expression";
 import {
   hasRole,
   hasWindow,
@@ -10,13 +10,14 @@ import {
   keyOf,
   readsAny,
   readsOnly,
+  referencesOf,
   replacing,
 } from "../logical/expression-walks";
 import { isRest } from "../logical/open-columns";
 import { plan, project, type Plan, type PlanOf, type UnaryStep } from "../logical/plan";
 import { mapChildren } from "../logical/plan-walks";
 import type { Column, Scope } from "./column";
-import { resolveAll } from "./resolve";
+import { isOuter, resolveAll } from "./resolve";
 import { scopeOf, selected, type Surroundings } from "./select";
 
 /**
@@ -34,13 +35,15 @@ export function withReferences(
   const own = scopeDownFrom(input, around);
   const scope = {
     ...own,
-    attributes: [...preferred.map(({ attribute }) => attribute), ...own.attributes],
+    attributes: [...preferred.map(({ attribute }) => attribute), ...unambiguous(own, input)],
     aggregated: grouped && scopeOf(grouped.child, around),
   };
   const added = new Map<number, Named>();
   const isInside = (part: Expression): boolean => !around.next || !isOuter(part, around.next);
+  const isOfOuterQuery = (part: Expression): boolean =>
+    referencesOf(part).size > 0 && [...referencesOf(part).values()].every((each) => !isInside(each));
   const isMissing = (part: Expression): boolean =>
-    hasRole(part, "aggregate") ||
+    (hasRole(part, "aggregate") && !isOfOuterQuery(part)) ||
     ((part.kind === "attribute" || includesExpression(grouped?.keys ?? [], part)) &&
       !readsOnly(part, input.output) &&
       isInside(part));
@@ -71,8 +74,13 @@ export function shadowedKeys(input: Plan): Named[] {
     .filter(({ attribute }) => !readsAny(attribute, input.output));
 }
 
-function isOuter(part: Expression, scope: Scope | undefined): boolean {
-  return scope !== undefined && (readsAny(part, scope.attributes) || isOuter(part, scope.next));
+/** A name that the select list gives twice means the column of that name below. */
+function unambiguous({ attributes }: Scope, input: Plan): readonly Attribute[] {
+  const lastIds = new Map(input.kind === "project" ? attributes.map(({ name, id }) => [name, id]) : []);
+  const twice = attributes
+    .filter(({ name, id }) => name && (lastIds.get(name) ?? id) !== id)
+    .map(({ name }) => name);
+  return twice.length === 0 ? attributes : attributes.filter(({ name }) => !twice.includes(name));
 }
 
 /** The steps that hand a dropped column on when it is asked for. */

@@ -1,7 +1,7 @@
 import { attempt, giveUp, type Reason } from "../../reason";
 import { behaves, SQL_KEYS, valueOf, type SqlConf } from "../conf/settings";
 import { constant, isApplied, TRUE, type Attribute, type Expression } from "../logical/expression";
-import { aggregateOf, hasRole, keyOf, opaque, unseen, withArgs } from "../logical/expression-walks";
+import { aggregateOf, hasRole, keyOf, opaque, readsAny, unseen, withArgs } from "../logical/expression-walks";
 import { functionInfo } from "../logical/functions";
 import { dropping, isOpenColumn, isRest, mayHold } from "../logical/open-columns";
 import { unknownPlan, type Plan } from "../logical/plan";
@@ -105,17 +105,19 @@ export function isNamed(name: string, wanted: string, conf: SqlConf): boolean {
 export function findName(path: readonly string[], scope: Scope): Expression | undefined {
   const scopes: Scope[] = [];
   for (let at: Scope | undefined = scope; at; at = at.next) scopes.push(at);
-  for (const find of [findKnown, findAlias]) {
-    for (const at of scopes) {
-      const found =
-        find(path, at) ??
-        (find === findKnown
-          ? findInRest(path, at, at.next !== undefined && at.aliases === undefined && hasKnown(path, at.next))
-          : undefined);
-      if (found) return found;
-    }
+  for (const at of scopes) {
+    const found =
+      (at.isOuter ? findAlias(path, scope) : undefined) ??
+      findKnown(path, at) ??
+      findInRest(path, at, at.aliases === undefined && hasKnown(path, at.next));
+    if (found) return found;
   }
-  return undefined;
+  return scopes.map((at) => findAlias(path, at)).find(Boolean);
+}
+
+/** Whether it reads a column of this scope, or of one further out. */
+export function isOuter(part: Expression, scope: Scope | undefined): boolean {
+  return scope !== undefined && (readsAny(part, scope.attributes) || isOuter(part, scope.next));
 }
 
 function resolveName(path: readonly string[], scope: Scope): Expression {
@@ -231,7 +233,7 @@ function resolveFunction(
       : [];
   const isLabelled = labelled.length > 0 && args.length === written.length;
   const reason: Reason = {
-    text: `The function ${name} is not known, so it may also be an aggregate`,
+    text: `The function ${name} is not known, so it may also be an aggregate, or from Spark 4 a query`,
     label: `${name} is unknown`,
     cause: { kind: "unsupported" },
   };

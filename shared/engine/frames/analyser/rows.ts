@@ -3,8 +3,10 @@ import type { Schema } from "../../data/types";
 import { attributesOfObjects, isApplied, passed, TRUE, type Expression } from "../logical/expression";
 import { aggregateOf, conjunction, includesExpression, replacing } from "../logical/expression-walks";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
+import { TYPES } from "../values/data-types";
 import { newId } from "../values/identities";
 import { memoised } from "../values/memoised";
+import { castInto } from "./coercion";
 import type { Column } from "./column";
 import { shadowedKeys, withReferences } from "./missing-references";
 import { atPosition } from "./ordinals";
@@ -22,7 +24,7 @@ export function where(input: Plan, condition: Column, around: Surroundings): Pla
 /** HAVING, in which a grouping key wins over a column of the select list that has taken its name. */
 export function whereGrouped(input: Plan, condition: Column, around: Surroundings): Plan {
   const build = (child: Plan, conjuncts: Expression[]): Plan =>
-    plan({ kind: "filter", child, condition: conjunction(conjuncts) });
+    plan({ kind: "filter", child, condition: castInto(conjunction(conjuncts), TYPES.boolean) });
   return withReferences(input, [condition], around, build, shadowedKeys(input));
 }
 

@@ -1,5 +1,5 @@
 import type { Field } from "../../data/types";
-import { giveUp } from "../../reason";
+import { giveUp, type Reason } from "../../reason";
 import {
   argsOf,
   attributesOf,
@@ -20,6 +20,7 @@ import {
   aggregatesIn,
   hasAnyAggregate,
   hasRole,
+  hasSubquery,
   hasUnseen,
   hasWindow,
   includesExpression,
@@ -27,6 +28,7 @@ import {
   keyOf,
   partsOf,
   readsAny,
+  readsOnly,
   referencesIn,
   referencesOf,
   replacing,
@@ -34,13 +36,14 @@ import {
 } from "../logical/expression-walks";
 import { isOpenColumn } from "../logical/open-columns";
 import { plan, project, type Plan, type PlanOf } from "../logical/plan";
+import { canonicalOf } from "../logical/plan-walks";
 import { mayBeRequired } from "../logical/required-values";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { nameOf } from "./applications";
 import type { Column, Scope } from "./column";
 import { withNullabilityIn } from "./nullability";
-import { expandStar, resolve, resolveAll } from "./resolve";
+import { expandStar, isOuter, resolve, resolveAll } from "./resolve";
 
 /** What a select list groups by. Without keys it gives one row. */
 export interface Grouping {
@@ -68,28 +71,85 @@ export function select(
     input,
     input.kind === "project" && input.hides ? { ...around, next: scopeOf(input.child, around) } : around,
   );
-  let child = input;
-  const columns: Named[] = [];
+  const [columns, generators]: [Named[], Generator[]] = [[], []];
   for (const column of list) {
     const values =
       column.kind === "star" ? expandStar(column, scope) : [resolve(column, { ...scope, aliases: columns })];
     for (const value of values) {
       const names = column.kind === "alias" ? column.names : [];
-      if (!hasRole(value, "generator")) columns.push(withDoubtOfNulls(namedColumn(value, names[0], column)));
+      const isForeign = isColumn(value) && !readsOnly(value, input.output) && isOuter(value, around.next);
+      if (!hasRole(value, "generator"))
+        columns.push(
+          withDoubtOfNulls(namedColumn(value, names[0] ?? (isForeign ? nameOf(value) : undefined), column)),
+        );
       else {
         const generated = generatedBy(value, names).map((each) => withNullability(each, value));
-        child = plan({ kind: "generate", child, generator: value, generated });
+        generators.push({ kind: "generate", generator: value, generated });
         columns.push(...generated.map(passed));
       }
     }
   }
+  const keys = grouping && keysOf(grouping, columns, scope).map((key) => asListed(key, columns, input));
+  const lists = generators.map(({ generator }) => generator);
+  const all = [...columns.map(({ value }) => value), ...lists];
+  const child = input.kind === "project" && input.hides ? widened(input, [...all, ...(keys ?? [])]) : input;
+  const comesLast = generators.length > 0 && (keys || aggregatesIn(all).length > 0 || lists.some(hasWindow));
+  return comesLast
+    ? generatedLast(child, columns, generators, keys, grouping?.sets)
+    : computed(generators.reduce(withGenerator, child), columns, keys, grouping?.sets);
+}
+
+type Generator = Pick<PlanOf<"generate">, "kind" | "generator" | "generated">;
+
+function withGenerator(child: Plan, step: Generator): Plan {
+  return plan({ ...step, child });
+}
+
+/** `ExtractGenerator`: the groups or windows come first, with what the generators take among their columns. */
+function generatedLast(
+  child: Plan,
+  columns: readonly Named[],
+  generators: readonly Generator[],
+  keys: readonly Expression[] | undefined,
+  sets: Grouping["sets"],
+): Plan {
+  const made = generators.flatMap(({ generated }) => generated);
+  if (keys?.some((key) => readsAny(key, made) || hasRole(key, "generator"))) giveUp(GENERATED_KEY);
+  const inner = columns.filter(({ value }) => !readsAny(value, made));
+  const steps = generators.map((step) => {
+    const args = step.generator.args.map((arg) => named("", arg));
+    inner.push(...args);
+    return { ...step, generator: { ...step.generator, args: args.map(({ attribute }) => attribute) } };
+  });
+  return project(
+    steps.reduce(withGenerator, computed(child, inner, keys, sets)),
+    columns.map((each) => (inner.includes(each) ? passed(each.attribute) : each)),
+  );
+}
+
+const GENERATED_KEY: Reason = {
+  text: "Grouping by what a generator of the same select list gives is not modelled",
+  label: "not modelled",
+  cause: { kind: "unsupported" },
+};
+
+/** A subquery that is written twice is one key and one column. */
+function asListed(key: Expression, columns: readonly Named[], input: Plan): Expression {
+  if (!hasSubquery(key)) return key;
+  const formOf = (value: Expression): number => canonicalOf(project(input, [named("", value)]));
+  return columns.find(({ value }) => hasSubquery(value) && formOf(value) === formOf(key))?.value ?? key;
+}
+
+function computed(
+  child: Plan,
+  columns: readonly Named[],
+  keys: readonly Expression[] | undefined,
+  sets: Grouping["sets"],
+): Plan {
   const values = columns.map(({ value }) => value);
-  const keys = grouping && keysOf(grouping, columns, scope);
-  if (input.kind === "project" && input.hides && child === input)
-    child = widened(input, [...values, ...(keys ?? [])]);
   const aggregates = aggregatesIn(values);
   const base = (own: readonly Named[]): Plan =>
-    keys || aggregates.length > 0 ? aggregate(child, keys ?? [], own, grouping?.sets) : project(child, own);
+    keys || aggregates.length > 0 ? aggregate(child, keys ?? [], own, sets) : project(child, own);
   const listed = values.some(hasWindow)
     ? withWindows(columns, [...aggregates, ...(keys ?? [])], base)
     : base(columns);

@@ -1,46 +1,35 @@
 import { giveUp, type Reason } from "../../reason";
 import { behaves } from "../conf/settings";
-import { COMPARISONS } from "../logical/comparisons";
+import { choicesOf, COMPARISONS } from "../logical/comparisons";
+import { withDomainsOf } from "../logical/domains";
 import {
   copyOf,
   isApplied,
-  isColumn,
   passed,
   TRUE,
-  type Application,
   type Attribute,
   type Expression,
-  type Named,
   type Subquery,
 } from "../logical/expression";
 import {
   aggregatesIn,
   conjunction,
   conjunctsOf,
-  hasSubquery,
+  hasCorrelatedSubquery,
   includesExpression,
-  operandsOf,
-  predicate,
+  inlining,
   readsAny,
-  readsOnly,
   referencesIn,
   referencesOf,
   renaming,
-  uniqueExpressions,
 } from "../logical/expression-walks";
-import { isInnerLike } from "../logical/join-keys";
-import { filter, isKeylessAggregate, plan, project, type JoinType, type Plan } from "../logical/plan";
+import { isKeylessAggregate, plan, project, type JoinType, type Plan } from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
-import { isIntegral, TYPES } from "../values/data-types";
-import { memoised } from "../values/memoised";
+import { maxRowsOf } from "../statistics/distinct-keys";
+import { TYPES } from "../values/data-types";
 import { castInto, commonType } from "./coercion";
 import type { Scope } from "./column";
-
-const DEEPLY_CORRELATED: Reason = {
-  text: "The subquery uses its outer row in a way that is not modelled",
-  label: "correlated subquery",
-  cause: { kind: "unsupported" },
-};
+import { decorrelate, isCorrelated, NOT_MODELLED } from "./decorrelation";
 
 /** `PullupCorrelatedPredicates`: the conditions on the outer row leave the subquery's plan. */
 export function subqueryOf(
@@ -50,17 +39,11 @@ export function subqueryOf(
   { conf, attributes }: Scope,
 ): Expression {
   refuseHiddenCorrelation(written, attributes);
-  const [alone] =
-    (form === "scalar" && behaves(conf, "oneRowSubqueriesAreInlined") && overOneRow(written)) || [];
-  if (alone && !hasSubquery(alone.value)) return alone.value;
-  if (
-    form === "scalar" &&
-    behaves(conf, "countsInSubqueriesJoinTwice") &&
-    isCorrelated(written) &&
-    hasInnerCount(written)
-  )
-    giveUp(DEEPLY_CORRELATED);
-  const { plan: inner, correlated } = pullUp(written, form);
+  const alone = form === "scalar" && behaves(conf, "oneRowSubqueriesAreInlined") && onlyValueOf(written);
+  if (alone && !hasCorrelatedSubquery(alone)) return alone;
+  const keepsEmptyGroups =
+    behaves(conf, "countsInSubqueriesJoinTwice") && (form !== "scalar" || !isPlainAggregate(written));
+  const { plan: inner, conditions: correlated } = decorrelate(written, keepsEmptyGroups);
   // Fresh ids keep its columns apart from the outer query's, which may read the same table.
   const fresh = inner.output.map(copyOf);
   const types = values.map((value, index) =>
@@ -82,7 +65,9 @@ export function subqueryOf(
     nullable:
       form === "scalar" ||
       [...args, ...columns.slice(0, args.length).map(({ value }) => value)].some((each) => each.nullable),
-    isGrouped: behaves(conf, "groupedCountsMayBeNull") && isGrouped(written),
+    isNullWithoutMatch: keepsEmptyGroups || (behaves(conf, "groupedCountsMayBeNull") && isGrouped(written)),
+    mayMatchTwice:
+      form === "scalar" && behaves(conf, "scalarsNeedNoAggregate") && !givesOneRow(written, correlated),
   };
 }
 
@@ -109,118 +94,76 @@ function isGrouped(node: Plan): boolean {
   return node.kind === "aggregate" ? node.keys.length > 0 : "child" in node && isGrouped(node.child);
 }
 
-/** Whether steps follow an aggregate without keys whose row for no match they could tell from null. */
-function hasInnerCount(node: Plan, isTop = true, isFiltered = false): boolean {
-  if (!("child" in node)) return false;
-  if (isKeylessAggregate(node) && !isTop) {
-    const counts = aggregatesIn(expressionsOf(node)).some(({ nullable }) => !nullable);
-    if (counts || (isFiltered && isCorrelated(node))) return true;
-  }
-  return hasInnerCount(node.child, false, isFiltered || node.kind === "filter");
+function unaliased(node: Plan): Plan {
+  return node.kind === "alias" || node.kind === "hint" ? unaliased(node.child) : node;
 }
 
-/** `RewriteLateralSubquery`: a join on the conditions that read the left side's row. */
-export function lateralJoin(left: Plan, written: Plan, type: JoinType, on: (both: Plan) => Expression): Plan {
+/** Whether the join itself can supply its result for no rows. */
+function isPlainAggregate(written: Plan): boolean {
+  const top = unaliased(written);
+  const counts = (node: Plan): boolean =>
+    isKeylessAggregate(node) && aggregatesIn(expressionsOf(node)).some(({ nullable }) => !nullable);
+  return top.kind === "aggregate" && !nodesOf(top.child).some(counts);
+}
+
+/** `guaranteedToReturnOneRow`. */
+function givesOneRow(written: Plan, correlated: readonly Expression[]): boolean {
+  const top = unaliased(written);
+  const rows = ["project", "filter", "limit"].includes(top.kind) ? childrenOf(top).map(unaliased)[0] : top;
+  if (maxRowsOf(written) <= 1 || rows?.kind !== "aggregate") return maxRowsOf(written) <= 1;
+  const filters = nodesOf(rows.child).flatMap((node) =>
+    node.kind === "filter" ? conjunctsOf(node.condition) : [],
+  );
+  const pinned = [...correlated, ...filters.filter((each) => choicesOf(each))].flatMap((each) =>
+    isApplied(each, "=") ? each.args : [],
+  );
+  const isFixed = (key: Expression): boolean =>
+    includesExpression(pinned, key) || !readsAny(key, rows.child.output);
+  return aggregatesIn(expressionsOf(rows)).length > 0 && rows.keys.every(isFixed);
+}
+
+/** `RewriteLateralSubquery`: a join on the conditions that read the left side's row. The two share no column. */
+export function lateralJoin(
+  left: Plan,
+  written: Plan,
+  type: JoinType,
+  on?: (both: Plan) => Expression,
+): Plan {
   refuseHiddenCorrelation(written, left.output);
-  const values = overOneRow(written);
-  if (values && isInnerLike(type)) {
-    const both = project(left, [...left.output.map(passed), ...values]);
-    return filter(both, conjunctsOf(on(both)));
-  }
-  const { plan: right, correlated } = pullUp(written, "exists");
+  const inlined = !on && inPlaceOfOneRow(written, left);
+  if (inlined) return inlined;
+  const { plan: inner, conditions } = decorrelate(written, true);
+  const right = withDomainsOf(left, inner, conjunction(conditions));
+  // Spark fills such a domain only after the left side has lost its own outer row.
+  if (right !== inner && isCorrelated(left)) giveUp(NOT_MODELLED);
   const join = plan({ kind: "join", type, left, right, condition: TRUE });
-  const visible = join.output.filter((each) => readsAny(each, [...left.output, ...written.output]));
-  const condition = conjunction([...correlated, ...conjunctsOf(on(project(join, visible.map(passed))))]);
-  return project(plan({ ...join, condition }), visible.map(passed));
-}
-
-/** The columns of a select without FROM. */
-function overOneRow(node: Plan): Named[] | undefined {
-  if (node.kind === "project" && node.child.kind === "one-row") return [...node.columns];
-  const inner = node.kind === "alias" ? overOneRow(node.child) : undefined;
-  return inner?.map((column, index) => ({ ...column, attribute: node.output[index] ?? column.attribute }));
-}
-
-function pullUp(node: Plan, form: Subquery["form"]): { plan: Plan; correlated: Expression[] } {
-  if (!isCorrelated(node)) return { plan: node, correlated: [] };
-  if (node.kind === "join") {
-    const [left, right] = [pullUp(node.left, form), pullUp(node.right, form)];
-    if (!isInnerLike(node.type) && right.correlated.length > 0) giveUp(DEEPLY_CORRELATED);
-    return closed(plan({ ...node, left: left.plan, right: right.plan }), [
-      ...left.correlated,
-      ...right.correlated,
-    ]);
-  }
-  if (!("child" in node) || !["filter", "project", "aggregate", "alias", "hint", "sort"].includes(node.kind))
-    giveUp(DEEPLY_CORRELATED);
-  const { plan: child, correlated } = pullUp(node.child, form);
-  const needed = [...referencesIn(correlated).values()].filter((each) => readsAny(each, child.output));
-  const missing = needed.filter((each) => !readsAny(each, node.output)).map(passed);
-  switch (node.kind) {
-    case "filter": {
-      const conjuncts = conjunctsOf(node.condition).flatMap(factored);
-      const own = conjuncts.filter((each) => readsOnly(each, child.output));
-      return {
-        plan: filter(child, own),
-        correlated: [...correlated, ...conjuncts.filter((each) => !own.includes(each))],
-      };
-    }
-    case "project":
-      return closed(project(child, [...node.columns, ...missing]), correlated);
-    case "aggregate": {
-      // Without keys it gives a row even where none matches, which a semi join would lose.
-      const keepsEmptyGroups = node.keys.length === 0 && form !== "scalar";
-      if (keepsEmptyGroups || !correlated.every((each) => picksOneGroup(each, child)))
-        giveUp(DEEPLY_CORRELATED);
-      const keys = uniqueExpressions([...node.keys, ...needed]);
-      return closed(plan({ ...node, child, keys, columns: [...node.columns, ...missing] }), correlated);
-    }
-    default:
-      return closed(
-        mapChildren(node, () => child),
-        correlated,
-      );
-  }
-}
-
-/** `(a and b) or (a and c)` is `a` and `b or c`. */
-function factored(condition: Expression): Expression[] {
-  const [first = [], ...others] = operandsOf(condition, "or").map(conjunctsOf);
-  const common = first.filter((part) => others.every((group) => includesExpression(group, part)));
-  if (common.length === 0 || others.length === 0) return [condition];
-  const rests = [first, ...others].map((group) =>
-    conjunction(group.filter((part) => !includesExpression(common, part))),
+  const visible = [...left.output, ...written.output].flatMap(({ id, qualifier }) =>
+    join.output.filter((each) => each.id === id).map((each) => passed({ ...each, qualifier })),
   );
-  return [...common, predicate("or", ...rests)];
+  const condition = conjunction([...conditions, ...conjunctsOf(on?.(project(join, visible)) ?? TRUE)]);
+  return project(plan({ ...join, condition }), visible);
 }
 
-/** Whether a condition on the outer row holds for one value of an inner column, so that it can follow an aggregate by that column. */
-function picksOneGroup(condition: Expression, { output }: Plan): boolean {
-  const operands = isApplied(condition, "=") || isApplied(condition, "<=>") ? condition.args : [condition];
-  const inner = operands.filter((each) => readsAny(each, output));
-  const isPlain = (each: Expression): boolean =>
-    isColumn(each) || (isApplied(each, "cast") && isWidening(each));
-  return inner.length === 0 || (inner.length < operands.length && inner.every(isPlain));
+/** `OptimizeOneRowRelationSubquery`: a select without FROM is worked out over the outer rows themselves. */
+function inPlaceOfOneRow(node: Plan, outer: Plan): Plan | undefined {
+  if (node.kind === "one-row") return outer;
+  const isInlined = node.kind === "project" || node.kind === "alias" || node.kind === "generate";
+  const child =
+    isInlined && !expressionsOf(node).some(hasCorrelatedSubquery) && inPlaceOfOneRow(node.child, outer);
+  if (!child || node.kind === "generate") return child ? mapChildren(node, () => child) : undefined;
+  const own = node.kind === "project" ? node.columns : node.output.map(passed);
+  return project(child, [...outer.output.map(passed), ...own]);
 }
 
-function isWidening({ args: [from], type }: Application): boolean {
-  return (
-    from !== undefined &&
-    isColumn(from) &&
-    isIntegral(from.type) &&
-    (isIntegral(type) || type.kind === "decimal" || type.kind === "string")
-  );
-}
-
-function closed(node: Plan, correlated: Expression[]): { plan: Plan; correlated: Expression[] } {
-  return readsOuterRow(node) ? giveUp(DEEPLY_CORRELATED) : { plan: node, correlated };
-}
-
-const isCorrelated: (node: Plan) => boolean = memoised(
-  (node) => readsOuterRow(node) || childrenOf(node).some(isCorrelated),
-);
-
-function readsOuterRow(node: Plan): boolean {
-  const inputs = childrenOf(node).flatMap(({ output }) => output);
-  return expressionsOf(node).some((each) => !readsOnly(each, inputs));
+/** The value of a select without FROM. */
+function onlyValueOf(written: Plan): Expression | undefined {
+  const node = unaliased(written);
+  if (node.kind !== "project") return undefined;
+  const lower = unaliased(node.child);
+  if (lower.kind === "one-row") return node.columns[0]?.value;
+  const columns = node.columns.map(({ attribute, value }) => ({
+    attribute,
+    value: inlining(lower.kind === "project" ? lower.columns : [])(value),
+  }));
+  return lower.kind === "project" ? onlyValueOf(project(lower.child, columns)) : undefined;
 }

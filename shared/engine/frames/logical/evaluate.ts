@@ -1,5 +1,5 @@
 import type { Datum } from "../../data/types";
-import { datumOf, identityOf, type Cell, type Cells, type Filled } from "../values/cells";
+import { type Cell, type Cells, datumOf, type Filled, identityOf, partsOfCell } from "../values/cells";
 import type { Circumstances } from "../values/circumstances";
 import { memoisedBriefly } from "../values/memoised";
 import type { Application, Attribute, Expression } from "./expression";
@@ -92,6 +92,7 @@ const LOGIC: Readonly<Record<string, RowFunction>> = {
   or: junction(true),
   isnull: ([operand]) => (operand === undefined ? undefined : operand === null),
   isnotnull: ([operand]) => (operand === undefined ? undefined : operand !== null),
+  "has-elements": ([list]) => (list === undefined || list === null ? list : partsOfCell(list).length > 0),
   "<=>": ([left, right]) => (left === undefined || right === undefined ? undefined : isAmong(left, [right])),
   in([value, ...list]) {
     if (value === null || value === undefined) return value;

@@ -128,6 +128,9 @@ export function hasRole(expression: Expression, role: Role): expression is Appli
 }
 
 export const hasSubquery = containing(({ kind }) => kind === "subquery");
+export const hasCorrelatedSubquery = containing(
+  (part) => part.kind === "subquery" && !isConstant(part.args[0], true),
+);
 export const runsInWorker = containing((part) => part.kind === "application" && part.isInWorker === true);
 export const hasUnseen = containing((part) => hasRole(part, "unseen"));
 export const hasWindow = containing((part) => isApplied(part, "over"));

@@ -76,8 +76,10 @@ export interface Subquery extends Typed {
   readonly plan: Plan;
   /** What its plan asks of the join that it may become. */
   readonly hint?: JoinHint;
-  /** It was written with GROUP BY, so where no row matches even a count is null. */
-  readonly isGrouped?: boolean;
+  /** Where no row matches even a count is null, as after GROUP BY. */
+  readonly isNullWithoutMatch?: boolean;
+  /** Its join has to check that an outer row finds one value at most. */
+  readonly mayMatchTwice?: boolean;
   /** The correlated conditions, over its plan's output and the outer row; then the values before IN. */
   readonly args: readonly [condition: Expression, ...values: Expression[]];
 }

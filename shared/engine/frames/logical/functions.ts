@@ -74,7 +74,7 @@ const GROUPS: readonly Group[] = [
     "scalar",
     "partial",
     "double",
-    `sqrt cbrt exp expm1 ln log log2 log10 log1p pow power sin cos tan cot asin acos atan atan2 sinh cosh tanh hypot degrees radians
+    `sqrt cbrt exp expm1 ln log log2 log10 log1p pow power sin cos tan cot asin acos atan atan2 sinh cosh tanh asinh acosh atanh sec csc hypot degrees radians
     rint sign signum months_between`,
   ],
   ["scalar", "strict", "date", "date_add dateadd date_sub add_months last_day date_from_unix_date"],
@@ -97,7 +97,12 @@ const GROUPS: readonly Group[] = [
     `map map_keys map_values map_entries map_from_arrays map_from_entries map_zip_with str_to_map transform transform_keys transform_values
     aggregate reduce zip_with arrays_zip flatten from_json from_csv from_xml schema_of_json schema_of_csv json_object_keys sentences to_number try_to_number
     withfield dropfields extract date_part datepart make_interval make_dt_interval make_ym_interval parse_json try_parse_json variant_get try_variant_get
-    collate assert_true raise_error xpath xpath_string lambda`,
+    collate assert_true raise_error xpath xpath_string
+    xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short bit_get getbit luhn_check quote window_time
+    bitmap_bit_position bitmap_bucket_number bitmap_count hll_sketch_estimate hll_union collation to_xml schema_of_xml from_avro
+    to_avro from_protobuf to_protobuf is_variant_null schema_of_variant to_variant_object is_valid_utf8 make_valid_utf8
+    validate_utf8 try_validate_utf8 make_timestamp_ltz make_timestamp_ntz try_make_timestamp try_make_timestamp_ltz
+    try_make_timestamp_ntz try_make_interval try_mod try_parse_url try_url_decode try_to_binary try_to_date try_aes_decrypt lambda`,
   ],
   ["scalar", "never", "date", "current_date curdate"],
   ["scalar", "never", "timestamp", "current_timestamp now localtimestamp"],
@@ -112,7 +117,8 @@ const GROUPS: readonly Group[] = [
   ["random", "never", "string", "uuid input_file_name"],
   ["random", "never", "long", "monotonically_increasing_id input_file_block_start input_file_block_length"],
   ["random", "never", "int", "spark_partition_id"],
-  ["random", "own", "first", "shuffle"],
+  ["random", "own", "first", "shuffle uniform"],
+  ["random", "own", "string", "randstr reflect try_reflect java_method"],
   ["aggregate", "never", "long", "grouping grouping_id count count_if approx_count_distinct regr_count"],
   ["aggregate", "own", "sum", "sum try_sum"],
   ["aggregate", "own", "average", "avg mean try_avg"],
@@ -136,7 +142,7 @@ const GROUPS: readonly Group[] = [
     "aggregate",
     "own",
     "unknown",
-    "percentile percentile_approx approx_percentile histogram_numeric count_min_sketch hll_sketch_agg hll_union_agg bitmap_construct_agg bitmap_or_agg",
+    "percentile percentile_approx approx_percentile histogram_numeric count_min_sketch hll_sketch_agg hll_union_agg bitmap_construct_agg bitmap_or_agg bitmap_and_agg approx_top_k schema_of_variant_agg",
   ],
   ["window", "never", "int", "row_number rank dense_rank ntile"],
   ["window", "never", "double", "percent_rank cume_dist"],

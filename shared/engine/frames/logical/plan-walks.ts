@@ -1,4 +1,5 @@
 import { formatAmount } from "../../format";
+import { type Cell, identityOf } from "../values/cells";
 import { hashOf } from "../values/identities";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import type { Application, Attribute, Expression, Named, Subquery } from "./expression";
@@ -49,6 +50,8 @@ export function expressionsOf(node: Plan): readonly Expression[] {
       return node.keys;
     case "objects":
       return node.groupedBy ?? [];
+    case "domain":
+      return node.condition ? [node.condition] : [];
     default:
       return [];
   }
@@ -90,6 +93,8 @@ export function mapExpressions(node: Plan, rewrite: (expression: Expression) => 
       return changed(node, { order: all(node.order) });
     case "repartition":
       return changed(node, { keys: all(node.keys) });
+    case "domain":
+      return node.condition ? changed(node, { condition: rewrite(node.condition) }) : node;
     case "objects":
       return node.groupedBy ? changed(node, { groupedBy: all(node.groupedBy) }) : node;
     default:
@@ -160,7 +165,7 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
     case "local":
       return [
         node.rows?.every((row) => !row.includes(undefined))
-          ? JSON.stringify([node.rows, node.output.map(({ type }) => type)])
+          ? JSON.stringify([identityOf(node.rows as Cell), node.output.map(({ type }) => type)])
           : node.output[0]?.id,
         node.rowCount.max,
       ];
@@ -185,6 +190,8 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
       return [node.keys.length, JSON.stringify(node.sets), ...node.columns.map(markOf)];
     case "window":
       return [node.partitionBy.length, node.orderBy.length];
+    case "domain":
+      return [...node.slots];
     case "sort":
       return [node.isGlobal];
     case "limit":
@@ -199,7 +206,7 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
     case "sample":
       return [node.fraction, node.replaces, node.draw?.seed ?? node.draw?.id, node.draw?.from];
     case "join":
-      return [node.type, node.isNullAware, ...(node.hints ?? [])];
+      return [node.type, node.isNullAware, node.isSingle, ...(node.hints ?? [])];
     case "intersect":
     case "except":
       return [node.keepsDuplicates];

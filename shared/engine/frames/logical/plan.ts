@@ -41,7 +41,7 @@ type LeafStep =
   | {
       readonly kind: "local";
       readonly rowCount: Amount;
-      readonly rows?: readonly Row[];
+      readonly rows?: readonly Cells[];
       readonly reason?: Reason;
       /** For a local run: all its rows as they are, or the step that was folded into it. */
       readonly exact?: { readonly rows: readonly Cells[] } | { readonly folded: Plan };
@@ -127,6 +127,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly partitionBy: readonly Expression[];
         readonly orderBy: readonly Expression[];
         readonly rankLimit?: number;
+        /** It hands on the keys of a correlated subquery as results of its own, so pruning leaves it. */
+        readonly isKept?: boolean;
       }
     | { readonly kind: "generate"; readonly generator: Application; readonly generated: readonly Attribute[] }
     /** One row for each list of values, as grouping sets and unpivot need. */
@@ -148,6 +150,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly partitions?: Count;
         /** A table that asks for this shuffle before a write gives its own target size. */
         readonly advisoryBytes?: number;
+        /** Several uses of a common table read it, so none of them moves a step below it. */
+        readonly isShared?: boolean;
       }
     | { readonly kind: "sample"; readonly fraction: number; readonly replaces: boolean; readonly draw?: Draw }
     /** The user's own function over objects. With `groupedBy` it takes the rows of each key together. */
@@ -160,6 +164,13 @@ export type UnaryStep = { readonly child: Plan } &
       }
     /** Steps that we cannot see: they drop columns, or may aggregate and use windows as a select can. */
     | { readonly kind: "unseen"; readonly effect: "drops" | "selects"; readonly reason: Reason }
+    /** Inside a subquery: see `domains.ts`. With a `condition` it keeps the outer values that match no row. */
+    | {
+        readonly kind: "domain";
+        readonly attributes: readonly Attribute[];
+        readonly slots: readonly number[];
+        readonly condition?: Expression;
+      }
     /** The top of a query whose rows are written. The writer sorts each partition in `order`. */
     | { readonly kind: "write"; readonly order?: readonly Expression[] }
     /** These two are gone once the analysis is finished. */
@@ -195,6 +206,8 @@ interface JoinStep {
   readonly exists?: Attribute;
   /** From NOT IN, where a null on either side counts as a match. */
   readonly isNullAware?: boolean;
+  /** `LeftSingle`, a left join that fails at a second match, and that few rules touch. */
+  readonly isSingle?: boolean;
 }
 
 interface UnionStep {
@@ -308,6 +321,8 @@ function outputOf(step: Exclude<Step, LeafStep>): readonly Attribute[] {
       return [...step.child.output, ...step.generated];
     case "expand":
       return step.attributes;
+    case "domain":
+      return [...step.attributes, ...(step.condition ? step.child.output.map(padded) : step.child.output)];
     case "objects":
       return step.effect === "filter" ? step.child.output : step.attributes;
     case "alias":

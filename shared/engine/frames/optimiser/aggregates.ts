@@ -16,6 +16,7 @@ import {
   aggregatesIn,
   hasAnyAggregate,
   hasRole,
+  hasSubquery,
   hasUnseen,
   includesExpression,
   isRandom,
@@ -40,7 +41,7 @@ import { DUPLICATE_AGNOSTIC, ignoresDuplicates, isGroupOnly, partition, up } fro
 export const RemoveLiteralFromGroupExpressions = up((node) => {
   if (node.kind !== "aggregate") return node;
   const keys = uniqueExpressions(node.keys).filter(
-    (key) => referencesOf(key).size > 0 || isRandom(key) || hasUnseen(key),
+    (key) => referencesOf(key).size > 0 || isRandom(key) || hasUnseen(key) || hasSubquery(key),
   );
   return keys.length === node.keys.length ? node : { ...node, keys: keys.length > 0 ? keys : [TRUE] };
 });

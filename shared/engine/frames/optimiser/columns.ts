@@ -60,7 +60,12 @@ function pruneUnder(node: PlanOf<"project">): Plan {
   const { child } = node;
   const needed = neededBy(node);
   const isNeeded = ({ id }: Attribute): boolean => needed.has(id);
-  if (isAllNeeded(child, needed) || childrenOf(child).length === 0) return node;
+  if (
+    isAllNeeded(child, needed) ||
+    childrenOf(child).length === 0 ||
+    (child.kind === "repartition" && child.isShared)
+  )
+    return node;
   const over = (pruned: Plan): Plan => mapChildren(node, () => pruned);
   switch (child.kind) {
     case "project":
@@ -91,7 +96,7 @@ function pruneUnder(node: PlanOf<"project">): Plan {
       const used =
         child.kind === "window" ? child.columns.filter(({ attribute }) => isNeeded(attribute)) : undefined;
       if (child.kind === "window" && used && used.length < child.columns.length)
-        return over(used.length > 0 ? plan({ ...child, columns: used }) : child.child);
+        return over(used.length > 0 || child.isKept ? plan({ ...child, columns: used }) : child.child);
       const required = referencesIn([...needed.values(), ...expressionsOf(child)]);
       if (child.kind === "filter") {
         // A projection under a filter would only be pushed above it again, so what it prunes is all that stays.

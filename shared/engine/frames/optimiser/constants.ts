@@ -34,6 +34,7 @@ const constantsOf: (node: Plan) => readonly Named[] = memoised((node) => {
         ...(node.type === "right" || node.type === "full" ? [] : constantsOf(node.left)),
         ...(isInnerLike(node.type) || node.type === "right" ? constantsOf(node.right) : []),
       ];
+    case "domain":
     case "expand":
     case "objects":
     case "unseen":

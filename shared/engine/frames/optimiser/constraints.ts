@@ -1,15 +1,8 @@
 import { behaves, SQL_KEYS, valueOf } from "../conf/settings";
-import {
-  type Expression,
-  isApplied,
-  isColumn,
-  isConstant,
-  isPassed,
-  type Named,
-} from "../logical/expression";
+import { type Expression, isApplied, isColumn, isPassed, type Named } from "../logical/expression";
 import {
   conjunctsOf,
-  containing,
+  hasCorrelatedSubquery,
   hasUnseen,
   includesExpression,
   isRandom,
@@ -41,7 +34,13 @@ export const InferFiltersFromConstraints = down((node, optimiser) => {
     const inferred = constraintsOf(node).filter((each) => !includesExpression(known, each));
     return inferred.length > 0 ? filter(node.child, [...inferred, ...conjunctsOf(node.condition)]) : node;
   }
-  if (node.kind !== "join" || node.type === "full" || node.type === "existence" || node.isNullAware)
+  if (
+    node.kind !== "join" ||
+    node.type === "full" ||
+    node.type === "existence" ||
+    node.isNullAware ||
+    node.isSingle
+  )
     return node;
   const all = closure(
     [...constraintsOf(node.left), ...constraintsOf(node.right), ...conjunctsOf(node.condition)],
@@ -90,6 +89,7 @@ function givenFor(node: Plan, constraintsOf: Inference["constraintsOf"]): readon
       );
       return first.filter((each) => others.every((own) => includesExpression(own, each)));
     }
+    case "domain":
     case "expand":
     case "objects":
     case "unseen":
@@ -117,11 +117,9 @@ function throughAliases(constraints: readonly Expression[], columns: readonly Na
   ];
 }
 
-const isCorrelated = containing((part) => part.kind === "subquery" && !isConstant(part.args[0], true));
-
 function closure(given: readonly Expression[], passesCasts: boolean): Expression[] {
   const constraints = uniqueExpressions(
-    given.filter((each) => !isRandom(each) && !isCorrelated(each) && !hasUnseen(each)),
+    given.filter((each) => !isRandom(each) && !hasCorrelatedSubquery(each) && !hasUnseen(each)),
   ).slice(0, MOST_CONSTRAINTS);
   const substitutable = constraints.filter((each) => !isApplied(each, "isnotnull"));
   const transferred = constraints.flatMap((equality) => {

@@ -74,7 +74,9 @@ function isLikelySelective(condition: Expression): boolean {
   if (condition.kind !== "application") return false;
   if (condition.name === "or") return condition.args.every(isLikelySelective);
   if (condition.name === "and" || condition.name === "not") return condition.args.some(isLikelySelective);
-  return /^([<=>]+|in|i?like|rlike|regexp\w*|startswith|endswith|contains)$/.test(condition.name);
+  return /^([<=>]+|in|i?like|rlike|regexp\w*|startswith|endswith|contains|has-elements)$/.test(
+    condition.name,
+  );
 }
 
 /** Hands the pruning down to the scan whose partition column the key is, by the ways that a filter can go. */

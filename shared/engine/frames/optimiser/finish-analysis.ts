@@ -1,8 +1,10 @@
+import { behaves } from "../conf/settings";
 import { constant, newAttribute } from "../logical/expression";
 import { hasRole, isSameExpression, keyOf, opaque, replacing } from "../logical/expression-walks";
 import { plan, type JoinHint, type Plan, type PlanOf } from "../logical/plan";
-import { canonicalOf } from "../logical/plan-walks";
+import { canonicalOf, mapExpressions } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
+import { memoised } from "../values/memoised";
 import { down } from "./rule";
 
 /** Takes one side of each branch. A branch that two steps share goes the same way for both. */
@@ -13,13 +15,24 @@ export const SettleChoices = down(function settle(node, optimiser): Plan {
 });
 
 /** `EliminateSubqueryAliases`, `EliminateResolvedHint` and `ResolveGroupingAnalytics`. */
-export const FinishAnalysis = down(function finish(node): Plan {
-  if (node.kind === "alias" || node.kind === "hint") return finish(node.child);
-  if (node.kind === "aggregate" && node.sets) return expandGroupingSets(node, node.sets);
+export const FinishAnalysis = down(function finish(node, optimiser): Plan {
+  if (node.kind === "alias" || node.kind === "hint") return finish(node.child, optimiser);
+  if (node.kind === "aggregate" && node.sets) {
+    const isTotal = node.sets.length === 1 && node.keys.length === 0;
+    return isTotal && behaves(optimiser, "emptyGroupingSetIsGlobal")
+      ? mapExpressions({ ...node, sets: undefined }, withoutGroupingIds)
+      : expandGroupingSets(node, node.sets);
+  }
   if (node.kind !== "join") return node;
   const hints = [hintOn(node.left), hintOn(node.right)] as const;
   return hints.some(Boolean) ? { ...node, hints } : node;
 });
+
+const withoutGroupingIds = replacing(
+  (part) =>
+    hasRole(part, "aggregate") && part.name.startsWith("grouping") ? constant(0, part.type) : undefined,
+  memoised,
+);
 
 /** A hint reaches a join through the steps that have one input. */
 export function hintOn(node: Plan): JoinHint | undefined {

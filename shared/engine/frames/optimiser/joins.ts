@@ -121,7 +121,7 @@ const MAY_REJECT_NULLS: Reason = {
 };
 
 function narrowedJoin(condition: Expression, join: Plan, optimiser: Optimiser): Plan {
-  if (join.kind !== "join" || !["left", "right", "full"].includes(join.type)) return join;
+  if (join.kind !== "join" || join.isSingle || !["left", "right", "full"].includes(join.type)) return join;
   const rejectsNulls = (side: Plan): boolean =>
     conjunctsOf(condition).some((each) => {
       if (isRandom(each) || hasSubquery(each) || !readsAny(each, side.output)) return false;
@@ -145,7 +145,7 @@ function withoutOpenSide(
   isHarmless: (join: PlanOf<"join">, side: "left" | "right") => boolean,
 ): Plan {
   const join = node.child;
-  if (join.kind !== "join" || (join.type !== "left" && join.type !== "right")) return node;
+  if (join.kind !== "join" || join.isSingle || (join.type !== "left" && join.type !== "right")) return node;
   const kept = join[join.type];
   const isUnused = expressionsOf(node).every((each) => readsOnly(each, kept.output));
   return isUnused && isHarmless(join, join.type === "left" ? "right" : "left")

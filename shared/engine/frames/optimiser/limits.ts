@@ -133,7 +133,7 @@ function limitedWithin(node: Plan, rows: number, conf: Optimiser): Plan {
     const isTop = node.partitionBy.length === 0 && ranksOf(node).length === node.columns.length;
     return reachesFar && isTop && node.rankLimit === undefined ? { ...node, rankLimit: rows } : node;
   }
-  if (node.kind !== "join") return node;
+  if (node.kind !== "join" || node.isSingle) return node;
   const isFree = reachesFar && isConstant(node.condition, true) && !["full", "existence"].includes(node.type);
   const side = (own: Plan, most: number): Plan => {
     const result = limited(own, most, conf);

@@ -2,7 +2,7 @@ import { amount, calculate, exactly } from "../../data/amount";
 import type { Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
 import { seededDraws } from "../logical/draws";
-import { evaluator } from "../logical/evaluate";
+import { cellEvaluator } from "../logical/evaluate";
 import { constant, isConstant, passed } from "../logical/expression";
 import { hasSubquery, readsAny } from "../logical/expression-walks";
 import {
@@ -12,7 +12,6 @@ import {
   plan,
   project,
   withOutput,
-  type JoinType,
   type Plan,
   type PlanOf,
 } from "../logical/plan";
@@ -28,20 +27,33 @@ const FILTER_DECIDES: Reason = {
 
 /** Projections, filters and limits over rows on the driver are worked out there. */
 export const ConvertToLocalRelation = up((node, optimiser) => {
-  if (!("child" in node) || node.child.kind !== "local" || expressionsOf(node).some(hasSubquery)) return node;
+  const folded = foldedOverLocalRows(node, optimiser);
+  if (folded?.kind !== "local") return node;
+  const { min, max, likely } = folded.rowCount;
+  if (node.kind !== "filter" || min > 0 || max === 0) return folded;
+  return optimiser.decide(canonicalOf(node), FILTER_DECIDES) === 1
+    ? emptyPlan(node.output)
+    : { ...folded, rowCount: amount(1, max, likely) };
+});
+
+export function foldedOverLocalRows(node: Plan, conf: SqlConf): Plan | undefined {
+  if (!("child" in node) || node.child.kind !== "local" || expressionsOf(node).some(hasSubquery))
+    return undefined;
   const { child, output } = node;
   const { rows, rowCount } = child;
   const exact = { folded: node };
+  const drawn = seededDraws(
+    expressionsOf(node),
+    [rows?.length ?? 0],
+    conf.context.environment.sparkVersion.value,
+  );
   const evaluate =
     rows &&
-    evaluator(
-      rows.length,
-      ({ id }) => {
-        const index = child.output.findIndex((each) => each.id === id);
-        return rows.map((row) => row[index]);
-      },
-      seededDraws(expressionsOf(node), [rows.length], optimiser.context.environment.sparkVersion.value),
-    );
+    cellEvaluator(rows.length, (part) => {
+      if (part.kind !== "attribute") return drawn(part);
+      const index = child.output.findIndex(({ id }) => id === part.id);
+      return rows.map((row) => row[index]);
+    });
   if (node.kind === "project") {
     const vectors = evaluate && node.columns.map(({ value }) => evaluate(value));
     return leaf(
@@ -49,36 +61,20 @@ export const ConvertToLocalRelation = up((node, optimiser) => {
       output,
     );
   }
-  if (node.kind === "limit" && node.rows.kind === "known" && behaves(optimiser, "localLimitsAreFolded")) {
+  if (node.kind === "limit" && node.rows.kind === "known" && behaves(conf, "localLimitsAreFolded")) {
     const most = node.rows.value;
-    return leaf(
-      {
-        ...child,
-        exact,
-        rows: rows?.slice(0, most),
-        rowCount: calculate([rowCount], (count) => Math.min(count, most)),
-      },
-      output,
-    );
+    const fewer = calculate([rowCount], (count) => Math.min(count, most));
+    return leaf({ ...child, exact, rows: rows?.slice(0, most), rowCount: fewer }, output);
   }
-  if (node.kind !== "filter" || !behaves(optimiser, "localFiltersAreFolded")) return node;
+  if (node.kind !== "filter" || !behaves(conf, "localFiltersAreFolded")) return undefined;
   const verdicts = evaluate?.(node.condition);
   const kept = rows?.filter((_, row) => verdicts?.[row] === true) ?? [];
   const open = verdicts?.filter((verdict) => verdict === undefined).length ?? rowCount.max;
   if (open === 0) return leaf({ kind: "local", exact, rows: kept, rowCount: exactly(kept.length) }, output);
   const likely = kept.length + (verdicts ? open : rowCount.likely) * guessedSelectivity(node.condition);
-  if (kept.length === 0 && optimiser.decide(canonicalOf(node), FILTER_DECIDES) === 1)
-    return emptyPlan(output);
-  return leaf(
-    {
-      kind: "local",
-      exact,
-      rowCount: amount(Math.max(1, kept.length), kept.length + open, likely),
-      reason: FILTER_DECIDES,
-    },
-    output,
-  );
-});
+  const left = amount(kept.length, kept.length + open, likely);
+  return leaf({ kind: "local", exact, rowCount: left, reason: FILTER_DECIDES }, output);
+}
 
 /** Whether a step over no rows is replaced by an empty table. The others run, on no partitions. */
 export function vanishesWhenEmpty(node: Plan, conf: SqlConf): boolean {
@@ -91,13 +87,17 @@ export function vanishesWhenEmpty(node: Plan, conf: SqlConf): boolean {
     "child" in node &&
     node.kind !== "objects" &&
     node.kind !== "write" &&
+    node.kind !== "domain" &&
     !(node.kind === "unseen" && node.effect === "selects")
   );
 }
 
 /** What is left of a join when one side has no rows: nothing, or the other side. */
-export function joinWithoutSide(type: JoinType, empty: "left" | "right"): "nothing" | "other" | "join" {
-  if (type === "existence") return "join";
+export function joinWithoutSide(
+  { type, isSingle }: PlanOf<"join">,
+  empty: "left" | "right",
+): "nothing" | "other" | "join" {
+  if (type === "existence" || isSingle) return "join";
   const keepsOther =
     type === "full" || (empty === "right" ? type === "left" || type === "anti" : type === "right");
   return keepsOther ? "other" : "nothing";
@@ -193,7 +193,7 @@ function joinOfEmpty(join: PlanOf<"join">, conf: Optimiser): Plan {
   if (!empty) return besideRows(join, conf);
   const mayBeHidden = !behaves(conf, "joinStrategyHints") && sides.every((side) => hintOf(join, side));
   if (mayBeHidden && conf.decide(canonicalOf(join), UNDER_HINT) === 0) return join;
-  const outcomes = sides.map((side) => joinWithoutSide(join.type, side));
+  const outcomes = sides.map((side) => joinWithoutSide(join, side));
   if (outcomes.includes("join")) return join;
   if (sides.length === 2 || outcomes.includes("nothing")) return emptyPlan(join.output);
   const kept = join[empty === "left" ? "right" : "left"];

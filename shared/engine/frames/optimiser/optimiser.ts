@@ -23,6 +23,7 @@ import { EliminateWindowPartitions, FoldablePropagation } from "./constants";
 import { InferFiltersFromConstraints } from "./constraints";
 import { PartitionPruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, SettleChoices } from "./finish-analysis";
+import { InferFiltersFromGenerate } from "./generators";
 import { EliminateOuterJoin, ReorderJoin } from "./joins";
 import { DoubtKeyTypes, DoubtOpenKeyTypes } from "./key-types";
 import {
@@ -59,6 +60,7 @@ import {
 } from "./set-operators";
 import {
   DoubtUnusedSubqueries,
+  DropRepeatedKeys,
   RewriteCorrelatedScalarSubquery,
   RewritePredicateSubquery,
 } from "./subqueries";
@@ -120,6 +122,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   RemoveLiteralFromGroupExpressions,
   DoubtUnusedSubqueries,
   OPERATORS,
+  InferFiltersFromGenerate,
   InferFiltersFromConstraints,
   OPERATORS,
   PushExtraPredicateThroughJoin,
@@ -130,10 +133,12 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   OptimizeOneRowPlan,
   RewritePredicateSubquery,
   [PushPredicateThroughJoin, ColumnPruning, CollapseProject, RemoveNoopOperators],
+  DropRepeatedKeys,
   InferWindowGroupLimit,
   DoubtRepeatedParts,
   DoubtUnseenFilters,
   PartitionPruning,
+  [{ ...PushDownPredicates, since: "dynamicPartitionPruning" }],
   DoubtOpenKeyTypes,
   // Adaptive execution marks it again, in the optimised plan.
   MarkRootRepartition,

@@ -91,6 +91,7 @@ export const PushExtraPredicateThroughJoin = up((node) => {
 /** `PushPredicateThroughNonJoin.canPushThrough`. */
 export function letsFiltersThrough(node: Plan): node is Plan & UnaryStep {
   if (node.kind === "unseen") return node.effect === "drops";
+  if (node.kind === "repartition" && node.isShared) return false;
   return (
     ["generate", "expand", "sort", "coalesce", "repartition"].includes(node.kind) && isDeterministic(node)
   );
@@ -221,7 +222,7 @@ function filtersLeft(type: JoinType): boolean {
 }
 
 function pushJoinCondition(join: PlanOf<"join">): Plan {
-  if (join.type === "full" || join.isNullAware) return join;
+  if (join.type === "full" || join.isNullAware || join.isSingle) return join;
   const conjuncts = conjunctsOf(join.condition);
   const [lefts, rights] = bySide(conjuncts, join);
   const [toLeft, toRight] = [filtersLeft(join.type) ? lefts : [], join.type === "right" ? [] : rights];

@@ -1,7 +1,13 @@
 import type { Reason } from "../../reason";
 import type { Behaviour } from "../../versions";
 import { type SqlConf } from "../conf/settings";
-import { aggregatesIn, hasAnyAggregate, includesExpression, isRandom } from "../logical/expression-walks";
+import {
+  aggregatesIn,
+  containing,
+  hasAnyAggregate,
+  includesExpression,
+  isRandom,
+} from "../logical/expression-walks";
 import type { Plan, PlanOf } from "../logical/plan";
 import { expressionsOf } from "../logical/plan-walks";
 
@@ -39,13 +45,17 @@ export function isDeterministic(node: Plan): boolean {
   return !expressionsOf(node).some(isRandom);
 }
 
+/** Whether Catalyst cannot fold it into a constant. */
+const isVariable = containing((part) =>
+  part.kind === "application" ? part.role !== "scalar" || part.name === "udf" : part.kind !== "literal",
+);
+
 /** An aggregate that only removes duplicates. */
 export function isGroupOnly(node: PlanOf<"aggregate">): boolean {
   return (
     node.keys.length > 0 &&
     node.columns.every(
-      ({ value }) =>
-        !hasAnyAggregate(value) && (value.kind === "literal" || includesExpression(node.keys, value)),
+      ({ value }) => !hasAnyAggregate(value) && (!isVariable(value) || includesExpression(node.keys, value)),
     )
   );
 }

@@ -50,7 +50,8 @@ export const PushDownLeftSemiAntiJoin = down((node, optimiser) => {
       return mapChildren(left, (child) => onto(child, renaming(left.output, child.output)(condition)));
     case "join": {
       // PushLeftSemiLeftAntiThroughJoin.
-      if (!isInnerLike(left.type) && left.type !== "left" && left.type !== "right") return node;
+      if (left.isSingle || (!isInnerLike(left.type) && left.type !== "left" && left.type !== "right"))
+        return node;
       const goesLeft = readsWithin(left.left.output) && left.type !== "right";
       if (goesLeft && !isConstant(condition, true)) return plan({ ...left, left: onto(left.left) });
       return readsWithin(left.right.output) && left.type !== "left" && !isConstant(condition, true)

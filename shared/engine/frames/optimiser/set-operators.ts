@@ -1,3 +1,4 @@
+import { type Reason } from "../../reason";
 import { nameOf } from "../analyser/applications";
 import { findName } from "../analyser/resolve";
 import { behaves, type SqlConf } from "../conf/settings";
@@ -41,25 +42,45 @@ export const CombineDistinctUnions = down((node, optimiser) =>
 );
 
 /** Under DISTINCT an input that is given twice adds nothing. */
-export const RemoveNoopUnion = up((node) => {
+export const RemoveNoopUnion = up((node, optimiser) => {
   if (node.kind !== "aggregate" || !node.dropsDuplicates || node.child.kind !== "union") return node;
   const { children } = node.child;
-  const seen = new Set<number>();
-  const [first = node, ...others] = children.filter((each) => seen.size < seen.add(asWritten(each)).size);
-  if (seen.size === children.length) return node;
+  const firstBy = (keyOf: (input: Plan) => number): Plan[] => {
+    const seen = new Set<number>();
+    return children.filter((each) => seen.size < seen.add(keyOf(each)).size);
+  };
+  const [strict, loose] = [
+    firstBy((each) => asWritten(each)),
+    firstBy((each) => asWritten(underRenamings(each))),
+  ];
+  const isLoose = loose.length < strict.length && optimiser.decide(canonicalOf(node), ONLY_RENAMED) === 1;
+  const [first = node, ...others] = isLoose ? loose : strict;
+  if (others.length + 1 === children.length) return node;
   return mapChildren(node, () =>
     others.length > 0 ? plan({ kind: "union", children: [first, ...others] }) : first,
   );
 }, "repeatedUnionInputsAreDropped");
 
-/** `canonicalOf` while aliases are still there. Only those of a last step that renames all columns do not count. */
-function asWritten(node: Plan, ignoresRenaming = true): number {
-  const isRenaming =
-    ignoresRenaming &&
+const ONLY_RENAMED: Reason = {
+  text: "Two inputs of the union differ only in the names of their columns, so Spark may read just one",
+  label: "may drop an input",
+};
+
+function isRenaming(node: Plan): node is PlanOf<"project"> {
+  return (
     node.kind === "project" &&
     node.columns.length === node.child.output.length &&
-    node.columns.every(({ value }, index) => isSameExpression(value, node.child.output[index] ?? TRUE));
-  const bare = isRenaming ? node.child : node;
+    node.columns.every(({ value }, index) => isSameExpression(value, node.child.output[index] ?? TRUE))
+  );
+}
+
+function underRenamings(node: Plan): Plan {
+  return isRenaming(node) ? underRenamings(node.child) : node;
+}
+
+/** `canonicalOf` while aliases are still there. Only those of a last step that renames all columns do not count. */
+function asWritten(node: Plan, ignoresRenaming = true): number {
+  const bare = ignoresRenaming && isRenaming(node) ? node.child : node;
   const aliases = nodesOf(bare).flatMap((each) =>
     each.kind === "project"
       ? each.columns.map((column) => isPassed(column) || column.attribute.isCopy === true)

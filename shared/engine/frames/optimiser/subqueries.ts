@@ -1,5 +1,8 @@
 import type { Reason } from "../../reason";
+import { giveUp } from "../../reason";
 import { behaves } from "../conf/settings";
+import { choicesOf } from "../logical/comparisons";
+import { withDomainsOf } from "../logical/domains";
 import {
   constant,
   isApplied,
@@ -11,15 +14,18 @@ import {
   type Subquery,
 } from "../logical/expression";
 import {
+  columnsIn,
   conjunction,
   conjunctsOf,
   containing,
   hasSubquery,
+  includesExpression,
   keyOf,
   opaque,
   partsOf,
   predicate,
   replacing,
+  uniqueExpressions,
   withArgs,
 } from "../logical/expression-walks";
 import { isNullIntolerant } from "../logical/functions";
@@ -72,9 +78,9 @@ export const DoubtUnusedSubqueries = up((node, optimiser) => {
 });
 
 /** Where no row matches, a count is 0 and `coalesce(max(x), 0)` is not null either. */
-function valueOfJoined({ plan: inner, type, isGrouped }: Subquery): Expression {
+function valueOfJoined({ plan: inner, type, isNullWithoutMatch }: Subquery): Expression {
   const value = { ...(inner.output[0] ?? newAttribute("", type)), nullable: true };
-  if (isGrouped) return value;
+  if (isNullWithoutMatch) return value;
   const isAggregated = nodesOf(inner).some(({ kind }) => kind === "aggregate");
   if (isCount(value, inner))
     return { ...opaque("coalesce", [value, constant(0, type)], type), nullable: false };
@@ -101,9 +107,17 @@ function staysNull(value: Expression, node: Plan): boolean {
   return staysNull(column?.value ?? value, node.child);
 }
 
+/** `BooleanSimplification` runs once more, after subqueries have become joins. */
+export const DropRepeatedKeys = up((node) => {
+  if (node.kind !== "join") return node;
+  const [all, different] = [conjunctsOf(node.condition), uniqueExpressions(conjunctsOf(node.condition))];
+  return different.length < all.length ? { ...node, condition: conjunction(different) } : node;
+}, "repeatedConjunctsAreDropped");
+
 /** IN and EXISTS become semi and anti joins, or existence joins where they are only part of a condition. */
 export const RewritePredicateSubquery = down((node, optimiser) => {
-  if (!("child" in node) || !expressionsOf(node).some(hasJoinedSubquery)) return node;
+  if (!expressionsOf(node).some(hasJoinedSubquery)) return node;
+  if (!("child" in node)) return giveUp(IN_JOIN_CONDITION);
   let { child } = node;
   const withExistence = replacing((part) => {
     const [negated] = isApplied(part, "not") && behaves(optimiser, "notInIsAlwaysNullAware") ? part.args : [];
@@ -122,6 +136,13 @@ export const RewritePredicateSubquery = down((node, optimiser) => {
     );
   }
   const [joining, plain] = partition(conjunctsOf(node.condition), hasJoinedSubquery);
+  const pinned = plain.flatMap((each) => (isApplied(each, "=") && choicesOf(each)?.operand) || []);
+  const isCopied = ({ form, args: [correlated, ...values] }: Subquery): boolean =>
+    form === "in" &&
+    isConstant(correlated, true) &&
+    columnsIn(values).some((each) => includesExpression(pinned, each));
+  if (behaves(optimiser, "constantsAreInferredIntoSubqueries") && partsOf(joining, isJoined).some(isCopied))
+    giveUp(MAY_BE_COPIED);
   child = filter(child, plain);
   for (const conjunct of joining) {
     const negated = isApplied(conjunct, "not") ? conjunct.args[0] : undefined;
@@ -134,6 +155,18 @@ export const RewritePredicateSubquery = down((node, optimiser) => {
   }
   return child;
 });
+
+const MAY_BE_COPIED: Reason = {
+  text: "Late releases repeat an IN subquery with the constant that one of its columns equals, which is not modelled",
+  label: "not modelled",
+  cause: { kind: "unsupported" },
+};
+
+const IN_JOIN_CONDITION: Reason = {
+  text: "A subquery that stays in the condition of a join is not modelled",
+  label: "subquery in ON",
+  cause: { kind: "unsupported" },
+};
 
 const MAY_BE_REQUIRED: Reason = {
   text: "NOT IN is a plain join if Spark knows that its columns hold no null, which the types of the job's objects decide",
@@ -171,7 +204,8 @@ function matching({ plan: { output }, args: [correlated, ...values] }: Subquery)
 }
 
 function joinWith(left: Plan, subquery: Subquery, type: JoinType): PlanOf<"join"> {
-  const { plan: right, hint } = subquery;
+  const { hint } = subquery;
+  const right = withDomainsOf(left, subquery.plan, subquery.args[0]);
   return plan({
     kind: "join",
     type,
@@ -179,5 +213,6 @@ function joinWith(left: Plan, subquery: Subquery, type: JoinType): PlanOf<"join"
     right,
     condition: matching(subquery),
     hints: hint && [undefined, hint],
+    ...(subquery.mayMatchTwice && { isSingle: true }),
   });
 }

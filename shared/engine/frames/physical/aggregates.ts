@@ -31,13 +31,15 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
   const distinct = distinctGroupsOf(node)[0]?.filter(({ kind }) => kind !== "literal") ?? [];
   const vanishes =
     keys.length > 0 && (aggregates.some(maySort) && !aggregates.some(holdsObjects) ? "perhaps" : true);
-  // In earlier releases a computed key gets a name that no partitioning has.
+  // In earlier releases a computed key gets a name that no partitioning has. A session is merged within the other keys.
   const asRequired = (own: readonly Expression[]): Expression[] =>
-    own.map((key) =>
-      isColumn(key) || behaves(conf, "computedKeysAreFollowed")
-        ? key
-        : opaque("normalise", [key], key.type, "grouping"),
-    );
+    own
+      .filter((key) => !isApplied(key, "session_window"))
+      .map((key) =>
+        isColumn(key) || behaves(conf, "computedKeysAreFollowed")
+          ? key
+          : opaque("normalise", [key], key.type, "grouping"),
+      );
   // A key keeps its id when it is normalised, so a partitioning by either form serves.
   const bare = replacing((part) =>
     isApplied(part, "normalise") && part.detail !== "null-safe" ? part.args[0] : undefined,

@@ -42,7 +42,7 @@ import {
 } from "./outcomes";
 import { isSurelySmall, mayBeSmall, runTimeSize, runTimeThreshold } from "./run-time-sizes";
 import { allStages, NO_STAGES, perhapsStages, withStage } from "./stages";
-import { fixedRead, mapRead, type Read, settle, signatureOfRead, type Uncertainty } from "./read";
+import { fixedRead, type Read, settle, signatureOfRead, type Uncertainty, underWork } from "./read";
 import { isClustered, isReplanned, mayRunAgain, reliedOn, shuffling, SPREAD_NOT_KNOWN } from "./requirements";
 import { coPartitioned, joinKeysFor, type Shuffler, zippedRead } from "./shuffle-joins";
 import { isSameWidth } from "./steps";
@@ -100,7 +100,7 @@ class JoinPlanner {
     const candidates = choices.flatMap((build) =>
       pairs.flatMap((pair) => {
         const gone = SIDES.find(
-          (side, index) => pair[index]?.isEmpty && joinWithoutSide(join.type, side) !== "join",
+          (side, index) => pair[index]?.isEmpty && joinWithoutSide(join, side) !== "join",
         );
         if (gone) return this.withoutSide(gone, pair);
         const planned = build
@@ -123,10 +123,10 @@ class JoinPlanner {
       source: sourceOf(other.read),
       tasks: settle(other.read, "another exchange", this.planner).count,
     });
-    if (other.isEmpty || joinWithoutSide(this.join.type, empty) === "nothing") {
+    if (other.isEmpty || joinWithoutSide(this.join, empty) === "nothing") {
       // The other side may turn out empty first, and end the join before this one has run.
       const mayEndFirst =
-        joinWithoutSide(this.join.type, otherSide(empty)) === "nothing" &&
+        joinWithoutSide(this.join, otherSide(empty)) === "nothing" &&
         estimateOf(this.join[otherSide(empty)], this.conf).rows.min === 0;
       const own = mayEndFirst ? perhapsStages(gone.stages, MAY_BE_EMPTY) : gone.stages;
       return [emptyOutcome(allStages(own, perhapsStages(begun, MAY_BE_EMPTY)))];
@@ -178,7 +178,7 @@ class JoinPlanner {
     });
     const keepsAll = !isInnerLike(join.type) && join.type !== "semi" && join.type !== "anti";
     const streaming: Outcome = {
-      read: mapRead(streamed.read, (each) => (each.kind === "buckets" ? { ...each, isPlain: false } : each)),
+      read: underWork(streamed.read),
       partitioning: isHashed
         ? withBuildKeys(join, streamed.partitioning, build, conf)
         : behaves(conf, "nestedLoopsKeepPartitioning")
@@ -194,9 +194,9 @@ class JoinPlanner {
       join.isNullAware && isHashed && planner.isAdaptive
         ? [emptyOutcome(allStages(collected, perhapsStages(streamed.stages, MAY_BE_EMPTY)))]
         : [];
-    if (joinWithoutSide(join.type, build) === "join") return [joined];
+    if (joinWithoutSide(join, build) === "join") return [joined];
     const whenEmpty =
-      joinWithoutSide(join.type, build) === "other"
+      joinWithoutSide(join, build) === "other"
         ? [{ ...streamed, stages: streaming.stages, repartition: undefined }]
         : [emptyOutcome(allStages(collected, perhapsStages(streamed.stages, MAY_BE_EMPTY)))];
     // A semi or anti join without a condition is settled by whether the other side has a row.
@@ -342,7 +342,7 @@ class JoinPlanner {
         const gone = emptyOutcome((sides[index] as Outcome).stages);
         const other = { ...ofSides(sides, side)[1] };
         const whenEmpty =
-          joinWithoutSide(join.type, side) === "join"
+          joinWithoutSide(join, side) === "join"
             ? [joined]
             : [other, ofSides(pair, side)[1]].flatMap((each) =>
                 this.withoutSide(side, side === "left" ? [gone, each] : [each, gone]),

@@ -91,7 +91,7 @@ function partitionsWithRows({ packing }: Scan, contents: ScanContents | undefine
 }
 
 /** `LocalTableScanExec`. */
-export function planLocal({ rowCount, reason }: PlanOf<"local">, { conf }: Planner): Outcomes {
+export function planLocal({ rowCount, reason }: PlanOf<"local">, { conf, isAdaptive }: Planner): Outcomes {
   const { count, name } = parallelismFrom(conf, SQL_KEYS.leafParallelism);
   const fewest = behaves(conf, "emptyLocalTableHasNoPartitions") ? 0 : 1;
   const rows = countFrom(
@@ -106,6 +106,7 @@ export function planLocal({ rowCount, reason }: PlanOf<"local">, { conf }: Plann
     rowCount.max === 0 ? rows : withLikely(smaller(rows, count), Math.min(likelyOf(rows), likelyOf(count)));
   return leafOutcome({
     ...fixedRead(partitions, why),
+    isOnDriver: (isAdaptive && behaves(conf, "localRowsAreFoldedAgain")) || undefined,
     filled: () => calculate([rowCount, amountOf(partitions)], Math.min),
   });
 }

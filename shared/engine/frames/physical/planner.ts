@@ -6,6 +6,7 @@ import type { Subquery } from "../logical/expression";
 import { referencesIn } from "../logical/expression-walks";
 import { plan, type Plan } from "../logical/plan";
 import { canonicalOf, childrenOf, expressionsOf, nodesOf, subqueriesOf } from "../logical/plan-walks";
+import { foldedOverLocalRows } from "../optimiser/local-relations";
 import { scannedBy } from "../statistics/estimates";
 import { hashOf } from "../values/identities";
 import { memoised, memoisedBriefly, memoisedUnder } from "../values/memoised";
@@ -14,9 +15,9 @@ import { planJoin } from "./joins";
 import { planLocal, planOneRow, planRange, planRdd, planScan, planStored, planUnknown } from "./leaves";
 import { orFromLog } from "./log-answers";
 import { planLimit, planSort, planWindow } from "./ordering";
-import { merged, sourceOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
+import { merged, type Outcome, type Outcomes, outcomesOf, type Planner, sourceOf } from "./outcomes";
 import { allStages, perhapsStages, withStage, withTasks } from "./stages";
-import { settle } from "./read";
+import { settle, type Uncertainty } from "./read";
 import { narrowStep, planCoalesce, planObjects, planRepartition, planUnseen } from "./steps";
 import { planUnion } from "./unions";
 import { afterWorker, hasWorkerStep, perhapsAfterWorker } from "./worker-steps";
@@ -121,10 +122,27 @@ function planStep(node: Plan, planner: Planner): Outcomes {
       return planJoin(node, planner);
     case "union":
       return planUnion(node, planner);
+    case "filter":
+      return orFolded(node, narrowStep(node, planner.plan(node.child), planner), planner);
     default:
       if ("child" in node) return narrowStep(node, planner.plan(node.child), planner);
       throw new Error(`The optimiser has left a step of the kind ${node.kind}`);
   }
+}
+
+const FOLDED_AGAIN: Uncertainty = {
+  reason: {
+    text: "Adaptive execution filters local rows on the driver, if another stage ends first",
+    label: "adaptive",
+  },
+  hasFavourite: true,
+};
+
+/** A filter that came to stand over local rows too late for the optimiser. */
+function orFolded(node: Plan, plain: Outcomes, planner: Planner): Outcomes {
+  const isAsked = planner.isAdaptive && behaves(planner.conf, "localRowsAreFoldedAgain");
+  const folded = isAsked && foldedOverLocalRows(node, planner.conf);
+  return folded ? outcomesOf([...planner.plan(folded).all, ...plain.all], FOLDED_AGAIN) : plain;
 }
 
 const SUBQUERY: Reason = {

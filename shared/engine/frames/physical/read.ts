@@ -54,6 +54,8 @@ export interface FixedRead {
   /** Completes "3 partitions: …". */
   readonly why: string;
   readonly scan?: NamedScan;
+  /** The stage is a local table and no more, which the driver fetches without a job. */
+  readonly isOnDriver?: boolean;
   /** How many of the partitions hold rows, where that is known. */
   filled?(): Amount;
 }
@@ -88,6 +90,14 @@ export function mapRead(read: Read, rewrite: (leaf: Read) => Read): Read {
   return read.kind === "coalesce" ? { ...read, part: parts[0] as Read } : { ...read, parts };
 }
 
+/** What a step reads that is more than a projection or a filter. */
+export function underWork(root: Read): Read {
+  return mapRead(root, (read) => {
+    if (read.kind === "buckets") return { ...read, isPlain: false };
+    return read.kind === "fixed" && read.isOnDriver ? { ...read, isOnDriver: undefined } : read;
+  });
+}
+
 export function leavesOf(read: Read): Read[] {
   return partsOfRead(read).length === 0 ? [read] : partsOfRead(read).flatMap(leavesOf);
 }
@@ -98,7 +108,10 @@ export const signatureOfRead: (read: Read) => number = memoised((read) => {
     read.kind === "shuffle"
       ? [...read.exchanges.map(({ key }) => key), read.splits?.join(), read.isLocal]
       : read.kind === "fixed" || read.kind === "coalesce"
-        ? [formatAmount(read.kind === "fixed" ? read.count : read.most)]
+        ? [
+            formatAmount(read.kind === "fixed" ? read.count : read.most),
+            read.kind === "fixed" && read.isOnDriver,
+          ]
         : read.kind === "buckets"
           ? [signatureOfRead(read.buckets), signatureOfRead(read.files)]
           : [];

@@ -13,13 +13,13 @@ import {
   type Partitioning,
 } from "../logical/partitioning";
 import type { Plan, PlanOf, UnaryStep } from "../logical/plan";
-import { canonicalOf } from "../logical/plan-walks";
+import { canonicalOf, subqueriesOf } from "../logical/plan-walks";
 import { vanishesWhenEmpty } from "../optimiser/local-relations";
 import { estimateOf } from "../statistics/estimates";
 import { hashOf } from "../values/identities";
 import { orEmpty, outcomesOf, VAGUE, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { allStages, NO_STAGES, perhapsStages, withStage } from "./stages";
-import { fixedRead, type Read } from "./read";
+import { fixedRead, type Read, underWork } from "./read";
 import { clustered, shuffling, SPREAD_NOT_KNOWN } from "./requirements";
 
 // The strategies for steps with one input that neither group nor order its rows.
@@ -27,6 +27,7 @@ import { clustered, shuffling, SPREAD_NOT_KNOWN } from "./requirements";
 /** A step that works on each partition by itself. */
 export function narrowStep(node: Plan & UnaryStep, input: Outcomes, { conf }: Planner): Outcomes {
   const isPlain = ["project", "filter", "sort"].includes(node.kind);
+  const isFolded = isPlain && node.kind !== "sort" && subqueriesOf(node).length === 0;
   const mayDrop =
     ["filter", "generate", "sample", "local-limit", "objects", "unseen"].includes(node.kind) &&
     !(node.kind === "objects" && node.effect === "map");
@@ -41,7 +42,7 @@ export function narrowStep(node: Plan & UnaryStep, input: Outcomes, { conf }: Pl
   const losesSpread = node.kind === "expand" || (node.kind === "objects" && node.effect !== "filter");
   const step = (outcome: Outcome): Outcome => ({
     ...outcome,
-    read: isPlain || outcome.read.kind !== "buckets" ? outcome.read : { ...outcome.read, isPlain },
+    read: isFolded || (isPlain && outcome.read.kind !== "fixed") ? outcome.read : underWork(outcome.read),
     partitioning:
       losesSpread && outcome.partitioning.kind !== "single"
         ? UNKNOWN_PARTITIONING

@@ -8,7 +8,7 @@ import { hashOf } from "../values/identities";
 import { merged, outcomesOf, VAGUE, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { withoutDoubt } from "./requirements";
 import { allStages } from "./stages";
-import { mapRead, settle, signatureOfRead, type Read } from "./read";
+import { type Read, settle, signatureOfRead, underWork } from "./read";
 import { isSameWidth } from "./steps";
 
 const ONE_RDD: Reason = {
@@ -32,9 +32,7 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
   const stages = allStages(...parts.map((part) => part.stages));
   const read: Read = {
     kind: "sum",
-    parts: parts.map((part) =>
-      mapRead(part.read, (each) => (each.kind === "buckets" ? { ...each, isPlain: false } : each)),
-    ),
+    parts: parts.map((part) => underWork(part.read)),
   };
   const united: Outcome = {
     read,

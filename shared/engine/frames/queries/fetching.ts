@@ -6,7 +6,7 @@ import type { Plan } from "../logical/plan";
 import { isDeterministic } from "../optimiser/rule";
 import { merged, sourceOf } from "../physical/outcomes";
 import { lastStagePlanner, plannerFor } from "../physical/planner";
-import { settle } from "../physical/read";
+import { type Read, settle } from "../physical/read";
 import { NO_STAGES, perhapsStages, type FrameStage, type Stages } from "../physical/stages";
 import { sortUnder, unsortedRows } from "../physical/ordering";
 import { estimateOf } from "../statistics/estimates";
@@ -106,7 +106,9 @@ export function stagesOf(
       before: query.isOnlyPlan ? stages.tasks : likeliest([stages.tasks, exact(0)], query.outcomes.reason),
       last: {
         source: sourceOf(read),
-        tasks: doubted(sort || root.kind === "offset" ? all : untilEnough(all, root.child, wanted)),
+        tasks: doubted(
+          sort || root.kind === "offset" ? all : orNoJob(untilEnough(all, root.child, wanted), read),
+        ),
       },
     };
   }
@@ -135,9 +137,25 @@ export function stagesOf(
     before: query.before,
     last: {
       source,
-      tasks: mayStop ? likeliest([tasks, exact(0)], ENOUGH_ROWS) : tasks,
+      tasks: mayStop
+        ? likeliest([tasks, exact(0)], ENOUGH_ROWS)
+        : isFetched
+          ? orNoJob(tasks, query.outcome.read)
+          : tasks,
     },
   };
+}
+
+const LEFT_ON_DRIVER: Reason = {
+  text: "If adaptive execution drops all but local rows, the driver has them without a job",
+  label: "adaptive",
+};
+
+function orNoJob(tasks: Count, root: Read): Count {
+  const alternatives = (read: Read): Read[] =>
+    read.kind === "either" ? read.parts.flatMap(alternatives) : [read];
+  const at = alternatives(root).findIndex((read) => read.kind === "fixed" && read.isOnDriver);
+  return at < 0 ? tasks : likeliest(at === 0 ? [exact(0), tasks] : [tasks, exact(0)], LEFT_ON_DRIVER);
 }
 
 function withTree(partitions: Count): Count {

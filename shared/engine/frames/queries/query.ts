@@ -7,7 +7,7 @@ import { COORDINATED, mayBeCoordinated } from "../adaptive/coalescing";
 import { behaves, mayBeAdaptive, readAdaptive, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { unmodelledSetting } from "../conf/unmodelled";
 import { type Expression, TRUE } from "../logical/expression";
-import { hasSubquery, replacing, withArgs } from "../logical/expression-walks";
+import { containing, hasRole, hasSubquery, partsOf, replacing, withArgs } from "../logical/expression-walks";
 import { plan, type Plan, type PlanOf, unknownPlan } from "../logical/plan";
 import {
   canonicalOf,
@@ -166,7 +166,9 @@ function queryOf(analysed: Plan, setting: FrameSetting): Query {
     optimised.plans.some((each) => nodesOf(each).some(({ kind }) => kind === "join"));
   const gap = !optimised.isComplete
     ? TOO_MANY_PLANS
-    : (unmodelledSetting(conf) ?? (mayShuffleMore ? COORDINATED : undefined));
+    : (unmodelledSetting(conf) ??
+      sqlFunctionIn(analysed, conf) ??
+      (mayShuffleMore ? COORDINATED : undefined));
   const widen = (count: Count): Count =>
     gap && count.kind !== "unknown" ? withLikely(unknown(gap), likelyOf(count)) : count;
   const isAskedFor =
@@ -216,6 +218,16 @@ function queryOf(analysed: Plan, setting: FrameSetting): Query {
       return rowsOf(estimateFrom(rows, doubted(own.sample, false), loosened, own.basis), own.output);
     }),
   };
+}
+
+const callsUnknownFunction = containing((part) => hasRole(part, "unseen") && part.name === "function");
+
+/** One that CREATE FUNCTION has defined in SQL may hold subqueries. */
+function sqlFunctionIn(root: Plan, conf: SqlConf): Reason | undefined {
+  const calls = behaves(conf, "functionsInSql")
+    ? nodesOf(root).flatMap(expressionsOf).filter(callsUnknownFunction)
+    : [];
+  return partsOf(calls, (part) => hasRole(part, "unseen"))[0]?.reason;
 }
 
 /** Each way is added up alone, since the stages of two ways never both run. */

@@ -34,6 +34,8 @@ export function hintOf({ hints }: PlanOf<"join">, side: Side): JoinHint | undefi
 
 /** The sides that a broadcast hash join may build, the likely one first. Undefined stands for another join. */
 export function broadcastSides(join: PlanOf<"join">, conf: SqlConf): (Side | undefined)[] {
+  // It cannot be sorted and merged, so even a large side is broadcast to a nested loop.
+  if (join.isSingle && hintOf(join, "right") !== "shuffle-hash") return ["right"];
   if (join.isNullAware)
     return [
       conjunctsOf(join.condition).length === 1 && behaves(conf, "disjunctionsArePushedDown")

@@ -34,6 +34,8 @@ export const maxRowsOf: (node: Plan) => number = memoised((node) => {
       return node.replaces ? Infinity : maxRowsOf(node.child);
     case "window":
       return firstRowsOf(node) ?? maxRowsOf(node.child);
+    case "alias":
+    case "hint":
     case "project":
     case "filter":
     case "sort":

@@ -101,7 +101,7 @@ function fileFilterOf(condition: Expression, conf: SqlConf, isNegated = false): 
 /** Functions under which Catalyst surely leaves a column, so that no statistic of it is of use. */
 const OPAQUE = new Set(
   `= < <= > >= <=> in isnull isnotnull + - * / % div pmod abs udf hash xxhash64 length upper lower trim substring substr concat
-  year month dayofmonth day hour dayofweek date_add date_sub datediff date_format round floor ceil rand size array_contains
+  year month dayofmonth day hour dayofweek date_add date_sub datediff date_format round floor ceil rand size has-elements array_contains
   endswith contains rlike startswith field`.split(/\s+/),
 );
 

@@ -5,6 +5,7 @@ import { partitionAttributesOf, type Plan, type PlanOf } from "../logical/plan";
 import { ANY_SIZE, type Scan } from "../scans/relation";
 import type { ScanContents, ScanPart } from "../scans/scan-contents";
 import { fitNumber } from "../values/casts";
+import { datumOf } from "../values/cells";
 import { isFixedWidth, TYPES } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import { bytesOf } from "./column-estimates";
@@ -23,7 +24,7 @@ export function estimateLocal(node: PlanOf<"local">): Estimate {
   const sample = sampleOf(
     rows.map(() => true),
     true,
-    (index) => rows.map((row) => row[index]),
+    (index) => rows.map((row) => datumOf(row[index])),
   );
   const column = (index: number): ColumnEstimate => {
     const [values, assumed] = [sample.column(index), assumedColumn(output[index] ?? TRUE, rowCount)];

@@ -12,6 +12,7 @@ export function guessedSelectivity(condition: Expression): number {
     case "not":
       return 1 - (shares()[0] ?? 0);
     case "isnotnull":
+    case "has-elements":
     case "in-window":
       return 1;
     case "isnull":
