@@ -52,6 +52,8 @@ export interface Reason {
   readonly remedy?: string;
   readonly origin?: Origin;
   readonly cause?: Cause;
+  /** The value comes from the rows, and so may be null. */
+  readonly isData?: boolean;
 }
 
 /** Equal for one reason in two runs of a job, of which an edit may leave parts side by side. */

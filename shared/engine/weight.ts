@@ -1,5 +1,5 @@
 import type { Dataset } from "./dataset";
-import { maxRowsOf } from "./frames/statistics/distinct-keys";
+import { maxRowsOf } from "./frames/logical/distinct-keys";
 import { sourceOfRdd } from "./rdd/rdd";
 
 export interface Weight {

@@ -4,7 +4,8 @@ import { pythonQueriesJob } from "./generate/python/queries";
 import { largeJob, queriesJob } from "./generate/queries/job";
 import { LARGE_DATA, SMALL_DATA } from "./generate/queries/tables";
 import { rowsJob } from "./generate/rows";
-import { SCRIPT_DATA, scriptCases } from "./generate/sql-scripts";
+import { HIVE_DATA, hiveScriptCases } from "./generate/scripts/hive";
+import { SCRIPT_DATA, sparkScriptCases } from "./generate/scripts/spark";
 import { benchmarkCases } from "./generate/tpcds/job";
 import { benchmarkData } from "./generate/tpcds/tables";
 import { lakehouseCase } from "./lakehouse/job";
@@ -46,7 +47,8 @@ export const SUITES = {
     cases: bySeed(lakehouseCase),
     record: recordLakehouse,
   },
-  scripts: { subject: "Spark's SQL tests", cases: scriptCases, data: () => [SCRIPT_DATA] },
+  scripts: { subject: "Spark's SQL tests", cases: sparkScriptCases, data: () => [SCRIPT_DATA] },
+  hive: { subject: "Hive's query tests", cases: hiveScriptCases, data: () => [HIVE_DATA] },
   tpcds: {
     subject: "TPC-DS",
     cases: benchmarkCases,

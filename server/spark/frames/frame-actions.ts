@@ -25,6 +25,7 @@ export function resultOf(call: Invocation): Unknown {
     text: `The result of ${call.name} is known only when the job runs on Spark`,
     label: `depends on ${call.name}`,
     origin: call.origin(),
+    isData: call.name !== "count" && call.name !== "isEmpty",
   });
 }
 

@@ -237,7 +237,7 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
   fillCaches(session, action, call);
   runtime.mightThrow();
   runtime.wakeCallbacks();
-  state.host.actionRun(action, call.site);
+  if (kind.kind !== "write" || kind.part?.isLast !== false) state.host.actionRun(action, call.site);
   state.host.runner?.frames.run(dataset, action, kind, session.setting, call);
   return action;
 }

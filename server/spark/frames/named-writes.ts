@@ -27,7 +27,7 @@ export function runNamedWrite(frame: FrameValue, write: NamedWrite, call: Invoca
   const sql = sqlSessionOf(frame.session, call);
   const existing = tableNamed(name, sql);
   const given = partitioning.kind === "unknown" || partitioning.value.length > 0 ? partitioning : undefined;
-  const run = (each: SqlWrite): void => runWrite(frame, each, call, { options, partitioning: given });
+  const run = (each: SqlWrite): void => void runWrite(frame, each, call, { options, partitioning: given });
   const makes =
     mode === "create" ||
     mode === "replace" ||

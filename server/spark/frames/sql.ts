@@ -1,20 +1,25 @@
+import { exact, likeliest, sum } from "../../../shared/engine/count";
+import { type FrameAction } from "../../../shared/engine/frames/actions";
 import type { Column } from "../../../shared/engine/frames/analyser/column";
 import { analysed } from "../../../shared/engine/frames/analyser/resolve";
+import { behaves } from "../../../shared/engine/frames/conf/settings";
 import { createFrame } from "../../../shared/engine/frames/frame";
 import { restAttribute } from "../../../shared/engine/frames/logical/expression";
 import { leaf, plan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { withCached } from "../../../shared/engine/frames/queries/storing";
 import { ANY_SIZE } from "../../../shared/engine/frames/scans/relation";
-import { attempt, need, type Maybe, type Reason } from "../../../shared/engine/reason";
+import { attempt, type Maybe, need, type Reason, unknown } from "../../../shared/engine/reason";
 import { orUnknown } from "../../machine/expecting";
 import type { Invocation } from "../../machine/runtime";
 import { textsOf } from "../../machine/text";
 import { isUnknown, type Value } from "../../machine/value";
 import { textOf } from "../arguments";
 import { execute } from "../sql/execute";
+import { type SqlWrite } from "../sql/inserts";
 import { substitute } from "../sql/script";
 import { partsOfName } from "../sql/names";
 import { formatOfName, inputsOf, planOfTable, type TableOptions } from "../sql/session";
+import { unsupportedSql } from "../sql/syntax/grammar";
 import { GAP } from "../sql/syntax/tokens";
 import { callOf, stateOf } from "../state";
 import { operandOf } from "./column";
@@ -24,8 +29,7 @@ import type { SessionValue } from "./session";
 import { sqlSessionOf } from "./sql-session";
 import { withGaps } from "./sql-text";
 import { runTableCommand } from "./table-commands";
-import { openStage } from "./logged-writes";
-import { runWrite } from "./writes";
+import { runWrite, TABLE_DECIDES } from "./writes";
 
 const COMMAND_RESULT: Reason = {
   text: "A command's result has as many rows as it has to report",
@@ -66,11 +70,40 @@ export function planOfName(
   });
 }
 
-const SEVERAL_INSERTS: Reason = {
-  text: "Each INSERT of this statement runs a query of its own, and their tasks are not added up",
+/** The statement of an EXECUTE IMMEDIATE. One that is not written out may do anything, as may a script. */
+function immediate(statement: { text: string; gap: Reason }): { text: string; gap: Reason } {
+  const [, verb, inner] =
+    /^\s*(begin\b|execute\s+immediate\b)\s*(?:'([^'\\]*)'\s*(?:;?\s*$|using\b))?/i.exec(statement.text) ?? [];
+  if (verb === undefined) return statement;
+  return inner === undefined
+    ? { text: GAP, gap: unsupportedSql(verb.toUpperCase()) }
+    : { ...statement, text: inner };
+}
+
+const ONE_PLAN: Reason = {
+  text: "The INSERTs of this statement are planned together, and may share stages",
   label: "several inserts",
-  cause: { kind: "unsupported" },
 };
+
+function runWrites(session: SessionValue, writes: readonly SqlWrite[], call: Invocation): void {
+  const { setting } = session;
+  const isOnePlan = !behaves(setting, "commandsRunEagerly") || behaves(setting, "insertsRunAsOnePlan");
+  let earlier: Pick<FrameAction, "tasks" | "outputFiles"> | undefined = {
+    tasks: exact(0),
+    outputFiles: exact(0),
+  };
+  for (const [index, write] of writes.entries()) {
+    const isLast = index === writes.length - 1;
+    const { tasks: own = unknown(TABLE_DECIDES), outputFiles = unknown(TABLE_DECIDES) } = earlier ?? {};
+    // A last job of the one plan has a task for each insert.
+    const tasks =
+      isOnePlan && isLast ? likeliest([sum([own, exact(writes.length)]), exact(0)], ONE_PLAN) : own;
+    const stages = [{ source: "the statement", purpose: "other inserts", tasks }];
+    if (index > 0) stateOf(call.runtime).noteReadJobs({ origin: call.origin(), stages });
+    const part = { earlierFiles: outputFiles, isLast };
+    earlier = runWrite(frameOf(session, write.plan, [], call), { ...write, part }, call);
+  }
+}
 
 /** `args` are the values of its parameters, in a map or an array. */
 export function runSql(session: SessionValue, written: Value, call: Invocation, args?: Value): Value {
@@ -79,7 +112,7 @@ export function runSql(session: SessionValue, written: Value, call: Invocation, 
     const ways = textsOf(written)?.map((each) => () => runSql(session, each, call, args));
     if (ways) return runtime.either(written.reason, ways);
   }
-  const { text, gap } = withGaps(written);
+  const { text, gap } = immediate(withGaps(written));
   const setting = (name: string): string | undefined => {
     const value = session.conf.settings.entries.get(name)?.value;
     return value?.kind === "known" ? value.value : undefined;
@@ -101,12 +134,7 @@ export function runSql(session: SessionValue, written: Value, call: Invocation, 
     earlier.includes(jobs) ? jobs : { ...jobs, origin: call.origin() },
   );
   if (outcome.kind === "query") return frameOf(session, outcome.plan, [], call);
-  if (outcome.kind === "write")
-    for (const [index, write] of outcome.writes.entries()) {
-      if (index > 0)
-        state.noteReadJobs({ origin: call.origin(), stages: [openStage("the statement", SEVERAL_INSERTS)] });
-      runWrite(frameOf(session, write.plan, [], call), write, call);
-    }
+  if (outcome.kind === "write") runWrites(session, outcome.writes, call);
   if (outcome.kind === "merge" || outcome.kind === "optimize") runTableCommand(session, outcome, call);
   if (outcome.kind === "clear-cache") runtime.heap.write(session.cached, []);
   if (outcome.kind === "cache") {

@@ -134,7 +134,7 @@ export const WRITER_METHODS = methods<WriterValue>({
     const sql = sqlSessionOf(frame.session, call);
     const write =
       name.kind === "known"
-        ? insertInto(name.value, frame.plan, sql)
+        ? insertInto(name.value, frame.plan, sql, modeOf(self) === "overwrite")
         : { plan: frame.plan, into: { isNew: false } };
     if (name.kind === "known") noteWritten(name.value, sql);
     else sql.catalog = { ...sql.catalog, doubt: name.reason };

@@ -1,6 +1,8 @@
 import { resolvePath } from "../../../shared/engine/files/path";
+import { type FrameAction } from "../../../shared/engine/frames/actions";
 import { relationPlan } from "../../../shared/engine/frames/logical/plan";
 import { EMPTIED, withAdded } from "../../../shared/engine/frames/queries/changed-table";
+import { type StatementPart } from "../../../shared/engine/frames/queries/fetching";
 import type { WriteLayout } from "../../../shared/engine/frames/queries/output-files";
 import { writtenBy, writtenRelation } from "../../../shared/engine/frames/queries/written";
 import { shortFormat, splittingOf } from "../../../shared/engine/frames/scans/file-formats";
@@ -32,32 +34,48 @@ export interface FileWrite {
   readonly mustBeNew?: boolean;
   /** The key of a table that then holds these files alone. */
   readonly table?: string;
+  /** Whether it makes that table, and so looks for its partitions afterwards. */
+  readonly makesTable?: boolean;
   /** Why it may run more than the query's own tasks. */
   readonly doubt?: Reason;
   /** Whether it does nothing where its target exists. */
   readonly mayNotRun?: boolean;
+  readonly part?: StatementPart;
 }
 
 /** Reports the action, and notes what a later read will find. */
 export function runFileWrite(
   frame: FrameValue,
-  { layout, path, isAdded, likelyEmpties, mustBeNew, table, doubt, mayNotRun }: FileWrite,
+  {
+    layout,
+    path,
+    isAdded,
+    likelyEmpties,
+    mustBeNew,
+    table,
+    makesTable = true,
+    doubt,
+    mayNotRun,
+    part,
+  }: FileWrite,
   call: Invocation,
-): void {
+): FrameAction {
   const { session } = frame;
   const { owner } = session;
   const state = stateOf(call.runtime);
   if (doubt) state.noteReadJobs({ origin: call.origin(), stages: [openStage("the table", doubt)] });
-  const { output } = reportAction(
+  const action = reportAction(
     frame,
     {
       kind: "write",
       layout,
+      part,
       mayNotRun: mayNotRun ? MAY_NOT_RUN : undefined,
-      makesTable: table === undefined ? undefined : isAdded ? "perhaps" : "surely",
+      makesTable: table === undefined || !makesTable ? undefined : isAdded ? "perhaps" : "surely",
     },
     call,
   );
+  const { output } = action;
   const written =
     !mayNotRun &&
     output &&
@@ -77,7 +95,7 @@ export function runFileWrite(
       (earlier) => withAdded(isAdded && !likelyEmpties ? earlier : EMPTIED, output),
       call,
     );
-  if (!written || !table || written.isAdded) return;
+  if (!written || !table || written.isAdded) return action;
   const relation = writtenRelation(
     table,
     written,
@@ -90,11 +108,13 @@ export function runFileWrite(
   const root = resolved ?? sql.warehouse();
   const roots = root.kind === "known" ? [root.value] : [];
   const declared = tableNamed(nameOfKey(table), sql);
+  const partitionColumns = makesTable ? relation.partitionColumns : (declared?.partitionColumns ?? []);
   putEntry(sql, table, {
     kind: "view",
-    query: () => relationPlan({ ...relation, buckets, roots }),
+    query: () => relationPlan({ ...relation, partitionColumns, buckets, roots }),
     table: declared,
   });
+  return action;
 }
 
 export const MAY_NOT_RUN: Reason = {
@@ -111,17 +131,25 @@ export const TABLE_DECIDES: Reason = {
 /** An INSERT, or a CREATE TABLE … AS. */
 export function runWrite(
   frame: FrameValue,
-  { target, creates, into, overwrites: isOverwrite, mayNotRun }: SqlWrite,
+  {
+    target,
+    creates,
+    fills,
+    into,
+    overwrites: isOverwrite,
+    mayNotRun,
+    part,
+  }: SqlWrite & Pick<FileWrite, "part">,
   call: Invocation,
   given: Pick<LoggedWrite, "options" | "partitioning"> = {
     options: mayNotRun ? unknown(MAY_NOT_RUN) : known(new Map()),
   },
-): void {
+): FrameAction | undefined {
   if (into) {
     const { table, isNew, overwrites = false, byPosition } = into;
     const own = table && tableFormatOf(table);
     if (own)
-      return runLoggedWrite(
+      return void runLoggedWrite(
         frame,
         { ...targetOf(table, own, frame.session), ...given, isNew, overwrites, byPosition },
         call,
@@ -149,20 +177,23 @@ export function runWrite(
       }
     : undefined;
   const path = target && (target.location.includes(GAP) ? unknown(NO_VALUE) : known(target.location));
-  runFileWrite(
+  const action = runFileWrite(
     frame,
     {
       layout,
       path,
-      isAdded: creates === undefined,
+      isAdded: (creates ?? fills) === undefined,
       likelyEmpties: isOverwrite && target?.partitionBy.length === 0,
-      table: storage?.kind === "source" ? creates : undefined,
+      table: storage?.kind === "source" ? (creates ?? fills) : undefined,
+      makesTable: creates !== undefined,
       doubt: into || format === "hudi" ? TABLE_DECIDES : undefined,
       mayNotRun,
+      part,
     },
     call,
   );
   // A table that the job itself has saved lies in the warehouse.
   const warehouse = target ? undefined : sqlSessionOf(frame.session, call).warehouse();
   if (warehouse?.kind === "known") refreshCaches(frame.session, warehouse.value, call);
+  return action;
 }

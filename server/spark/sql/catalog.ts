@@ -1,16 +1,19 @@
 import { childPath } from "../../../shared/engine/files/path";
 import type { OwnFunction } from "../../../shared/engine/frames/analyser/column";
 import { nameColumns } from "../../../shared/engine/frames/analyser/columns";
+import type { Literal } from "../../../shared/engine/frames/logical/expression";
 import type { Plan } from "../../../shared/engine/frames/logical/plan";
 import type { Table } from "../../../shared/engine/frames/scans/table";
 import type { Reason } from "../../../shared/engine/reason";
 import type { SqlQuery } from "./syntax/grammar";
 
 export type Entry =
-  | { readonly kind: "table"; readonly table: Table }
+  /** `isEmpty` where the job has just made it. */
+  | { readonly kind: "table"; readonly table: Table; readonly isEmpty?: boolean }
   /** A view of a DataFrame has its plan, and one of SQL is analysed anew for each use. A `table` that the job has filled is a view of its files. */
   | { readonly kind: "view"; readonly query: SqlQuery; readonly plan?: Plan; readonly table?: Table }
   | { readonly kind: "function"; readonly own: OwnFunction }
+  | { readonly kind: "variable"; readonly value: Literal }
   | { readonly kind: "database"; readonly location: string }
   /** `table` is given where only its files are not known, and `isWritten` where the job has written them. */
   | {
@@ -32,13 +35,17 @@ export interface Catalog {
   readonly database: string;
   /** The catalog and the namespace that USE has chosen. Before that the settings say. */
   readonly current?: Namespace;
-  /** Tables by "db.name" or "catalog.db.name", temporary views by name, databases by "db." and functions by "name()". */
+  /** Tables by "db.name" or "catalog.db.name", temporary views by name, databases by "db.", functions by "name()" and variables by "name=". */
   readonly entries: ReadonlyMap<string, Entry>;
   /** Set once a statement that is not known may have declared anything. */
   readonly doubt?: Reason;
 }
 
 export const EMPTY_CATALOG: Catalog = { database: "default", entries: new Map() };
+
+export function keyOfVariable(name: string): string {
+  return `${name.toLowerCase()}=`;
+}
 
 export function withEntry(catalog: Catalog, key: string, entry: Entry | undefined): Catalog {
   const entries = new Map(catalog.entries);

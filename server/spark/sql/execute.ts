@@ -42,6 +42,7 @@ import {
 import { GAP } from "./syntax/tokens";
 import { outcomeOfCommand, type TableCommandOutcome } from "./table-commands";
 import { changedTable, hasGap, tableOf } from "./tables";
+import { setVariables } from "./variables";
 
 /** What is left to the caller once a statement has changed the session. */
 export type SqlOutcome =
@@ -69,7 +70,7 @@ export function execute(text: string, inputs: SqlInputs, session: SqlSession, is
     return COMMAND;
   }
   // The arguments of these are not SQL.
-  if (/^\s*(add|list|dfs|set(?!\s+catalog\s))\s/i.test(text)) return COMMAND;
+  if (/^\s*(add|list|dfs|set(?!\s+(catalog|var|variable)\s))\s/i.test(text)) return COMMAND;
   if (/\bdefault\s+collation\s/i.test(text)) return failed(GAP, unsupportedSql("DEFAULT COLLATION"), session);
   const parsed = parseSql(text, (cursor) => statement(grammarOf(cursor, inputs)), session.origin, isInFile);
   if (parsed.kind === "unknown") return failed(text, text.includes(GAP) ? gap : parsed.reason, session);
@@ -139,6 +140,9 @@ function run(parsed: Statement, gap: Reason, session: SqlSession): SqlOutcome {
           kind: "database",
           location: parsed.location,
         });
+      break;
+    case "variables":
+      setVariables(parsed, session);
       break;
     case "create-view":
       createView(parsed, session);
@@ -263,7 +267,9 @@ export function createTable(
   replaceEntry(
     session,
     key,
-    reason ? { kind: "unknown", reason, table: format && table } : { kind: "table", table },
+    reason
+      ? { kind: "unknown", reason, table: format && table }
+      : { kind: "table", table, isEmpty: !mayExist && !location && !session.describesTables },
   );
   // Delta's plain CREATE takes over the table that is at its LOCATION.
   const makes = !mayExist && (replaces || format === "iceberg" || !location || rows !== undefined);

@@ -1,8 +1,17 @@
-import { named, openReason, passed } from "../../../shared/engine/frames/logical/expression";
+import { explicitCast } from "../../../shared/engine/frames/analyser/applications";
+import {
+  constant,
+  named,
+  openReason,
+  passed,
+  unknownConstant,
+} from "../../../shared/engine/frames/logical/expression";
 import { project, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { tableFormatOf, type Table } from "../../../shared/engine/frames/scans/table";
+import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { HIVE_TEXT } from "./catalog";
-import { mayLayOutRows, tableNamed, type SqlSession } from "./session";
+import { qualify } from "./names";
+import { entryOf, mayLayOutRows, type SqlSession, tableNamed } from "./session";
 import type { Insert } from "./syntax/statements";
 import type { PartitionSpec } from "./syntax/table-definitions";
 import { GAP } from "./syntax/tokens";
@@ -15,6 +24,8 @@ export interface SqlWrite {
   };
   /** The key of a table that it makes, and fills alone. */
   readonly creates?: string;
+  /** The key of a table that was there before, and then holds these rows alone. */
+  readonly fills?: string;
   /** IF NOT EXISTS, of a table that may. */
   readonly mayNotRun?: boolean;
   /** INSERT OVERWRITE. */
@@ -31,7 +42,7 @@ export interface SqlWrite {
 
 /** An INSERT matches columns by position, and the dynamic partition columns come last. */
 export function writeOf(
-  { name, directory, partition, columns, isByName }: Insert,
+  { name, directory, partition, columns, isByName, overwrites = false }: Insert,
   rows: Plan,
   session: SqlSession,
 ): SqlWrite {
@@ -45,13 +56,14 @@ export function writeOf(
       },
     };
   const names = isByName && !openReason(rows.output) ? rows.output.map((each) => each.name) : columns;
-  return name ? insertInto(name, rows, session, partition, names) : { plan: rows };
+  return name ? insertInto(name, rows, session, overwrites, partition, names) : { plan: rows };
 }
 
 export function insertInto(
   name: readonly string[],
   rows: Plan,
   session: SqlSession,
+  overwrites: boolean,
   partition?: PartitionSpec,
   columns?: readonly string[],
 ): SqlWrite {
@@ -59,6 +71,14 @@ export function insertInto(
   if (table ? tableFormatOf(table) : mayLayOutRows(name, session))
     return { plan: rows, into: { table, isNew: false, byPosition: { partition, columns } } };
   if (!table) return { plan: rows };
+  const entry = entryOf(name, session);
+  const isAlone =
+    (entry.kind === "table" && entry.isEmpty) || (overwrites && table.partitionColumns.length === 0);
+  const stored = isAlone && table.storage.kind === "source" && asStored(rows, table, partition, columns);
+  if (stored) {
+    const partitionBy = table.partitionColumns.map((each) => each.name);
+    return { plan: stored, target: { ...table, partitionBy }, fills: qualify(name, session) };
+  }
   const dynamic = table.partitionColumns
     .map((each) => each.name.toLowerCase())
     .filter((each) => partition?.get(each) === undefined);
@@ -77,4 +97,32 @@ export function insertInto(
   return isLinedUp && dynamic.length > 0
     ? { plan: renamed, target: { ...table, partitionBy: dynamic.map((each) => ` ${each}`) } }
     : { plan: rows, target: { ...table, partitionBy: dynamic } };
+}
+
+/** The rows under the table's own names and types. Undefined where not all of those are known. */
+function asStored(
+  rows: Plan,
+  { dataColumns, partitionColumns }: Table,
+  partition: PartitionSpec | undefined,
+  columns: readonly string[] | undefined,
+): Plan | undefined {
+  if (!dataColumns || openReason(rows.output)) return undefined;
+  const fields = [...dataColumns, ...partitionColumns];
+  const fixed = (name: string): string | undefined => partition?.get(name.toLowerCase());
+  const given = (columns ?? fields.map(({ name }) => name).filter((name) => fixed(name) === undefined)).map(
+    (name) => name.toLowerCase(),
+  );
+  const stored = fields.flatMap(({ name, type }) => {
+    const text = fixed(name);
+    const value =
+      text === undefined
+        ? rows.output[given.indexOf(name.toLowerCase())]
+        : text.includes(GAP)
+          ? unknownConstant(TYPES.string)
+          : constant(text, TYPES.string);
+    return value ? named(name, explicitCast(value, type)) : [];
+  });
+  return stored.length === fields.length && given.length === rows.output.length
+    ? project(rows, stored)
+    : undefined;
 }

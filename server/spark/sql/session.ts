@@ -3,11 +3,13 @@ import { LOADING, type Lookup } from "../../../shared/engine/files/file-view";
 import type { TableFormat } from "../../../shared/engine/files/table-log";
 import { analysed } from "../../../shared/engine/frames/analyser/resolve";
 import type { SqlConf } from "../../../shared/engine/frames/conf/settings";
+import { unknownConstant } from "../../../shared/engine/frames/logical/expression";
 import { unknownPlan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { tableFormatOf, tableInFolder, type Table } from "../../../shared/engine/frames/scans/table";
+import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { known, type Maybe, type Origin, type Reason } from "../../../shared/engine/reason";
 import type { TextFile } from "../../source/text-file";
-import { managedLocation, withEntry, type Catalog, type Entry } from "./catalog";
+import { type Catalog, type Entry, keyOfVariable, managedLocation, withEntry } from "./catalog";
 import { collectedEntry } from "./collected-tables";
 import { isIcebergCatalog, loggedTableAt, namespaceOf, pathOfName, placeInIceberg, qualify } from "./names";
 import { declaredTable } from "./declared-tables";
@@ -57,6 +59,11 @@ export function inputsOf(session: SqlSession, gap: Reason): SqlInputs {
     gap,
     today: session.today,
     table: (name, _, options) => planOfTable(name, session, options && known(options)),
+    variable(name) {
+      const entry = session.catalog.entries.get(keyOfVariable(name));
+      if (entry?.kind === "unknown") return unknownConstant(TYPES.unknown, entry.reason);
+      return entry?.kind === "variable" ? entry.value : undefined;
+    },
     ownFunction(name) {
       const entry = session.catalog.entries.get(`${name}()`);
       return entry?.kind === "function" ? entry.own : undefined;

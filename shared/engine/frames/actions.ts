@@ -99,7 +99,7 @@ function planAction(
     ...after,
   ].filter(({ tasks: own }) => bounds(own).max > 0);
   const earlier = side.reuse ? likeliest([exact(0), before], side.reuse) : before;
-  const mayNotRun = action.kind === "write" ? action.mayNotRun : undefined;
+  const { mayNotRun, part } = action.kind === "write" ? action : {};
   const orNone = (count: Count): Count => (mayNotRun ? likeliest([count, exact(0)], mayNotRun) : count);
   const now = query.widen(
     sum([
@@ -109,7 +109,9 @@ function planAction(
   );
   const tasks = orOtherwise(now, query, op, frame, action, setting, side);
   const outputFiles: Count | undefined =
-    written?.kind === "unknown" ? written : output && orNone(output.files);
+    written?.kind === "unknown"
+      ? written
+      : output && sum([orNone(output.files), part?.earlierFiles ?? exact(0)]);
   const size =
     output && output.fileBytes > 0 && likelyOf(output.files) > 0
       ? ` of ≈ ${formatBytes(output.fileBytes)}`

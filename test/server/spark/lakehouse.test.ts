@@ -257,7 +257,7 @@ describe("a Delta table", () => {
 });
 
 describe("a table that the job inserts into", () => {
-  it("is estimated from the files of all its writes", async () => {
+  it("is estimated from the files of all its writes, with bounds where one alone fills it", async () => {
     const insert = (verb, files) =>
       `spark.sql("INSERT ${verb} t SELECT id FROM range(0, 100, 1, ${files})")\n`;
     const after = async (...statements) =>
@@ -271,7 +271,7 @@ describe("a table that the job inserts into", () => {
     ];
     assert.deepEqual(
       counts.map(({ kind, likely }) => `${kind} ${likely}`),
-      ["unknown 3", "unknown 5", "unknown 2"],
+      ["range 3", "unknown 5", "range 2"],
     );
   });
 

@@ -236,6 +236,12 @@ function primary(grammar: Grammar): Column {
       : { kind: "unknown", of: path.join() === GAP ? "anything" : "names", reason: gap };
   if (path.join().toLowerCase() === "grouping__id") return applied("grouping_id");
   const variable = grammar.variables?.lastIndexOf(path[0]?.toLowerCase() ?? "") ?? -1;
+  const [own = "", ...inner] = path
+    .join(".")
+    .replace(/^(system\.)?session\./i, "")
+    .split(".");
+  const declared = variable < 0 && grammar.variable?.(own);
+  if (declared) return { kind: "name", path: [own, ...inner], variable: declared };
   if (variable < 0) return columnNamed(...path);
   const fields = path.slice(1).map((name) => literalColumn(name, TYPES.string));
   return fields.reduce((owner, name) => applied("item", owner, name), lambdaVariable(variable));

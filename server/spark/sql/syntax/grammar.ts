@@ -6,7 +6,7 @@ import type {
 } from "../../../../shared/engine/frames/analyser/column";
 import { apartFrom } from "../../../../shared/engine/frames/analyser/joins";
 import type { Surroundings } from "../../../../shared/engine/frames/analyser/select";
-import { type Attribute } from "../../../../shared/engine/frames/logical/expression";
+import { type Attribute, type Literal } from "../../../../shared/engine/frames/logical/expression";
 import type { Plan } from "../../../../shared/engine/frames/logical/plan";
 import type { Reason } from "../../../../shared/engine/reason";
 import type { Cursor } from "./tokens";
@@ -22,6 +22,8 @@ export interface SqlInputs {
   table(name: readonly string[], around: Surroundings, options?: ReadonlyMap<string, string>): Plan;
   /** A function that the job has registered, by its name in lower case. */
   ownFunction?(name: string): OwnFunction | undefined;
+  /** The value of a variable that DECLARE has made. */
+  variable?(name: string): Literal | undefined;
   /** The day that the job is assumed to run on. */
   today?(): string;
   /** The value of `:name`, or of the `?` at this position. */

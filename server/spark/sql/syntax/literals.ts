@@ -11,7 +11,7 @@ import {
 } from "../../../../shared/engine/frames/values/data-types";
 import { hashOf } from "../../../../shared/engine/frames/values/identities";
 import type { Grammar } from "./grammar";
-import { GAP } from "./tokens";
+import { type Cursor, GAP } from "./tokens";
 import { INTERVAL_UNITS } from "./types";
 
 const SUFFIXES: Readonly<Record<string, DataType>> = {
@@ -48,7 +48,7 @@ export function literal({ cursor, gap }: Grammar): Column | undefined {
       cursor.take("-", "+");
       cursor.next();
       while (INTERVAL_UNITS.test(cursor.peek().key) || cursor.sees("to")) cursor.next();
-    } while (["string", "number"].includes(cursor.peek().kind));
+    } while (goesOn(cursor));
     return resolved(
       unknownConstant(
         TYPES.interval,
@@ -59,7 +59,20 @@ export function literal({ cursor, gap }: Grammar): Column | undefined {
   }
   if (!/^(date|time|timestamp(_[nl]tz)?|x)$/.test(key) || cursor.peek(1).kind !== "string") return undefined;
   cursor.next();
-  return { kind: "cast", child: string(), type: key === "x" ? TYPES.binary : atomicType(key) };
+  return {
+    kind: "cast",
+    child: string(),
+    type: key === "x" ? TYPES.binary : atomicType(key),
+    isLiteral: true,
+  };
+}
+
+/** Whether an interval has another number with its unit. */
+function goesOn(cursor: Cursor): boolean {
+  const sign = Number(cursor.sees("-", "+") !== undefined);
+  return (
+    ["string", "number"].includes(cursor.peek(sign).kind) && INTERVAL_UNITS.test(cursor.peek(sign + 1).key)
+  );
 }
 
 export function numberLiteral(text: string): Column {

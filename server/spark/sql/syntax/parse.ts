@@ -1,10 +1,14 @@
 import { baseName } from "../../../../shared/engine/files/path";
 import { formatNumber } from "../../../../shared/engine/format";
 import { attempt, unknown, type Maybe, type Origin, type Reason } from "../../../../shared/engine/reason";
+import { unsupportedSql } from "./grammar";
 import { Cursor, SqlFault } from "./tokens";
 
 const MOST_SQL_LENGTH = 100_000;
 const MOST_NESTING = 60;
+
+/** Valid in late releases, but planned in ways that we do not model. */
+const NOT_MODELLED = /\b(asof\s+join|(approx|exact)\s+nearest|bin\s+by|with\s+single\s+partition)\b/i;
 
 /** Reads all of a text by one rule of the grammar. With `isInFile`, `origin` is where the text begins, and a failure names its line there. */
 export function parseSql<T>(
@@ -28,8 +32,9 @@ export function parseSql<T>(
     while (cursor.take(";"));
     return result.kind === "unknown" || cursor.isAtEnd ? result : cursor.fail();
   } catch (fault) {
-    if (fault instanceof SqlFault) return unknown(faultAt(text, fault.offset, origin, isInFile));
-    throw fault;
+    if (!(fault instanceof SqlFault)) throw fault;
+    const clause = NOT_MODELLED.exec(text)?.[0].replace(/\s+/g, " ").toUpperCase();
+    return unknown(clause ? unsupportedSql(clause) : faultAt(text, fault.offset, origin, isInFile));
   }
 }
 

@@ -12,7 +12,7 @@ import { isDeterministic } from "../../../../shared/engine/frames/optimiser/rule
 import { giveUp } from "../../../../shared/engine/reason";
 import { expression, namedExpression } from "./expressions";
 import { unsupportedSql, type Grammar, type SqlInputs, type SqlQuery } from "./grammar";
-import { fromClause, joinAt, pivoting, sampled } from "./relations";
+import { fromClause, joinAt, leadingFrom, pivoting, sampled } from "./relations";
 import { organised, selectBlock } from "./selects";
 import type { Cursor } from "./tokens";
 
@@ -109,11 +109,11 @@ function queryPrimary(grammar: Grammar): SqlQuery {
   if (cursor.sees("values") || cursor.take("table")) return fromClause(grammar, []);
   if (!cursor.take("from")) return selectBlock(grammar);
   // Hive's `FROM t SELECT …`. Spark unites the results of several.
-  const from = fromClause(grammar, []);
+  const from = leadingFrom(grammar);
   const selects: SqlQuery[] = [];
-  while (cursor.sees("select")) selects.push(organised(selectBlock(grammar, from), grammar));
+  while (cursor.sees("select", "map", "reduce")) selects.push(organised(selectBlock(grammar, from), grammar));
   return selects.length === 0
-    ? from
+    ? from([])
     : (around) =>
         selects.map((each) => each(around)).reduce((left, right) => unionOf(left, right, around.conf));
 }
@@ -126,7 +126,7 @@ function piped(source: SqlQuery, grammar: Grammar): SqlQuery {
     (around) =>
       step(source(around), around);
   const columns = (): Column[] => cursor.list(() => namedExpression(grammar));
-  if (cursor.sees("select")) return selectBlock(grammar, source);
+  if (cursor.sees("select")) return selectBlock(grammar, () => source);
   const verb = cursor.take(
     "extend",
     "set",

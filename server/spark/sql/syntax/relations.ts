@@ -29,13 +29,29 @@ import {
   type JoinType,
   type Plan,
 } from "../../../../shared/engine/frames/logical/plan";
-import { attempt, giveUp, known, need, unknown, type Maybe } from "../../../../shared/engine/reason";
+import { attempt, giveUp, known, type Maybe, need, unknown } from "../../../../shared/engine/reason";
 import { expression, namedExpression } from "./expressions";
 import { forSubquery, type Grammar, type SqlQuery, unsupportedSql } from "./grammar";
 import { timeTravel } from "./time-travel";
 import { aliasAt, GAP, startsClause } from "./tokens";
 
 // The FROM clause.
+
+/** A FROM that comes before its select lists, whose hints are not yet read. */
+export type LeadingFrom = (hints: readonly Hint[]) => SqlQuery;
+
+export function leadingFrom(grammar: Grammar): LeadingFrom {
+  const { cursor } = grammar;
+  const [start, plain] = [cursor.position, fromClause(grammar, [])];
+  return (hints) => {
+    if (hints.length === 0) return plain;
+    const { position } = cursor;
+    cursor.position = start;
+    const hinted = fromClause(grammar, hints);
+    cursor.position = position;
+    return hinted;
+  };
+}
 
 /** `hints` are those of the select list, which may name its relations. */
 export function fromClause(grammar: Grammar, hints: readonly Hint[]): SqlQuery {
@@ -119,18 +135,22 @@ function relationPrimary(grammar: Grammar, hints: readonly Hint[]): Lateral {
     name = path.at(-1);
     if (cursor.sees("(")) {
       const args = cursor.tuple(() => {
-        if (cursor.peek(1).key === "=>" && /^(collection|input)$/.test(cursor.peek().key))
-          cursor.position += 2;
+        if (cursor.peek(1).key === "=>") cursor.position += 2;
         return expression(grammar);
       });
+      cursor.take("with ordinality");
       generator =
         functionInfo(path.join().toLowerCase())?.role === "generator"
           ? applied(path.join().toLowerCase(), ...args)
           : undefined;
-      source =
+      const unread = unsupportedSql(`The table function ${path.join(".")}`);
+      // In a subquery it may read the outer row, and then the outer query is planned as a join.
+      source = (around) =>
         path.join().toLowerCase() === "range"
-          ? (around) => rangeOf(args, grammar, around)
-          : () => unknownPlan(unsupportedSql(`The table function ${path.join(".")}`));
+          ? rangeOf(args, grammar, around)
+          : around.next
+            ? giveUp(unread)
+            : unknownPlan(unread);
     } else {
       const options = timeTravel(grammar);
       source = (around) =>

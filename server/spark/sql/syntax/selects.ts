@@ -11,6 +11,7 @@ import {
   dropDuplicates,
   orderBy,
   repartitioned,
+  throughObjects,
   where,
   whereGrouped,
 } from "../../../../shared/engine/frames/analyser/rows";
@@ -21,29 +22,34 @@ import {
   type Grouping,
 } from "../../../../shared/engine/frames/analyser/select";
 import { unknownConstant } from "../../../../shared/engine/frames/logical/expression";
-import { plan, unknownPlan } from "../../../../shared/engine/frames/logical/plan";
+import { plan } from "../../../../shared/engine/frames/logical/plan";
 import { TYPES } from "../../../../shared/engine/frames/values/data-types";
 import { attempt } from "../../../../shared/engine/reason";
 import { expression, namedExpression, sortItem } from "./expressions";
 import { windowSpec } from "./function-calls";
-import { unsupportedSql, type Grammar, type SqlQuery } from "./grammar";
+import { type Grammar, type SqlQuery } from "./grammar";
 import { integerOf } from "./literals";
-import { fromClause, numberIn, ONE_ROW, reshaping } from "./relations";
+import { fromClause, type LeadingFrom, numberIn, ONE_ROW, reshaping } from "./relations";
+import { scriptClause } from "./transforms";
 
 /** A SELECT with its clauses. `from` is given where that clause came first. */
-export function selectBlock(outer: Grammar, from?: SqlQuery): SqlQuery {
+export function selectBlock(outer: Grammar, from?: LeadingFrom): SqlQuery {
   const { cursor } = outer;
   const grammar = { ...outer, windows: new Map<string, WindowSpec>(), isFilter: false };
-  cursor.expect("select");
+  const isScript = cursor.expect("select", "map", "reduce") !== "select";
   const hints = hintsAt(grammar);
   const isDistinct = cursor.peek(1).key !== "," && cursor.take("distinct", "all") === "distinct";
-  const list = cursor.list(() => namedExpression(grammar));
-  if (list[0]?.kind === "function" && list[0].name === "transform" && cursor.sees("using", "row format")) {
-    while (!cursor.isAtEnd && !cursor.sees(")")) cursor.skip();
-    return () => unknownPlan(unsupportedSql("TRANSFORM"));
-  }
+  const items = (): Column[] => cursor.list(() => namedExpression(grammar));
+  const transformed = cursor.sees("transform (")
+    ? cursor.attempt(() => {
+        const given = (cursor.next(), cursor.inParentheses(items));
+        return cursor.sees("using", "row format") ? given : cursor.fail();
+      })
+    : undefined;
+  const list = transformed ?? items();
+  const written = isScript || transformed ? scriptClause(cursor) : undefined;
   const source = reshaping(
-    from ?? (cursor.take("from") ? fromClause(grammar, hints) : () => ONE_ROW),
+    from?.(hints) ?? (cursor.take("from") ? fromClause(grammar, hints) : () => ONE_ROW),
     grammar,
   );
   const condition = cursor.take("where") ? expression({ ...grammar, isFilter: true }) : undefined;
@@ -63,11 +69,12 @@ export function selectBlock(outer: Grammar, from?: SqlQuery): SqlQuery {
     const qualified = qualify
       ? dropColumns(where(kept, columnNamed(QUALIFIED), around), [columnNamed(QUALIFIED)], around)
       : kept;
+    const rows = written ? throughObjects(qualified, "any", written) : qualified;
     // A join hint that names relations is on them already.
     const own = hints.filter(({ name, args }) => args.length === 0 || !isJoinHint(name));
     return own.reduceRight(
       (child, hint) => hinted(child, hint, around),
-      isDistinct ? dropDuplicates(qualified, undefined, around) : qualified,
+      isDistinct ? dropDuplicates(rows, undefined, around) : rows,
     );
   };
 }

@@ -2,7 +2,7 @@ import type { Field } from "../../../../shared/engine/data/types";
 import { unknownPlan } from "../../../../shared/engine/frames/logical/plan";
 import { unsupportedSql, type Grammar, type SqlQuery } from "./grammar";
 import { query, withCommonTables } from "./queries";
-import { fromClause } from "./relations";
+import { leadingFrom } from "./relations";
 import { organised, selectBlock } from "./selects";
 import {
   fileFormat,
@@ -15,6 +15,7 @@ import {
 import { tableCommand, tableOrPath, type TableCommand } from "./table-commands";
 import type { Cursor } from "./tokens";
 import { field } from "./types";
+import { variableStatement, type VariableStatement } from "./variables";
 
 type Name = readonly string[];
 
@@ -23,6 +24,7 @@ export type Statement =
   | { readonly kind: "insert"; readonly inserts: readonly Insert[] }
   | { readonly kind: "use"; readonly name: Name; readonly isCatalog?: boolean }
   | TableCommand
+  | VariableStatement
   | { readonly kind: "database"; readonly name: Name; readonly location?: string }
   | CreateTable
   | CreateView
@@ -87,7 +89,6 @@ const HARMLESS = [
   "comment on",
   "grant",
   "revoke",
-  "declare",
   "set",
   "vacuum",
   "generate",
@@ -107,6 +108,8 @@ export function statement(outer: Grammar): Statement {
     cursor.take("describe history", "describe detail", "desc history", "desc detail")
   )
     return rest({ kind: "query", query: () => unknownPlan(unsupportedSql("A table's history or detail")) });
+  const variables = variableStatement(outer);
+  if (variables) return variables;
   if (cursor.isAtEnd || cursor.take(...HARMLESS)) return rest({ kind: "harmless" });
   if (cursor.take("use"))
     return {
@@ -159,7 +162,7 @@ export function statement(outer: Grammar): Statement {
 
   const { position } = cursor;
   const grammar = withCommonTables(outer);
-  const from = cursor.take("from") ? fromClause(grammar, []) : undefined;
+  const from = cursor.take("from") ? leadingFrom(grammar) : undefined;
   const inserts: Insert[] = [];
   while (cursor.take("insert"))
     inserts.push({

@@ -26,6 +26,10 @@ const PATTERNS: readonly (readonly [Token["kind"] | "space", RegExp])[] = [
   ["symbol", /\/\*\+|\*\/|<=>|>>>|<>|[<>!=]=|![<>]|\|\||\|>|::|->|=>|[-+*/%&|^~<>=!(),.;:?[\]{}]/y],
 ];
 
+/** Late releases take a bare bar for a pipe. */
+const BEFORE_PIPE_STEP =
+  /^\s*(select|extend|where|aggregate|(order|sort)\s+by|limit\s+\d+|(set|drop|as|join)\s+\w+|union|intersect|except)\b/i;
+
 const ESCAPES: Readonly<Record<string, string>> = {
   0: "\0",
   b: "\b",
@@ -45,12 +49,13 @@ export function tokensOf(text: string): Token[] {
       continue;
     }
     const [kind, written] = matchAt(text, offset, tokens.at(-1));
+    const isPipe = written === "|" && BEFORE_PIPE_STEP.test(text.slice(offset + 1, offset + 100));
     if (kind !== "space")
       tokens.push({
         kind,
         offset,
         text: contentOf(kind, written),
-        key: kind === "word" || kind === "symbol" ? written.toLowerCase() : "",
+        key: isPipe ? "|>" : kind === "word" || kind === "symbol" ? written.toLowerCase() : "",
       });
     offset += written.length;
   }
@@ -277,7 +282,7 @@ export class Cursor {
 const CLAUSE_WORDS = new Set(
   `from where group having window order sort cluster distribute limit offset union intersect except minus lateral pivot unpivot join inner cross left right
   full natural semi anti on using tablesample select insert when then else end and or not is in like rlike regexp ilike between as with qualify for asc desc nulls
-  row recordwriter recordreader`.split(/\s+/),
+  row recordwriter recordreader asof`.split(/\s+/),
 );
 
 /** `AS name`, or a name alone. A piece that is not known may be any clause, so it is no alias. */

@@ -5,7 +5,14 @@ import { COMPARISONS } from "../logical/comparisons";
 import { secondsOf } from "../logical/durations";
 import { constant, unknownConstant, type Expression } from "../logical/expression";
 import { opaque } from "../logical/expression-walks";
-import { FILTER_CLAUSE, functionInfo, isCaseResult, isNullable, resultType } from "../logical/functions";
+import {
+  FILTER_CLAUSE,
+  functionInfo,
+  type FunctionInfo,
+  isCaseResult,
+  isNullable,
+  resultType,
+} from "../logical/functions";
 import { implementationOf } from "../logical/implementations";
 import { atomicType, isIntegral, typeName, TYPES } from "../values/data-types";
 import { newId } from "../values/identities";
@@ -140,7 +147,8 @@ export function applyFunction(
   const rewritten = Object.hasOwn(REWRITES, name) ? REWRITES[name]?.(written, apply) : undefined;
   const info = functionInfo(name);
   if (rewritten || !info) return rewritten;
-  const { args, type: coerced = resultType(info, args[0]?.type) } = coerce(name, written, conf);
+  const given = distinct ? written.map((each) => asTakenBy(info, each)) : written;
+  const { args, type: coerced = resultType(info, args[0]?.type) } = coerce(name, given, conf);
   const type = implementationOf(name)?.gives?.(args) ?? coerced;
   const detail = info.role === "random" ? String(newId()) : distinct ? "distinct" : undefined;
   return {
@@ -153,6 +161,13 @@ export function applyFunction(
       isNullable(name, args) || (name.startsWith("collect_") && !behaves(conf, "collectedListsAreNeverNull")),
     detail,
   };
+}
+
+/** DISTINCT over a cast of a column is planned apart from DISTINCT over the column. */
+function asTakenBy({ type: result }: FunctionInfo, value: Expression): Expression {
+  const isCast =
+    result === "double" || ((result === "sum" || result === "average") && value.type.kind === "string");
+  return isCast ? castInto(value, TYPES.double) : value;
 }
 
 /** Unlike an implicit cast, it gives its type to a value of unknown type too. */
@@ -169,10 +184,15 @@ export function nameOf(value: Expression): string {
     return isIntegral(value.type) || value.type.kind === "string" ? String(value.value ?? "") : "";
   if (value.kind === "subquery") return "";
   if (value.name === "field") return value.detail ?? "";
+  if (isTimeWindow(value)) return value.name;
   const names = value.args.map(nameOf);
   const isPlain =
     ["sum", "avg", "min", "max", "count"].includes(value.name) && !value.detail && !names.includes("");
   return isPlain ? `${value.name}(${names.join(", ")})` : "";
+}
+
+export function isTimeWindow({ name }: { readonly name: string }): boolean {
+  return name === "window" || name === "session_window";
 }
 
 export function coerce(

@@ -8,7 +8,7 @@ import { TYPES } from "../values/data-types";
 
 /** An expression as the DataFrame API or SQL writes it, before its names mean anything. */
 export type Column =
-  | { readonly kind: "name"; readonly path: readonly string[] }
+  | { readonly kind: "name"; readonly path: readonly string[]; readonly variable?: Expression }
   /** A constant, or `df("x")`, which is resolved at once. */
   | { readonly kind: "resolved"; readonly expression: Expression }
   /** `of` is the output of the DataFrame in `df("*")`. */
@@ -26,7 +26,14 @@ export type Column =
       readonly own?: OwnFunction;
     }
   | { readonly kind: "alias"; readonly child: Column; readonly names: readonly string[] }
-  | { readonly kind: "cast"; readonly child: Column; readonly type: DataType; readonly isTry?: boolean }
+  | {
+      readonly kind: "cast";
+      readonly child: Column;
+      readonly type: DataType;
+      readonly isTry?: boolean;
+      /** As in `DATE '2025-03-02'`, which is refused where a cast would give null. */
+      readonly isLiteral?: boolean;
+    }
   | ({ readonly kind: "over"; readonly child: Column } & WindowSpec)
   | {
       readonly kind: "subquery";

@@ -36,7 +36,7 @@ import {
 } from "../logical/expression-walks";
 import { filter, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
-import { isIntegral, TYPES } from "../values/data-types";
+import { isIntegral, isNumber, TYPES } from "../values/data-types";
 import { memoised } from "../values/memoised";
 import { withNullabilityIn } from "./nullability";
 
@@ -371,7 +371,7 @@ function isWidening({ args: [from], type }: Application): boolean {
     from !== undefined &&
     isColumn(from) &&
     isIntegral(from.type) &&
-    (isIntegral(type) || type.kind === "decimal" || type.kind === "string")
+    (isNumber(type) || type.kind === "string")
   );
 }
 

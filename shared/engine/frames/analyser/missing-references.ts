@@ -76,7 +76,7 @@ export function shadowedKeys(input: Plan): Named[] {
 
 /** A name that the select list gives twice means the column of that name below. */
 function unambiguous({ attributes }: Scope, input: Plan): readonly Attribute[] {
-  const lastIds = new Map(input.kind === "project" ? attributes.map(({ name, id }) => [name, id]) : []);
+  const lastIds = new Map("columns" in input ? attributes.map(({ name, id }) => [name, id]) : []);
   const twice = attributes
     .filter(({ name, id }) => name && (lastIds.get(name) ?? id) !== id)
     .map(({ name }) => name);

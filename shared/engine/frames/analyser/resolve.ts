@@ -1,6 +1,6 @@
 import { attempt, giveUp, type Reason } from "../../reason";
 import { behaves, SQL_KEYS, valueOf, type SqlConf } from "../conf/settings";
-import { constant, isApplied, TRUE, type Attribute, type Expression } from "../logical/expression";
+import { type Attribute, constant, type Expression, isApplied, named, TRUE } from "../logical/expression";
 import { aggregateOf, hasRole, keyOf, opaque, readsAny, unseen, withArgs } from "../logical/expression-walks";
 import { functionInfo } from "../logical/functions";
 import { dropping, isOpenColumn, isRest, mayHold } from "../logical/open-columns";
@@ -18,13 +18,15 @@ import { subqueryOf } from "./subqueries";
 export function resolve(column: Column, scope: Scope): Expression {
   switch (column.kind) {
     case "name":
-      return resolveName(column.path, scope);
+      return resolveName(column.path, withVariable(column, scope));
     case "resolved":
       return withNullabilityIn(asHandedOn(column.expression, scope), scope);
     case "alias":
       return resolve(column.child, scope);
-    case "cast":
-      return explicitCast(resolve(column.child, scope), column.type, column.isTry);
+    case "cast": {
+      const value = explicitCast(resolve(column.child, scope), column.type, column.isTry);
+      return column.isLiteral ? { ...value, nullable: false } : value;
+    }
     case "function":
       return resolveFunction(column, scope);
     case "over":
@@ -36,6 +38,13 @@ export function resolve(column: Column, scope: Scope): Expression {
     case "unknown":
       return { ...unseen(scope.attributes, column.reason), name: column.of };
   }
+}
+
+/** A session's variable counts where no column is known to have its name. */
+function withVariable({ path, variable }: Column & { kind: "name" }, scope: Scope): Scope {
+  return variable && !hasKnown(path, scope)
+    ? { ...scope, aliases: [...(scope.aliases ?? []), named(path[0] ?? "", variable)] }
+    : scope;
 }
 
 /** A column that was taken from an earlier DataFrame's open schema, which a later step may have selected. */
@@ -127,7 +136,7 @@ function resolveName(path: readonly string[], scope: Scope): Expression {
     text: `No column is called ${name}, as far as the schema is worked out`,
     label: `no column ${name}`,
   };
-  if (path[0] === "_metadata" && !findKnown(path, scope))
+  if (path.includes("_metadata") && !findKnown(path, scope))
     return opaque("_metadata", scope.attributes.slice(0, 1), TYPES.unknown, name);
   const niladic =
     path.length === 1 && /^current_(date|timestamp|user)$/i.test(name)

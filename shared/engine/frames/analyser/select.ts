@@ -40,7 +40,7 @@ import { canonicalOf } from "../logical/plan-walks";
 import { mayBeRequired } from "../logical/required-values";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
-import { nameOf } from "./applications";
+import { isTimeWindow, nameOf } from "./applications";
 import type { Column, Scope } from "./column";
 import { withNullabilityIn } from "./nullability";
 import { expandStar, isOuter, resolve, resolveAll } from "./resolve";
@@ -71,10 +71,16 @@ export function select(
     input,
     input.kind === "project" && input.hides ? { ...around, next: scopeOf(input.child, around) } : around,
   );
+  // The select list may name a time window that only GROUP BY has.
+  const windows = (grouping?.keys ?? []).flatMap((key) =>
+    key.kind === "function" && isTimeWindow(key) ? named(key.name, resolve(key, scope)) : [],
+  );
   const [columns, generators]: [Named[], Generator[]] = [[], []];
   for (const column of list) {
     const values =
-      column.kind === "star" ? expandStar(column, scope) : [resolve(column, { ...scope, aliases: columns })];
+      column.kind === "star"
+        ? expandStar(column, scope)
+        : [resolve(column, { ...scope, aliases: windows.length > 0 ? [...windows, ...columns] : columns })];
     for (const value of values) {
       const names = column.kind === "alias" ? column.names : [];
       const isForeign = isColumn(value) && !readsOnly(value, input.output) && isOuter(value, around.next);

@@ -1,15 +1,17 @@
 import { giveUp, type Reason } from "../../reason";
-import { behaves } from "../conf/settings";
+import { behaves, type SqlConf } from "../conf/settings";
 import { choicesOf, COMPARISONS } from "../logical/comparisons";
-import { withDomainsOf } from "../logical/domains";
+import { maxRowsOf } from "../logical/distinct-keys";
+import { hasDomain, withDomainsOf } from "../logical/domains";
 import {
-  copyOf,
-  isApplied,
-  passed,
-  TRUE,
   type Attribute,
+  copyOf,
   type Expression,
+  isApplied,
+  isColumn,
+  passed,
   type Subquery,
+  TRUE,
 } from "../logical/expression";
 import {
   aggregatesIn,
@@ -23,9 +25,16 @@ import {
   referencesOf,
   renaming,
 } from "../logical/expression-walks";
-import { isKeylessAggregate, plan, project, type JoinType, type Plan } from "../logical/plan";
+import {
+  isKeylessAggregate,
+  type JoinType,
+  type Plan,
+  plan,
+  project,
+  underAliases,
+  withOutput,
+} from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
-import { maxRowsOf } from "../statistics/distinct-keys";
 import { TYPES } from "../values/data-types";
 import { castInto, commonType } from "./coercion";
 import type { Scope } from "./column";
@@ -44,6 +53,7 @@ export function subqueryOf(
   const keepsEmptyGroups =
     behaves(conf, "countsInSubqueriesJoinTwice") && (form !== "scalar" || !isPlainAggregate(written));
   const { plan: inner, conditions: correlated } = decorrelate(written, keepsEmptyGroups);
+  if (hasDomain(inner) && !behaves(conf, "subqueriesJoinDomains")) giveUp(NOT_MODELLED);
   // Fresh ids keep its columns apart from the outer query's, which may read the same table.
   const fresh = inner.output.map(copyOf);
   const types = values.map((value, index) =>
@@ -59,7 +69,7 @@ export function subqueryOf(
   return {
     kind: "subquery",
     form,
-    plan: project(inner, columns),
+    plan: orUnderAliases(project(inner, columns), conf),
     args: [condition, ...args],
     type,
     nullable:
@@ -69,6 +79,21 @@ export function subqueryOf(
     mayMatchTwice:
       form === "scalar" && behaves(conf, "scalarsNeedNoAggregate") && !givesOneRow(written, correlated),
   };
+}
+
+const MAY_BE_RENAMED: Reason = {
+  text: "Spark 2 renames the columns that a subquery shares with its outer query, and forgets how its rows are spread",
+  label: "may shuffle again",
+};
+
+function orUnderAliases(copied: Plan, conf: SqlConf): Plan {
+  if (
+    behaves(conf, "partitioningFollowsAliases") ||
+    !childrenOf(copied)[0]?.output.some(({ isCopy }) => isCopy)
+  )
+    return copied;
+  const children = [withOutput(underAliases(copied), copied.output), copied] as const;
+  return plan({ kind: "choice", children, reason: MAY_BE_RENAMED, hasFavourite: true });
 }
 
 const MAY_BE_OUTER: Reason = {
@@ -103,7 +128,9 @@ function isPlainAggregate(written: Plan): boolean {
   const top = unaliased(written);
   const counts = (node: Plan): boolean =>
     isKeylessAggregate(node) && aggregatesIn(expressionsOf(node)).some(({ nullable }) => !nullable);
-  return top.kind === "aggregate" && !nodesOf(top.child).some(counts);
+  // Spark 4 works a value that it uses twice out in a projection of its own.
+  const isSplit = aggregatesIn(expressionsOf(top)).some(({ name }) => name === "count_if");
+  return top.kind === "aggregate" && !isSplit && !nodesOf(top.child).some(counts);
 }
 
 /** `guaranteedToReturnOneRow`. */
@@ -118,7 +145,7 @@ function givesOneRow(written: Plan, correlated: readonly Expression[]): boolean 
     isApplied(each, "=") ? each.args : [],
   );
   const isFixed = (key: Expression): boolean =>
-    includesExpression(pinned, key) || !readsAny(key, rows.child.output);
+    (isColumn(key) && includesExpression(pinned, key)) || !readsAny(key, rows.child.output);
   return aggregatesIn(expressionsOf(rows)).length > 0 && rows.keys.every(isFixed);
 }
 

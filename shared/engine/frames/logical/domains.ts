@@ -31,6 +31,6 @@ export function withDomainsOf(outer: Plan, inner: Plan, condition: Expression): 
   return fill(inner);
 }
 
-const hasDomain: (node: Plan) => boolean = memoised(
+export const hasDomain: (node: Plan) => boolean = memoised(
   (node) => node.kind === "domain" || childrenOf(node).some(hasDomain),
 );

@@ -129,7 +129,7 @@ export function constant(value: Scalar, type: DataType): Literal {
 }
 
 export function unknownConstant(type: DataType, reason?: Reason, id = newId()): Literal {
-  return { kind: "literal", value: undefined, type, nullable: false, reason, id };
+  return { kind: "literal", value: undefined, type, nullable: reason?.isData === true, reason, id };
 }
 
 export const TRUE = constant(true, TYPES.boolean);

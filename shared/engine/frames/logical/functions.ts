@@ -97,7 +97,7 @@ const GROUPS: readonly Group[] = [
     `map map_keys map_values map_entries map_from_arrays map_from_entries map_zip_with str_to_map transform transform_keys transform_values
     aggregate reduce zip_with arrays_zip flatten from_json from_csv from_xml schema_of_json schema_of_csv json_object_keys sentences to_number try_to_number
     withfield dropfields extract date_part datepart make_interval make_dt_interval make_ym_interval parse_json try_parse_json variant_get try_variant_get
-    collate assert_true raise_error xpath xpath_string
+    assert_true raise_error xpath xpath_string
     xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short bit_get getbit luhn_check quote window_time
     bitmap_bit_position bitmap_bucket_number bitmap_count hll_sketch_estimate hll_union collation to_xml schema_of_xml from_avro
     to_avro from_protobuf to_protobuf is_variant_null schema_of_variant to_variant_object is_valid_utf8 make_valid_utf8
@@ -151,7 +151,7 @@ const GROUPS: readonly Group[] = [
     "generator",
     "own",
     "element",
-    "explode explode_outer posexplode posexplode_outer inline inline_outer stack json_tuple",
+    "explode explode_outer posexplode posexplode_outer inline inline_outer stack json_tuple unnest",
   ],
 ];
 

@@ -26,11 +26,8 @@ export const joinKeysOf = memoised((join: PlanOf<"join">): JoinKeys => {
       !join.isNullAware && (isApplied(conjunct, "=") || isApplied(conjunct, "<=>")) ? conjunct.args : [];
     const sided = [join.left, join.right].map((side) => operands.find((operand) => isFrom(side, operand)));
     // Beside <=> a constant is a key of the other side.
-    const fixed =
-      isApplied(conjunct, "<=>") && sided.some(Boolean)
-        ? operands.find(({ kind }) => kind === "literal")
-        : undefined;
-    const [left = fixed, right = fixed] = sided;
+    const fixed = isApplied(conjunct, "<=>") ? operands.filter((each) => referencesOf(each).size === 0) : [];
+    const [left = fixed.shift(), right = fixed.shift()] = sided;
     if (!left || !right) {
       keys.others.push(conjunct);
       continue;

@@ -187,7 +187,12 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
     case "project":
       return node.columns.map(markOf);
     case "aggregate":
-      return [node.keys.length, JSON.stringify(node.sets), ...node.columns.map(markOf)];
+      return [
+        node.keys.length,
+        JSON.stringify(node.sets),
+        node.mayBeMerged?.label,
+        ...node.columns.map(markOf),
+      ];
     case "window":
       return [node.partitionBy.length, node.orderBy.length];
     case "domain":

@@ -119,6 +119,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly sets?: readonly (readonly number[])[];
         /** It was written as DISTINCT or `dropDuplicates`, which the rules on unions can tell. */
         readonly dropsDuplicates?: boolean;
+        /** Why a subquery may give its one row, of which Spark then knows no partitioning. */
+        readonly mayBeMerged?: Reason;
       }
     /** Adds `columns`, each a function over the same window. Each task sends it at most `rankLimit` rows for a key. */
     | {

@@ -5,6 +5,8 @@ import { functionInfo, hasKnownNulls, isNullIntolerant } from "./functions";
 /** Whether Spark may know that a value cannot be null, where we do not. */
 export const mayBeRequired: (value: Expression) => boolean = memoised((value) => {
   if (!value.nullable) return true;
+  // Before Spark 3.5 the result of IN is as nullable as its left side alone.
+  if (value.kind === "subquery") return value.form === "in" && value.args.slice(1).every(mayBeRequired);
   if (value.kind !== "application") return value.kind === "attribute" && value.mayBeRequired === true;
   // On the JVM, a function that gives a primitive is known to give no null.
   if (value.name === "udf") return value.isInWorker !== true;

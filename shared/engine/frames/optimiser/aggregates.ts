@@ -1,5 +1,6 @@
 import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
+import { isUniqueBy, maxRowsOf } from "../logical/distinct-keys";
 import {
   constant,
   isApplied,
@@ -31,7 +32,6 @@ import {
 import { FILTER_CLAUSE } from "../logical/functions";
 import { plan, project, type PlanOf } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren, mapExpressions } from "../logical/plan-walks";
-import { isUniqueBy, maxRowsOf } from "../statistics/distinct-keys";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { memoised } from "../values/memoised";

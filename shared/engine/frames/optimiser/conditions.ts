@@ -1,6 +1,7 @@
 import { giveUp, type Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import { COMPARISONS } from "../logical/comparisons";
+import { maxRowsOf } from "../logical/distinct-keys";
 import {
   constant,
   type Expression,
@@ -26,7 +27,6 @@ import {
 import { isCaseResult } from "../logical/functions";
 import { mapExpressions } from "../logical/plan-walks";
 import { mayBeRequired } from "../logical/required-values";
-import { maxRowsOf } from "../statistics/distinct-keys";
 import { isFixedWidth, TYPES } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import { coercedLate } from "./casts";

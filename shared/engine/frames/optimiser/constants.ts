@@ -1,10 +1,11 @@
 import { exact } from "../../count";
 import { behaves } from "../conf/settings";
-import { sortKey, type Named } from "../logical/expression";
-import { inlining } from "../logical/expression-walks";
+import { constant, type Expression, type Literal, type Named, sortKey } from "../logical/expression";
+import { containing, inlining, replacing } from "../logical/expression-walks";
 import { isInnerLike } from "../logical/join-keys";
 import type { Plan } from "../logical/plan";
 import { childrenOf, mapExpressions } from "../logical/plan-walks";
+import { hashOf } from "../values/identities";
 import { memoised } from "../values/memoised";
 import { up } from "./rule";
 
@@ -43,6 +44,26 @@ const constantsOf: (node: Plan) => readonly Named[] = memoised((node) => {
       return "child" in node ? constantsOf(node.child) : [];
   }
 });
+
+const mayBeNull = (part: Expression): part is Literal =>
+  part.kind === "literal" && part.value === undefined && part.nullable;
+const hasDoubtfulNull = containing(mayBeNull);
+
+/** What the job has fetched from the data may be null, as the maximum of no rows is. All such constants are tried as null together. */
+export const DoubtFetchedConstants = up((node, optimiser) => {
+  if ((node.kind !== "filter" && node.kind !== "join") || !hasDoubtfulNull(node.condition)) return node;
+  const settle = replacing((part) => {
+    if (!mayBeNull(part) || !part.reason) return undefined;
+    const reason = {
+      ...part.reason,
+      text: `${part.reason.text}. If it is null, the optimiser finds that no row matches`,
+    };
+    return optimiser.decide(FETCHED, reason) === 0 ? { ...part, nullable: false } : constant(null, part.type);
+  });
+  return mapExpressions(node, settle);
+});
+
+const FETCHED = hashOf(["fetched"]);
 
 export const EliminateWindowPartitions = up((node) => {
   if (node.kind !== "window" || !node.partitionBy.some(({ kind }) => kind === "literal")) return node;

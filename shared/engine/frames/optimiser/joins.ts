@@ -1,5 +1,6 @@
 import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
+import { isUniqueByKeys } from "../logical/distinct-keys";
 import { evaluator } from "../logical/evaluate";
 import { isPassed, passed, type Expression } from "../logical/expression";
 import {
@@ -25,7 +26,6 @@ import {
   type UnaryStep,
 } from "../logical/plan";
 import { expressionsOf, mapChildren } from "../logical/plan-walks";
-import { isUniqueByKeys } from "../statistics/distinct-keys";
 import { canJoinBy } from "./predicates";
 import {
   down,

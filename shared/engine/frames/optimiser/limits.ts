@@ -1,13 +1,13 @@
 import { known, type Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import { boundOf } from "../logical/comparisons";
+import { maxRowsOf } from "../logical/distinct-keys";
 import { isApplied, isConstant, passed, type Expression, type Named } from "../logical/expression";
 import { conjunctsOf, hasSubquery, isSameExpression, keyOf, runsInWorker } from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
 import { emptyPlan, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren } from "../logical/plan-walks";
 import { frameOfDetail } from "../logical/window-frame";
-import { maxRowsOf } from "../statistics/distinct-keys";
 import { withoutTopSort } from "./ordering";
 import { down, isDeterministic, isGroupOnly, up, type Optimiser } from "./rule";
 

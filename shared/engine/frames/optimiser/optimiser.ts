@@ -19,7 +19,7 @@ import {
 } from "./aggregates";
 import { CollapseProject, ColumnPruning, RemoveNoopOperators } from "./columns";
 import { SimplifyExpressions } from "./conditions";
-import { EliminateWindowPartitions, FoldablePropagation } from "./constants";
+import { DoubtFetchedConstants, EliminateWindowPartitions, FoldablePropagation } from "./constants";
 import { InferFiltersFromConstraints } from "./constraints";
 import { PartitionPruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, SettleChoices } from "./finish-analysis";
@@ -41,6 +41,7 @@ import {
   PropagateEmptyRelation,
   PropagateEmptyRelationEarly,
 } from "./local-relations";
+import { DoubtMergedSubplans } from "./merged-subplans";
 import { CollapseRepartition, EliminateSorts, withoutTopSort } from "./ordering";
 import {
   PruneFilters,
@@ -109,6 +110,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   EliminateDistinct,
   RewriteDistinctAggregatesEarly,
   DoubtUnseenColumns,
+  DoubtFetchedConstants,
   [
     { ...RemoveNoopOperators, since: "unionsCombineThroughNoops" },
     CombineDistinctUnions,
@@ -140,6 +142,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   PartitionPruning,
   [{ ...PushDownPredicates, since: "dynamicPartitionPruning" }],
   DoubtOpenKeyTypes,
+  DoubtMergedSubplans,
   // Adaptive execution marks it again, in the optimised plan.
   MarkRootRepartition,
   // Catalyst has it among the operators. Last, no other rule need know its step.

@@ -2,6 +2,7 @@ import { bounds } from "../../count";
 import type { DataType } from "../../data/types";
 import type { Reason } from "../../reason";
 import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
+import { maxRowsOf } from "../logical/distinct-keys";
 import { isApplied, sortKey, type Application, type Expression } from "../logical/expression";
 import {
   aggregatesIn,
@@ -12,7 +13,6 @@ import {
 } from "../logical/expression-walks";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, mapChildren } from "../logical/plan-walks";
-import { maxRowsOf } from "../statistics/distinct-keys";
 import { isFloating } from "../values/data-types";
 import { down, isDeterministic, up, type Optimiser } from "./rule";
 

@@ -25,10 +25,17 @@ import {
   replacing,
 } from "../logical/expression-walks";
 import { filter, isCopyProject, plan, project, type Plan, type PlanOf } from "../logical/plan";
-import { canonicalOf, childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import {
+  canonicalOf,
+  childrenOf,
+  expressionsOf,
+  mapChildren,
+  nodesOf,
+  subqueriesOf,
+} from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { spend } from "../values/effort";
-import { hashOf } from "../values/identities";
+import { hashOf, lastingId } from "../values/identities";
 import { down, isDeterministic, up, type Optimiser } from "./rule";
 
 export const CombineUnions = down((node, optimiser) =>
@@ -50,7 +57,9 @@ export const RemoveNoopUnion = up((node, optimiser) => {
     return children.filter((each) => seen.size < seen.add(keyOf(each)).size);
   };
   const [strict, loose] = [
-    firstBy((each) => asWritten(each)),
+    firstBy((each) =>
+      nodesOf(each).some((step) => subqueriesOf(step).length > 0) ? lastingId() : asWritten(each),
+    ),
     firstBy((each) => asWritten(underRenamings(each))),
   ];
   const isLoose = loose.length < strict.length && optimiser.decide(canonicalOf(node), ONLY_RENAMED) === 1;
@@ -62,7 +71,7 @@ export const RemoveNoopUnion = up((node, optimiser) => {
 }, "repeatedUnionInputsAreDropped");
 
 const ONLY_RENAMED: Reason = {
-  text: "Two inputs of the union differ only in the names of their columns, so Spark may read just one",
+  text: "Two inputs of the union differ only in the names of their columns, or have equal subqueries, so Spark may read just one",
   label: "may drop an input",
 };
 

@@ -24,13 +24,21 @@ import {
   opaque,
   partsOf,
   predicate,
+  readsAny,
   replacing,
   uniqueExpressions,
   withArgs,
 } from "../logical/expression-walks";
 import { isNullIntolerant } from "../logical/functions";
-import { filter, plan, project, withOutput, type JoinType, type Plan, type PlanOf } from "../logical/plan";
-import { canonicalOf, expressionsOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
+import { filter, plan, project, type JoinType, type Plan, type PlanOf } from "../logical/plan";
+import {
+  canonicalOf,
+  childrenOf,
+  expressionsOf,
+  mapChildren,
+  mapExpressions,
+  nodesOf,
+} from "../logical/plan-walks";
 import { mayBeRequired } from "../logical/required-values";
 import { TYPES } from "../values/data-types";
 import { down, partition, up, type Optimiser } from "./rule";
@@ -117,54 +125,54 @@ export const DropRepeatedKeys = up((node) => {
 /** IN and EXISTS become semi and anti joins, or existence joins where they are only part of a condition. */
 export const RewritePredicateSubquery = down((node, optimiser) => {
   if (!expressionsOf(node).some(hasJoinedSubquery)) return node;
-  if (!("child" in node)) return giveUp(IN_JOIN_CONDITION);
+  if (node.kind === "join" && !behaves(optimiser, "subqueriesLeaveJoinConditions")) return node;
+  if (node.kind !== "filter") return withExistenceJoins(node, optimiser);
   let { child } = node;
-  const withExistence = replacing((part) => {
-    const [negated] = isApplied(part, "not") && behaves(optimiser, "notInIsAlwaysNullAware") ? part.args : [];
-    const subquery = negated ?? part;
-    if (!isJoined(subquery)) return undefined;
-    const exists = newAttribute("exists", TYPES.boolean, false);
-    const join = joinWith(child, subquery, "existence");
-    child = plan({ ...join, exists, condition: negated ? matchingNulls(subquery) : join.condition });
-    return negated ? withArgs(part, [exists]) : exists;
-  });
-  if (node.kind !== "filter") {
-    const rewritten = mapExpressions(node, withExistence);
-    return withOutput(
-      mapChildren(rewritten, () => child),
-      node.output,
-    );
-  }
-  const [joining, plain] = partition(conjunctsOf(node.condition), hasJoinedSubquery);
+  const [tests, plain] = partition(conjunctsOf(node.condition), hasJoinedSubquery);
   const pinned = plain.flatMap((each) => (isApplied(each, "=") && choicesOf(each)?.operand) || []);
   const isCopied = ({ form, args: [correlated, ...values] }: Subquery): boolean =>
     form === "in" &&
     isConstant(correlated, true) &&
     columnsIn(values).some((each) => includesExpression(pinned, each));
-  if (behaves(optimiser, "constantsAreInferredIntoSubqueries") && partsOf(joining, isJoined).some(isCopied))
+  if (behaves(optimiser, "constantsAreInferredIntoSubqueries") && partsOf(tests, isJoined).some(isCopied))
     giveUp(MAY_BE_COPIED);
   child = filter(child, plain);
-  for (const conjunct of joining) {
+  for (const conjunct of tests) {
     const negated = isApplied(conjunct, "not") ? conjunct.args[0] : undefined;
     if (isJoined(conjunct)) child = joinWith(child, conjunct, "semi");
     else if (negated && isJoined(negated)) child = antiJoin(child, negated, optimiser);
-    else {
-      const condition = withExistence(conjunct);
-      child = project(filter(child, [condition]), node.output.map(passed));
-    }
+    else child = withExistenceJoins(filter(child, [conjunct]), optimiser);
   }
   return child;
 });
 
+/** Each subquery becomes a column of the input that it reads, which says whether a row has a match. */
+function withExistenceJoins(node: Plan, optimiser: Optimiser): Plan {
+  const inputs = [...childrenOf(node)];
+  const rewrite = replacing((part) => {
+    const [negated] = isApplied(part, "not") && behaves(optimiser, "notInIsAlwaysNullAware") ? part.args : [];
+    const subquery = negated ?? part;
+    const at = inputs.findIndex(({ output }) => inputs.length === 1 || readsAny(subquery, output));
+    const input = inputs[at];
+    if (!isJoined(subquery) || !input) return undefined;
+    const exists = newAttribute("exists", TYPES.boolean, false);
+    const join = joinWith(input, subquery, "existence");
+    inputs[at] = plan({
+      ...join,
+      exists,
+      condition:
+        negated && matchesNulls(input, subquery, optimiser) ? matchingNulls(subquery) : join.condition,
+    });
+    return negated ? withArgs(part, [exists]) : exists;
+  });
+  const rewritten = mapExpressions(node, rewrite);
+  const joined = mapChildren(rewritten, () => inputs.shift() as Plan);
+  return joined.output.length === node.output.length ? joined : project(joined, node.output.map(passed));
+}
+
 const MAY_BE_COPIED: Reason = {
   text: "Late releases repeat an IN subquery with the constant that one of its columns equals, which is not modelled",
   label: "not modelled",
-  cause: { kind: "unsupported" },
-};
-
-const IN_JOIN_CONDITION: Reason = {
-  text: "A subquery that stays in the condition of a join is not modelled",
-  label: "subquery in ON",
   cause: { kind: "unsupported" },
 };
 
@@ -173,16 +181,41 @@ const MAY_BE_REQUIRED: Reason = {
   label: "depends on the types",
 };
 
-function antiJoin(left: Plan, subquery: Subquery, optimiser: Optimiser): Plan {
-  const [correlated, ...values] = subquery.args;
-  const join = joinWith(left, subquery, "anti");
-  const nullable = [...values, ...subquery.plan.output.slice(0, values.length)].filter(
-    (each) => each.nullable,
-  );
-  const mayBeNull =
+/** Whether NOT IN has to count a null as a match. */
+function matchesNulls(outer: Plan, subquery: Subquery, optimiser: Optimiser): boolean {
+  const values = subquery.args.slice(1);
+  const own = subquery.plan.output.slice(0, values.length);
+  const nullable = [
+    ...values.filter((each) => mayBeNullIn(each, outer)),
+    ...own.filter((each) => mayBeNullIn(each, subquery.plan)),
+  ];
+  return (
     !behaves(optimiser, "notInWithoutNullsIsPlain") ||
     (nullable.length > 0 &&
-      !(nullable.every(mayBeRequired) && optimiser.decide(keyOf(subquery), MAY_BE_REQUIRED) === 1));
+      !(nullable.every(mayBeRequired) && optimiser.decide(keyOf(subquery), MAY_BE_REQUIRED) === 1))
+  );
+}
+
+/** `UpdateAttributeNullability`: an outer join that has become an inner one adds no nulls. */
+function mayBeNullIn(value: Expression, node: Plan): boolean {
+  if (!value.nullable || value.kind !== "attribute") return value.nullable;
+  const own = node.output.find(({ id }) => id === value.id);
+  if (!own?.nullable) return own === undefined;
+  if (node.kind === "project" || (node.kind === "aggregate" && !node.sets)) {
+    const column = node.columns.find(({ attribute }) => attribute.id === value.id);
+    return mayBeNullIn(column?.value ?? value, node.child);
+  }
+  if (node.kind === "filter") return mayBeNullIn(value, node.child);
+  if (node.kind !== "join") return true;
+  const side = readsAny(value, node.left.output) ? "left" : "right";
+  const isPadded = node.type === "full" || node.type === (side === "left" ? "right" : "left");
+  return isPadded || mayBeNullIn(value, node[side]);
+}
+
+function antiJoin(left: Plan, subquery: Subquery, optimiser: Optimiser): Plan {
+  const [correlated] = subquery.args;
+  const join = joinWith(left, subquery, "anti");
+  const mayBeNull = matchesNulls(left, subquery, optimiser);
   if (!mayBeNull || isConstant(correlated, true)) return { ...join, isNullAware: mayBeNull };
   return { ...join, condition: matchingNulls(subquery) };
 }

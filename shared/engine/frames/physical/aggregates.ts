@@ -1,5 +1,6 @@
 import { calculate, exactly, type Amount } from "../../data/amount";
 import { behaves, type SqlConf } from "../conf/settings";
+import { maxRowsOf } from "../logical/distinct-keys";
 import { isApplied, isColumn, type Application, type Expression } from "../logical/expression";
 import {
   aggregatesIn,
@@ -11,11 +12,11 @@ import {
   uniqueExpressions,
 } from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
+import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
 import type { Plan, PlanOf } from "../logical/plan";
 import { childrenOf } from "../logical/plan-walks";
 import { distinctGroupsOf } from "../optimiser/aggregates";
 import { isGroupOnly } from "../optimiser/rule";
-import { maxRowsOf } from "../statistics/distinct-keys";
 import { estimateOf } from "../statistics/estimates";
 import { isFixedWidth } from "../values/data-types";
 import { outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
@@ -103,13 +104,17 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
         ? by(keys, { ...input, all: [tiny, ...others] }, child, aggregates).all
         : [];
   const isLikelyTiny = tiny === input.all[0] && rowsRead(tiny).likely <= 1;
-  const ordinary = [...byBareKeys(last), ...single];
+  const merged = node.mayBeMerged
+    ? last.all.map((each) => ({ ...each, partitioning: UNKNOWN_PARTITIONING }))
+    : [];
+  const ordinary = [...merged, ...byBareKeys(last), ...single];
   return narrowStep(
     node,
     outcomesOf(
       isLikelyTiny ? [...simplified, ...ordinary] : [...ordinary, ...simplified],
       last,
       doubt && { reason: doubt, hasFavourite: true },
+      node.mayBeMerged && { reason: node.mayBeMerged, hasFavourite: true },
     ),
     planner,
   );
@@ -124,13 +129,15 @@ function rowsRead({ read, isEmpty }: Outcome): Amount {
   return calculate(rows, Math.max);
 }
 
-/** Adaptive execution counts the rows of a cache too, and takes the empty sides out of a union. */
+/** Adaptive execution counts the rows of a cache and of a join's sides too, and takes the empty sides out of a union. */
 function mayBeOneRow(node: Plan, conf: SqlConf): boolean {
   const fewest = (each: Plan): number => estimateOf(each, conf).rows.min;
   if (node.kind === "stored")
     return node.by === "cache" && behaves(conf, "cachedPlansAdapt") && fewest(node) <= 1;
   if (node.kind === "union" && node.children.some((side) => maxRowsOf(side) <= 1)) return fewest(node) <= 1;
-  const sources = node.kind === "join" && isLeftOnly(node.type) ? [node.left] : childrenOf(node);
+  if (node.kind === "join")
+    return (isLeftOnly(node.type) ? [node.left] : childrenOf(node)).every((side) => fewest(side) <= 1);
+  const sources = childrenOf(node);
   return sources.length > 0 && sources.every((each) => mayBeOneRow(each, conf));
 }
 

@@ -1,13 +1,12 @@
 import { bounds, exact, likelyOf, type Count } from "../../count";
 import { type Maybe } from "../../reason";
 import { behaves, shuffleWidth } from "../conf/settings";
+import { maxRowsOf, rowsPerKeyOf } from "../logical/distinct-keys";
 import { type Expression, named, passed } from "../logical/expression";
 import { isSameExpression, referencesIn } from "../logical/expression-walks";
 import { UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import { project, type Plan, type PlanOf, type UnaryStep } from "../logical/plan";
 import { subqueriesOf } from "../logical/plan-walks";
-import { rowsPerKeyOf } from "../statistics/distinct-keys";
-import { maxRowsOf } from "../statistics/distinct-keys";
 import { estimateOf } from "../statistics/estimates";
 import { emptyOutcome, outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { NO_STAGES } from "./stages";

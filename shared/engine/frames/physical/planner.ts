@@ -166,7 +166,7 @@ function withSubqueries(node: Plan, outcomes: Outcomes, planner: Planner): Outco
       tasks: settle(read, "nothing", planner).count,
     });
     // Its shuffles may or may not be those of the query, and a filter that is copied may run it again.
-    const copies = behaves(planner.conf, "subqueriesAreReused") ? 1 : MOST_COPIES;
+    const copies = behaves(planner.conf, "subqueriesAreReused") && node.kind !== "join" ? 1 : MOST_COPIES;
     const own = withTasks(
       all,
       (once) => likeliest([once, combine([once], ([tasks = 0]) => copies * tasks)], SUBQUERY),

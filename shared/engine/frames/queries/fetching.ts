@@ -31,7 +31,14 @@ export type FrameActionKind =
       readonly layout?: WriteLayout;
       readonly mayNotRun?: Reason;
       readonly makesTable?: "surely" | "perhaps";
+      readonly part?: StatementPart;
     };
+
+/** One of a statement's several inserts. The last one reports for all. */
+export interface StatementPart {
+  readonly earlierFiles: Count;
+  readonly isLast: boolean;
+}
 
 const ENOUGH_ROWS: Reason = {
   text: "Spark reads more partitions until it has enough rows",

@@ -20,6 +20,7 @@ import {
 } from "../logical/plan-walks";
 import { hintOn } from "../optimiser/finish-analysis";
 import { rootRepartitionOf } from "../optimiser/local-relations";
+import { mergingIn } from "../optimiser/merged-subplans";
 import { optimise } from "../optimiser/optimiser";
 import { namedScan } from "../physical/leaves";
 import { MAY_BE_EMPTY, merged, type Outcome, type Outcomes, outcomesOf } from "../physical/outcomes";
@@ -35,7 +36,6 @@ import { TOO_LARGE, withinEffort } from "../values/effort";
 import { fingerprintOf } from "../values/fingerprints";
 import { dealingIds, hashOf } from "../values/identities";
 import { memoised, memoisedBriefly } from "../values/memoised";
-import { hasRowsToMerge, MERGED } from "./merged-subplans";
 
 /** A session at one point of a job. */
 export interface FrameSetting extends SqlConf {
@@ -181,8 +181,8 @@ function queryOf(analysed: Plan, setting: FrameSetting): Query {
       runs.map((run) => tasksBefore(run.outcomes)),
       doubt,
     );
-    const isMerged = behaves(conf, "oneRowPlansAreMerged") && optimised.plans.some(hasRowsToMerge);
-    return widen(isMerged ? withLikely(unknown(MERGED), likelyOf(tasks)) : tasks);
+    const merging = optimised.plans.map(mergingIn).find(Boolean);
+    return widen(merging ? withLikely(unknown(merging), likelyOf(tasks)) : tasks);
   });
   const [likely] = optimised.plans;
   return {

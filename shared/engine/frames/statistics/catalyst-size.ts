@@ -1,5 +1,6 @@
 import { amount, calculate, exactly, times, total, type Amount } from "../../data/amount";
 import { behaves, type SqlConf } from "../conf/settings";
+import { firstRowsOf, isUniqueByKeys, maxRowsOf } from "../logical/distinct-keys";
 import { type Attribute, isColumn, type Rest } from "../logical/expression";
 import { conjunctsOf, readsAny, readsOnly } from "../logical/expression-walks";
 import { isNarrower, isRest, lostNames } from "../logical/open-columns";
@@ -8,7 +9,6 @@ import { childrenOf } from "../logical/plan-walks";
 import { ANY_SIZE } from "../scans/relation";
 import { defaultSize } from "../values/data-types";
 import { memoisedUnder } from "../values/memoised";
-import { firstRowsOf, isUniqueByKeys, maxRowsOf } from "./distinct-keys";
 import { scanOf } from "./scan-request";
 
 /** `SizeInBytesOnlyStatsPlanVisitor`: the size by which Spark chooses a join before it has run anything. */

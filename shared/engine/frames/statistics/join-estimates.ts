@@ -2,6 +2,7 @@ import { amount, type Amount, exactly, times, total } from "../../data/amount";
 import type { Datum } from "../../data/types";
 import { append } from "../../maps";
 import { isDiscrete, withoutWidening } from "../logical/comparisons";
+import { isUniqueByKeys } from "../logical/distinct-keys";
 import { evaluator } from "../logical/evaluate";
 import { isConstant, TRUE, unknownConstant } from "../logical/expression";
 import { conjunction, includesExpression, predicate } from "../logical/expression-walks";
@@ -10,7 +11,6 @@ import type { PlanOf } from "../logical/plan";
 import { isSameType, TYPES } from "../values/data-types";
 import { otherSide, type Side } from "./broadcasts";
 import { columnOf } from "./column-estimates";
-import { isUniqueByKeys } from "./distinct-keys";
 import {
   assumedColumn,
   bounded,

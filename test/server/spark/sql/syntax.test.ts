@@ -39,8 +39,9 @@ describe("SQL", () => {
   }
 
   for (const [sql, label] of [
-    ["SELECT * FROM t WHERE EXISTS (SELECT count(*) FROM u WHERE u.n = t.n)", /correlated subquery/],
-    ["SELECT (SELECT count(*) FROM u WHERE u.n + u.size = t.n) FROM t", /correlated subquery/],
+    ["SELECT * FROM t, LATERAL (SELECT count(*) FROM u WHERE t.n = 1)", /correlated subquery/],
+    ["SELECT * FROM t ASOF JOIN u MATCH_CONDITION (t.n >= u.n)", /not supported/],
+    ["EXECUTE IMMEDIATE statement", /not supported/],
     [
       "WITH RECURSIVE r(i) MAX RECURSION LEVEL 9 AS (SELECT 1 UNION ALL SELECT i FROM r) FROM r",
       /not supported/,

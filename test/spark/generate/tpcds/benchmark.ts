@@ -5,7 +5,7 @@ import { unpackedTests } from "../test-jars";
 
 const SCHEMA = "org/apache/spark/sql/TPCDSSchema.class";
 
-const unpacked = () => unpackedTests("3.5.5", "tpcds", ["tpcds/*", SCHEMA]);
+const unpacked = () => unpackedTests("sql", "3.5.5", "tpcds", ["tpcds/*", SCHEMA]);
 
 /** Each on one line. Four of the 99 have two parts, which makes 103. */
 export function benchmarkQueries() {

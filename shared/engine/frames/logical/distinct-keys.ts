@@ -1,8 +1,8 @@
 import { exact } from "../../count";
-import { isApplied, type Expression, type Named } from "../logical/expression";
-import { isLeftOnly, joinKeysOf } from "../logical/join-keys";
-import { isAmong, renamedPartitioning } from "../logical/partitioning";
-import type { Plan, PlanOf } from "../logical/plan";
+import { isApplied, type Expression, type Named } from "./expression";
+import { isLeftOnly, joinKeysOf } from "./join-keys";
+import { isAmong, renamedPartitioning } from "./partitioning";
+import type { Plan, PlanOf } from "./plan";
 import { memoised } from "../values/memoised";
 
 // What Catalyst itself knows of a plan's rows, which is less than we do.

@@ -1,0 +1,39 @@
+import { explicitCast } from "../../../shared/engine/frames/analyser/applications";
+import type { Column } from "../../../shared/engine/frames/analyser/column";
+import { resolve } from "../../../shared/engine/frames/analyser/resolve";
+import { evaluateAlone } from "../../../shared/engine/frames/logical/evaluate";
+import { constant, unknownConstant, type Literal } from "../../../shared/engine/frames/logical/expression";
+import { TYPES } from "../../../shared/engine/frames/values/data-types";
+import { attempt, type Reason } from "../../../shared/engine/reason";
+import { keyOfVariable } from "./catalog";
+import { putEntry, type SqlSession } from "./session";
+import type { VariableStatement } from "./syntax/variables";
+
+export function setVariables({ declares, values }: VariableStatement, session: SqlSession): void {
+  for (const [name, written] of values) {
+    const earlier = session.catalog.entries.get(keyOfVariable(name));
+    const declared = !declares && earlier?.kind === "variable" ? earlier.value : undefined;
+    const value = written && valueOf(name, written, declared, session);
+    putEntry(session, keyOfVariable(name), value && { kind: "variable", value });
+  }
+}
+
+/** An assignment keeps the type that the variable has. */
+function valueOf(
+  name: string,
+  written: Column,
+  earlier: Literal | undefined,
+  { conf, origin }: SqlSession,
+): Literal {
+  const reason: Reason = {
+    text: `The value of the variable ${name} is known only when the job runs on Spark`,
+    label: `depends on ${name}`,
+    origin,
+    isData: true,
+  };
+  const given = attempt(() => resolve(written, { conf, attributes: [] }));
+  if (given.kind === "unknown") return unknownConstant(earlier?.type ?? TYPES.unknown, reason);
+  const typed = earlier ? explicitCast(given.value, earlier.type) : given.value;
+  const value = evaluateAlone(typed);
+  return value === undefined ? unknownConstant(typed.type, reason) : constant(value, typed.type);
+}

@@ -1,0 +1,38 @@
+import org.apache.spark.sql._
+
+// Tables that the job makes, inserts into and reads back.
+object Job {
+  def main(args: Array[String]): Unit = {
+    val spark = SparkSession.builder.master("local[4]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "7").config("spark.sql.autoBroadcastJoinThreshold", "-1").config("spark.sql.ansi.enabled", "false").getOrCreate()
+    import spark.sql
+    spark.range(0, 90, 1, 3).selectExpr("id AS k", "id % 3 AS v").createOrReplaceTempView("given")
+
+    sql("CREATE TABLE plain (a INT, b STRING) USING parquet")
+    sql("INSERT INTO plain SELECT * FROM given") //= tasks
+    val plain = spark.table("plain") //= near
+    sql("SELECT b, count(*) FROM plain GROUP BY b").collect() //= near-tasks
+    sql("INSERT INTO plain SELECT * FROM given") //= tasks
+    val twice = spark.table("plain") //= sound
+    sql("INSERT OVERWRITE TABLE plain SELECT count(*), 'all' FROM given") //= tasks
+    val replaced = spark.table("plain") //= near
+    spark.range(0, 8, 1, 2).selectExpr("id", "id AS other").write.mode("overwrite").insertInto("plain") //= tasks
+    val byWriter = spark.table("plain") //= near
+
+    sql("CREATE TABLE daily (a BIGINT, day STRING, hour INT) USING parquet PARTITIONED BY (day, hour)")
+    sql("INSERT OVERWRITE TABLE daily PARTITION (day = '01', hour) SELECT * FROM given") //= tasks
+    val oneHour = sql("SELECT * FROM daily WHERE day = '01' AND hour = 1") //= near
+    val otherDay = sql("SELECT * FROM daily WHERE day = '02'") //= near
+    sql("INSERT OVERWRITE TABLE daily PARTITION (day = '02', hour) SELECT * FROM given") //= tasks
+    val firstDay = sql("SELECT * FROM daily WHERE day = '01'") //= sound
+
+    sql("CREATE TABLE bucketed (a BIGINT, b BIGINT) USING parquet CLUSTERED BY (a) INTO 5 BUCKETS")
+    sql("INSERT INTO bucketed SELECT * FROM given") //= tasks
+    val byBucket = sql("SELECT a, max(b) FROM bucketed GROUP BY a") //= count
+
+    sql("CREATE TABLE sums (a BIGINT, b BIGINT) USING parquet")
+    sql("CREATE TABLE counts (a BIGINT, b BIGINT) USING parquet")
+    sql("FROM given INSERT INTO sums SELECT v, sum(k) GROUP BY v INSERT INTO counts SELECT v, count(*) GROUP BY v INSERT OVERWRITE TABLE plain SELECT *") //= near-tasks
+    sql("FROM given INSERT INTO sums SELECT v, sum(k) GROUP BY v INSERT INTO counts SELECT v, sum(k) GROUP BY v") //= near-tasks
+    spark.stop()
+  }
+}
