@@ -278,6 +278,14 @@ export const FRAME_METHODS = methods<FrameValue>({
   "observe(args*)": step((input) => throughObjects(input, "filter", { fields: [] })),
   "groupBy|rollup|cube(cols*)": (self, keys, call) =>
     grouped(self, columnsOf(keys, call), call.name === "groupBy" ? undefined : call.name),
+  "groupingSets(groupingSets, cols*)": (self, [sets, ...keys], call) => {
+    const itemsOf = (list: Value = null): readonly Value[] => dialectOf(call.runtime).itemsOf(list);
+    return grouped(
+      self,
+      columnsOf(keys, call),
+      itemsOf(sets).map((set) => columnsOf(itemsOf(set), call)),
+    );
+  },
   "groupByKey(func)(implicit encoder)": (self, [f], { runtime }) => {
     const { own } = ownFunction("scalar");
     ownCodeOf(runtime).steps.set(own.id, {

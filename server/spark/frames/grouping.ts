@@ -4,6 +4,7 @@ import { pivot } from "../../../shared/engine/frames/analyser/columns";
 import { resolveAll } from "../../../shared/engine/frames/analyser/resolve";
 import { dropDuplicates, orderBy, throughObjects } from "../../../shared/engine/frames/analyser/rows";
 import {
+  type Grouping,
   groupingSets,
   scopeOf,
   select,
@@ -11,6 +12,7 @@ import {
 } from "../../../shared/engine/frames/analyser/select";
 import { unionOf } from "../../../shared/engine/frames/analyser/set-operations";
 import type { Expression } from "../../../shared/engine/frames/logical/expression";
+import { isSameExpression } from "../../../shared/engine/frames/logical/expression-walks";
 import { plan, type Plan, type PlanOf } from "../../../shared/engine/frames/logical/plan";
 import { isNumber, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { newId } from "../../../shared/engine/frames/values/identities";
@@ -45,19 +47,46 @@ interface Pivot {
   readonly names: Maybe<readonly string[]>;
 }
 
+/** "rollup", "cube", or the sets themselves. */
+type GroupingForm = string | readonly (readonly Column[])[];
+
+const OTHER_KEY: Reason = {
+  text: "A grouping set has a column that is not found among the keys",
+  label: "not modelled",
+};
+
+function setsOf(
+  form: GroupingForm,
+  keys: readonly Expression[],
+  { plan: rows, around }: FrameValue,
+): Grouping["sets"] {
+  if (typeof form === "string")
+    return groupingSets(
+      form,
+      keys.map((_, index) => [index]),
+    );
+  const places = form.map((set) =>
+    resolveAll(set, scopeOf(rows, around)).map((key) =>
+      keys.findIndex((each) => isSameExpression(each, key)),
+    ),
+  );
+  return places.flat().includes(-1) ? giveUp(OTHER_KEY) : places;
+}
+
 /** A `RelationalGroupedDataset`, or a `KeyValueGroupedDataset`. */
-export function grouped(self: FrameValue, keys: readonly Column[], form?: string, pivoted?: Pivot): Value {
+export function grouped(
+  self: FrameValue,
+  keys: readonly Column[],
+  form?: GroupingForm,
+  pivoted?: Pivot,
+): Value {
   const aggregate = (columns: readonly Column[], call: Invocation): Value =>
     self.derive(() => {
       if (pivoted) return pivot(self.plan, keys, pivoted.column, columns, pivoted.names, self.around);
-      const count = resolveAll(keys, scopeOf(self.plan, self.around)).length;
       const sets =
         form === undefined
           ? undefined
-          : groupingSets(
-              form,
-              Array.from({ length: count }, (_, index) => [index]),
-            );
+          : setsOf(form, resolveAll(keys, scopeOf(self.plan, self.around)), self);
       return select(self.plan, [...keys, ...columns], self.around, { keys, sets });
     }, call);
   const numbers = (): Column[] =>

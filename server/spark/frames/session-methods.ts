@@ -1,8 +1,10 @@
 import { NO_SETTINGS } from "../../../shared/engine/cluster/settings";
+import { applied } from "../../../shared/engine/frames/analyser/column";
 import { analysed } from "../../../shared/engine/frames/analyser/resolve";
+import { generate } from "../../../shared/engine/frames/analyser/select";
 import { behaves, parallelismFrom, SQL_KEYS } from "../../../shared/engine/frames/conf/settings";
 import { restAttribute } from "../../../shared/engine/frames/logical/expression";
-import { emptyPlan, rangePlan, unknownPlan } from "../../../shared/engine/frames/logical/plan";
+import { emptyPlan, type Plan, rangePlan, unknownPlan } from "../../../shared/engine/frames/logical/plan";
 import type { Reason } from "../../../shared/engine/reason";
 import { asString } from "../../machine/expecting";
 import {
@@ -20,7 +22,9 @@ import { countOf, numberOf, textOf } from "../arguments";
 import { stopContext } from "../context";
 import { replaceEntry } from "../sql/execute";
 import { putEntry } from "../sql/session";
+import { ONE_ROW } from "../sql/syntax/relations";
 import { runInTasks } from "../tasks";
+import { columnsOf } from "./column";
 import { NOT_MODELLED } from "./constants";
 import { frameOf } from "./frame-value";
 import { OwnFunctionValue, udfOf } from "./functions";
@@ -52,6 +56,30 @@ function rangeOf(
     [],
     call,
   );
+}
+
+/** `spark.tvf`. */
+function tableFunctionsOf(session: SessionValue): Value {
+  const rows = (analyse: () => Plan, call: Invocation): Value =>
+    frameOf(session, analysed(analyse), [], call);
+  const functions = nativeObject(["org.apache.spark.sql.TableValuedFunction"], {
+    "range(start|end, end?, step?, numPartitions?)": (_, args, call) => rangeOf(session, args, call),
+    "explode|explode_outer|posexplode|posexplode_outer|inline|inline_outer|json_tuple|stack(args*)": (
+      _,
+      args,
+      call,
+    ) =>
+      rows(
+        () =>
+          generate(ONE_ROW, applied(call.name, ...columnsOf(args, call)), [], undefined, {
+            conf: session.setting,
+          }),
+        call,
+      ),
+  });
+  return Object.assign(functions, {
+    fallback: (reason: Reason, call: Invocation) => rows(() => unknownPlan(reason), call),
+  });
 }
 
 function catalogOf(session: SessionValue): Value {
@@ -104,6 +132,7 @@ export const SESSION_METHODS = methods<SessionValue>({
   newSession: (self, _, { runtime }) => new SessionValue(self.owner, NO_SETTINGS, runtime, self),
   "stop|close": (_, __, call) => stopContext(call),
   catalog: catalogOf,
+  tvf: tableFunctionsOf,
   "cacheTable|uncacheTable|clearCache|dropTempTable(args*)": (self, args, { runtime, name }) =>
     runtime.invoke(catalogOf(self), name.replace("TempTable", "TempView"), args),
   "registerDataFrameAsTable(df, tableName)": (_, [frame, name], { runtime }) =>

@@ -94,7 +94,10 @@ export function planOfTable(name: readonly string[], session: SqlSession, option
   if (entry.kind === "unknown") return mayBeFiles ? files() : stored(unknownPlan(entry.reason));
   if (entry.kind === "table")
     return stored(
-      session.planOf(entry.table, selector ? known(new Map([["versionasof", chosen]])) : options),
+      session.planOf(
+        { ...entry.table, isEmpty: entry.isEmpty },
+        selector ? known(new Map([["versionasof", chosen]])) : options,
+      ),
     );
   if (entry.kind !== "view") return ONE_ROW;
   if (openViews >= MOST_NESTED_VIEWS)

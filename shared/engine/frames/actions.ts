@@ -195,16 +195,14 @@ const MAY_BE_TEXT: Reason = {
   label: "types not known",
 };
 
-/** `show` turns the columns into text. That projection counts above random numbers, and in earlier releases above a limit. */
+/** `show` turns the columns into text. That projection counts above random numbers, and in earlier releases above a limit or an offset. */
 function asShown(rows: Plan, conf: SqlConf): Plan {
   if (rows.kind === "project" && !isDeterministic(rows)) return underAliases(rows);
   const others = rows.output.filter(({ type }) => type.kind !== "string" && type.kind !== "binary");
-  if (
-    behaves(conf, "projectionsPassLimits") ||
-    others.length === 0 ||
-    !nodesOf(rows).some(({ kind }) => kind === "limit")
-  )
-    return rows;
+  const stops = ({ kind }: Plan): boolean =>
+    (kind === "limit" && !behaves(conf, "projectionsPassLimits")) ||
+    (kind === "offset" && !behaves(conf, "projectionsPassOffsets"));
+  if (others.length === 0 || !nodesOf(rows).some(stops)) return rows;
   return others.some(({ type }) => type.kind !== "unknown")
     ? underAliases(rows)
     : plan({ kind: "choice", children: [underAliases(rows), rows], reason: MAY_BE_TEXT, hasFavourite: true });

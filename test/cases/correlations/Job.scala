@@ -45,6 +45,26 @@ object Job {
       sql("SELECT count(DISTINCT k), stddev(DISTINCT k) FROM big GROUP BY k").collect() //= near-tasks
     }
     distinctSpreadQuery() //= attempt
+    def unmatchedHiddenQuery(): Unit = {
+      sql("SELECT b.k FROM big a LEFT JOIN big b USING (k) WHERE b.k IS NULL").collect() //= near-tasks
+    }
+    unmatchedHiddenQuery() //= attempt
+    def filteredFirstHiddenQuery(): Unit = {
+      sql("SELECT b.k FROM big a LEFT JOIN big b USING (k) WHERE a.v > 1").collect() //= near-tasks
+    }
+    filteredFirstHiddenQuery() //= attempt
+    def thirdTableHiddenQuery(): Unit = {
+      sql("SELECT * FROM big a LEFT JOIN big b USING (k) JOIN other ON b.k = j").collect() //= near-tasks
+    }
+    thirdTableHiddenQuery() //= attempt
+    def afterThirdHiddenQuery(): Unit = {
+      sql("SELECT b.k, count(*) FROM big a FULL JOIN big b USING (k) LEFT JOIN other ON a.v = w WHERE a.k > 0 GROUP BY b.k").collect() //= near-tasks
+    }
+    afterThirdHiddenQuery() //= attempt
+    def inHavingHiddenQuery(): Unit = {
+      sql("SELECT sum(a.v) FROM big a JOIN big b USING (k) GROUP BY a.k HAVING max(b.k) > 1").collect() //= near-tasks
+    }
+    inHavingHiddenQuery() //= attempt
     def outerOnlyQuery(): Unit = {
       sql("SELECT k, (SELECT v WHERE v > 2) FROM big").collect() //= near-tasks
     }

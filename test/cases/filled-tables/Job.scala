@@ -8,6 +8,9 @@ object Job {
     spark.range(0, 90, 1, 3).selectExpr("id AS k", "id % 3 AS v").createOrReplaceTempView("given")
 
     sql("CREATE TABLE plain (a INT, b STRING) USING parquet")
+    val empty = spark.table("plain") //= count
+    sql("SELECT count(*) FROM plain").collect() //= tasks
+    sql("SELECT * FROM plain JOIN given ON a = k").collect() //= tasks
     sql("INSERT INTO plain SELECT * FROM given") //= tasks
     val plain = spark.table("plain") //= near
     sql("SELECT b, count(*) FROM plain GROUP BY b").collect() //= near-tasks
@@ -19,6 +22,7 @@ object Job {
     val byWriter = spark.table("plain") //= near
 
     sql("CREATE TABLE daily (a BIGINT, day STRING, hour INT) USING parquet PARTITIONED BY (day, hour)")
+    val noDays = spark.table("daily") //= count
     sql("INSERT OVERWRITE TABLE daily PARTITION (day = '01', hour) SELECT * FROM given") //= tasks
     val oneHour = sql("SELECT * FROM daily WHERE day = '01' AND hour = 1") //= near
     val otherDay = sql("SELECT * FROM daily WHERE day = '02'") //= near
@@ -26,6 +30,7 @@ object Job {
     val firstDay = sql("SELECT * FROM daily WHERE day = '01'") //= sound
 
     sql("CREATE TABLE bucketed (a BIGINT, b BIGINT) USING parquet CLUSTERED BY (a) INTO 5 BUCKETS")
+    val emptyBuckets = sql("SELECT a, max(b) FROM bucketed GROUP BY a") //= count
     sql("INSERT INTO bucketed SELECT * FROM given") //= tasks
     val byBucket = sql("SELECT a, max(b) FROM bucketed GROUP BY a") //= count
 

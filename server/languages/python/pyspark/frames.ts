@@ -147,6 +147,8 @@ export const FRAME_TRANSFORMATIONS: Members<FrameValue> = {
   "repartition|repartitionByRange(numPartitions, cols*)": overColumns(),
   "dropDuplicates|drop_duplicates(subset?, more*)": overColumns("dropDuplicates"),
   "groupBy|groupby|rollup|cube(cols*)": group,
+  "groupingSets(groupingSets, cols*)": (self, [sets, ...keys], call) =>
+    jvm(self, call.name, [sets, ...flattened(keys, call)], call),
   "sort|orderBy|sortWithinPartitions(cols*, **)": sort,
   "agg(exprs*)": forward(),
   "filter|where(condition)": forward(),
@@ -154,7 +156,7 @@ export const FRAME_TRANSFORMATIONS: Members<FrameValue> = {
   "withColumns|withColumnsRenamed(colsMap)": forward(),
   "withColumnRenamed(existing, new)": forward(),
   "alias|to|colRegex|limit|offset|coalesce(alias|schema|colName|num|numPartitions)": forward(),
-  "distinct|cache|exists|scalar()": forward(),
+  "distinct|cache()": forward(),
   "persist|unpersist(storageLevel|blocking?)": forward(),
   "checkpoint|localCheckpoint(eager?, storageLevel?)": forward(),
   "withWatermark|withMetadata|observe|describe|summary|transpose(args*, **)": forward(),
@@ -184,6 +186,7 @@ export const FRAME_TRANSFORMATIONS: Members<FrameValue> = {
 export const FRAME_MEMBERS = table<FrameValue>({
   ...FRAME_TRANSFORMATIONS,
   "write|columns|sparkSession": forward(),
+  "exists|scalar()": forward(),
   // Unlike Scala's, it shares its plan with `collect`, which may then find its shuffles done.
   rdd: (self, _, call) => {
     const rdd = jvm(self, "rdd", [], call);

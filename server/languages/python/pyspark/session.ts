@@ -78,7 +78,7 @@ export const RUNTIME_CONF_MEMBERS = table<SettingsValue>({
 
 export const SESSION_MEMBERS = table<SessionValue>({
   "sparkContext|_sc": forward("sparkContext"),
-  "conf|catalog|read|readStream|sparkSession": forward(),
+  "conf|catalog|tvf|read|readStream|sparkSession": forward(),
   "stop|newSession()": forward(),
   "__enter__()": (self) => self,
   "__exit__(args*)": (self, _, call) => jvm(self, "stop", [], call),

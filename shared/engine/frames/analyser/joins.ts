@@ -29,6 +29,7 @@ import { plan, project, withOutput, type JoinType, type Plan, type PlanOf } from
 import { fieldOf, structOf } from "../logical/structs";
 import { applyFunction, nameOf } from "./applications";
 import { columnNamed, type Column } from "./column";
+import { hiding, revealing, withHiddenKeys } from "./hidden-keys";
 import { withNullabilityIn } from "./nullability";
 import { findName, isNamed, resolve, resolveAll } from "./resolve";
 import { scopeOf, selected, type Surroundings } from "./select";
@@ -70,7 +71,7 @@ export function joined(
 ): Plan {
   const right = apartFrom(left.output, written);
   if (by && "using" in by) return joinedUsing(left, right, type, by.using, around);
-  const scope = { ...around, attributes: [...left.output, ...right.output] };
+  const scope = withHiddenKeys({ ...around, attributes: [...left.output, ...right.output] }, [left, right]);
   const renewed = renaming(written.output, right.output);
   // `a("k") === b("k")`, where both come from one DataFrame, means a column of each side.
   const untangle = replacing((part) => {
@@ -89,12 +90,14 @@ export function joined(
   const [open] = partsOf([condition], (part) => isApplied(part, "=")).flatMap(({ args }) =>
     args.filter((arg) => arg.kind === "literal" && arg.type.kind === "unknown"),
   );
-  const join = plan({ kind: "join", type, left, right, condition });
+  const shown = plan({ kind: "join", type, left, right, condition });
+  const join = revealing(shown, [condition]) as PlanOf<"join">;
+  const inputs = [...join.left.output, ...join.right.output];
   const reason =
     doubt?.reason ??
-    (around.next || readsOnly(condition, scope.attributes) ? undefined : FOREIGN_COLUMN) ??
+    (around.next || readsOnly(condition, inputs) ? undefined : FOREIGN_COLUMN) ??
     (open?.kind === "literal" && joinKeysOf(join).left.length === 0 ? open.reason : undefined);
-  return reason ? giveUp(reason) : join;
+  return reason ? giveUp(reason) : join === shown ? join : hiding(join, shown.output);
 }
 
 const FOREIGN_COLUMN: Reason = {

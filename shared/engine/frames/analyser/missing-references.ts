@@ -17,6 +17,7 @@ import { isRest } from "../logical/open-columns";
 import { plan, project, type Plan, type PlanOf, type UnaryStep } from "../logical/plan";
 import { mapChildren } from "../logical/plan-walks";
 import type { Column, Scope } from "./column";
+import { hasHiddenKeys, hiding, revealing, withHiddenKeys } from "./hidden-keys";
 import { isOuter, resolveAll } from "./resolve";
 import { scopeOf, selected, type Surroundings } from "./select";
 
@@ -36,7 +37,7 @@ export function withReferences(
   const scope = {
     ...own,
     attributes: [...preferred.map(({ attribute }) => attribute), ...unambiguous(own, input)],
-    aggregated: grouped && scopeOf(grouped.child, around),
+    aggregated: grouped && withHiddenKeys(scopeOf(grouped.child, around), [grouped.child]),
   };
   const added = new Map<number, Named>();
   const isInside = (part: Expression): boolean => !around.next || !isOuter(part, around.next);
@@ -62,7 +63,8 @@ export function withReferences(
     giveUp({ text: "A window function outside a select list is not modelled", label: "not supported" });
   const child = providing(input, [...added.values()]);
   const built = build(child, expressions);
-  return child === input ? built : project(built, input.output.map(passed));
+  if (child === input) return built;
+  return hasHiddenKeys(input) ? hiding(built, input.output) : project(built, input.output.map(passed));
 }
 
 /** The grouping keys under a plan that are plain columns, and that it does not hand on. */
@@ -99,7 +101,7 @@ function scopeDownFrom(node: Plan, around: Surroundings): Scope {
   const mayShadow =
     node.kind === "project" &&
     node.columns.some(({ attribute, value }) => attribute.rest && hasRole(value, "unseen"));
-  if (!isSeeThrough(node) || mayShadow) return scope;
+  if (!isSeeThrough(node) || mayShadow) return withHiddenKeys(scope, [node]);
   if (node.kind === "aggregate") return { ...scope, next: scopeOf(node.child, around) };
   let below: Scope | undefined;
   // Most names are found at once, so the chain is built only when it is followed.
@@ -111,7 +113,14 @@ function scopeDownFrom(node: Plan, around: Surroundings): Scope {
   };
 }
 
-function providing(node: Plan, wanted: readonly Named[]): Plan {
+function providing(written: Plan, wanted: readonly Named[]): Plan {
+  const node =
+    written.kind === "join"
+      ? revealing(
+          written,
+          wanted.map(({ attribute }) => attribute),
+        )
+      : written;
   const missing = wanted.filter(({ attribute }) => !readsAny(attribute, node.output));
   if (missing.length === 0) return node;
   if (!isSeeThrough(node)) {
@@ -121,7 +130,13 @@ function providing(node: Plan, wanted: readonly Named[]): Plan {
       label: "column not found",
     });
   }
-  if (node.kind === "aggregate") return plan({ ...node, columns: [...node.columns, ...missing] });
+  if (node.kind === "aggregate") {
+    const child = revealing(
+      node.child,
+      missing.map(({ value }) => value),
+    );
+    return plan({ ...node, child, columns: [...node.columns, ...missing] });
+  }
   const child = providing(node.child, missing);
   return node.kind === "project"
     ? project(child, [...node.columns, ...missing.map(({ attribute }) => passed(attribute))])

@@ -29,7 +29,6 @@ import {
   partsOf,
   readsAny,
   readsOnly,
-  referencesIn,
   referencesOf,
   replacing,
   withArgs,
@@ -42,6 +41,7 @@ import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { isTimeWindow, nameOf } from "./applications";
 import type { Column, Scope } from "./column";
+import { revealing, withHiddenKeys } from "./hidden-keys";
 import { withNullabilityIn } from "./nullability";
 import { expandStar, isOuter, resolve, resolveAll } from "./resolve";
 
@@ -67,10 +67,7 @@ export function select(
   around: Surroundings,
   grouping?: Grouping,
 ): Plan {
-  const scope = scopeOf(
-    input,
-    input.kind === "project" && input.hides ? { ...around, next: scopeOf(input.child, around) } : around,
-  );
+  const scope = withHiddenKeys(scopeOf(input, around), [input]);
   // The select list may name a time window that only GROUP BY has.
   const windows = (grouping?.keys ?? []).flatMap((key) =>
     key.kind === "function" && isTimeWindow(key) ? named(key.name, resolve(key, scope)) : [],
@@ -98,7 +95,7 @@ export function select(
   const keys = grouping && keysOf(grouping, columns, scope).map((key) => asListed(key, columns, input));
   const lists = generators.map(({ generator }) => generator);
   const all = [...columns.map(({ value }) => value), ...lists];
-  const child = input.kind === "project" && input.hides ? widened(input, [...all, ...(keys ?? [])]) : input;
+  const child = revealing(input, [...all, ...(keys ?? [])]);
   const comesLast = generators.length > 0 && (keys || aggregatesIn(all).length > 0 || lists.some(hasWindow));
   return comesLast
     ? generatedLast(child, columns, generators, keys, grouping?.sets)
@@ -244,14 +241,6 @@ function aggregate(
       )
     : columns;
   return plan({ kind: "aggregate", child, keys, columns: own, sets });
-}
-
-/** The projection after a join with USING, with the hidden keys that are asked for. */
-function widened(node: PlanOf<"project">, wanted: readonly Expression[]): Plan {
-  const hidden = [...referencesIn(wanted).values()].filter(
-    (each) => !readsAny(each, node.output) && readsAny(each, node.child.output),
-  );
-  return hidden.length > 0 ? project(node.child, [...node.columns, ...hidden.map(passed)]) : node;
 }
 
 function generatedBy(generator: Application, names: readonly string[]): Attribute[] {

@@ -12,7 +12,7 @@ import { withoutTopSort } from "./ordering";
 import { down, isDeterministic, isGroupOnly, up, type Optimiser } from "./rule";
 
 /**
- * It matters for a subquery, which becomes a join, a Python UDF, and a sort, whose first rows are taken through
+ * It matters for a subquery, which becomes a join, a Python UDF, an offset, and a sort, whose first rows are taken through
  * only one projection. `fetchedRoot` sees to the last projection.
  */
 export const PushProjectionThroughLimit = down((node, optimiser) => {
@@ -21,7 +21,9 @@ export const PushProjectionThroughLimit = down((node, optimiser) => {
   if (child.kind !== "limit" && (child.kind !== "offset" || !behaves(optimiser, "projectionsPassOffsets")))
     return node;
   const matters =
-    isOverSort(child.child) || node.columns.some(({ value }) => hasSubquery(value) || runsInWorker(value));
+    child.kind === "offset" ||
+    isOverSort(child.child) ||
+    node.columns.some(({ value }) => hasSubquery(value) || runsInWorker(value));
   return matters ? plan({ ...child, child: plan({ ...node, child: child.child }) }) : node;
 }, "projectionsPassLimits");
 

@@ -131,7 +131,8 @@ export function writtenRelation(
   function scan(request: ScanRequest): Scan {
     const pruned = prunedBy(request, folders);
     const kept = [...pruned.kept, ...pruned.likely];
-    const read = kept.length > 0 ? kept : folders.slice(0, 1);
+    // A folder whose value was not sampled may be the one that is asked for.
+    const read = kept.length > 0 || sampled.length >= folderCount ? kept : folders.slice(0, 1);
     const planned = scanFiles(
       { ...layout, folders: read },
       { ...request, prune: undefined, buckets: undefined },

@@ -7,7 +7,7 @@ import { childPath, resolvePath } from "../../files/path";
 import type { SplitRequest } from "../../files/splits";
 import { isTableFormat, type PartitionField, type TableFormat } from "../../files/table-log";
 import { walk, type Walk } from "../../files/walk";
-import { giveUp, need, type Maybe } from "../../reason";
+import { giveUp, known, type Maybe, need } from "../../reason";
 import { TYPES } from "../values/data-types";
 import { isHiddenFromSql } from "./data-files";
 import { refuseStreamOutput } from "./file-index";
@@ -41,6 +41,8 @@ export interface Table {
   readonly droppedPartitions?: readonly (readonly (string | undefined)[])[];
   /** Whether the key=value folders under its location count as partitions too. */
   readonly isRepaired: boolean;
+  /** The job has just made it, so whatever lies in its folder now is gone by then. */
+  readonly isEmpty?: boolean;
   readonly buckets?: { readonly count: number; readonly columns: readonly string[] };
   /** TBLPROPERTIES and OPTIONS, by keys in lower case. */
   readonly properties: ReadonlyMap<string, string>;
@@ -83,6 +85,7 @@ const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
 /** One folder for each partition of a table, or its own folder if it has none. */
 export function tableFolders(table: Table, hadoop: Settings, environment: Environment): Maybe<ScanFolder[]> {
+  if (table.isEmpty) return known([]);
   return walk(environment.files, (storage) => {
     const resolve = (written: string): string =>
       need(resolvePath(written, environment.workingDirectory, hadoop));

@@ -5,8 +5,7 @@ import { Dice } from "../dice";
 const SHARES = 8;
 
 export function casesOf(scripts, { seeds, version, leastCompared, ...given }) {
-  // Spark 2 does not say for which line a broadcast runs.
-  const options = { ...given, countsTasks: version >= "3" };
+  const options = { ...given, isSpark2: version < "3" };
   const isCompared = (sql) => readsTable(sql) || (options.comparesInserts && isInsert(sql));
   return seeds.flatMap((seed) =>
     scripts.flatMap(({ name, statements }, index) => {
@@ -21,15 +20,16 @@ const isQuery = (sql) => /^(\s|\(|--.*\n)*(select|with|from|table|values)\b/i.te
 const isInsert = (sql) => /\binsert\b/i.test(sql);
 const readsTable = (sql) => isQuery(sql) && /\b(from|table)\b/i.test(sql) && !isInsert(sql);
 
-function jobOf(label, statements, dice, { data, tables, comparesInserts, countsTasks }) {
+/** Spark 2 has no adaptive execution to compare, and does not say for which line a broadcast runs. */
+function jobOf(label, statements, dice, { data, tables, comparesInserts, isSpark2 }) {
   const steps = statements.flatMap((sql, index) => {
     const run = `spark.sql(${JSON.stringify(sql)})`;
-    const isCompared = isInsert(sql) ? comparesInserts && countsTasks : isQuery(sql);
-    if (!isCompared) return `${run} //= attempt`;
+    const isCompared = isInsert(sql) ? comparesInserts && !isSpark2 : isQuery(sql);
+    if (!isCompared) return isInsert(sql) && comparesInserts ? run : `${run} //= attempt`;
     if (!isInsert(sql) && !readsTable(sql)) return [];
-    const choose = `choose(${dice.chance(0.4)}, ${dice.pick(-1, 10485760)})`;
+    const choose = `choose(${dice.chance(0.4) && !isSpark2}, ${dice.pick(-1, 10485760)})`;
     const read =
-      dice.chance(0.6) && countsTasks ? `${run}.collect() //= near-tasks` : `val q${index} = ${run} //= near`;
+      dice.chance(0.6) && !isSpark2 ? `${run}.collect() //= near-tasks` : `val q${index} = ${run} //= near`;
     const step = isInsert(sql) ? `${run} //= near-tasks` : read;
     return [
       `def query${index}(): Unit = {`,

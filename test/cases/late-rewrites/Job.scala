@@ -1,6 +1,6 @@
 import org.apache.spark.sql._
 
-// Aggregates without keys over one input, which late releases work out in one subquery.
+// Aggregates without keys over one input, which late releases work out in one subquery, and steps over an offset.
 object Job {
   def main(args: Array[String]): Unit = {
     val spark = SparkSession.builder.master("local[3]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "7").config("spark.sql.autoBroadcastJoinThreshold", "-1").getOrCreate()
@@ -14,6 +14,9 @@ object Job {
     val crossed = sql("SELECT * FROM (SELECT count(1) c FROM one), (SELECT max(id) m FROM one)") //= near
     val grouped = sql("SELECT c, count(*) FROM (SELECT count(1) c FROM one) WHERE c > (SELECT min(id) FROM one) GROUP BY c") //= near
     val hinted = sql("FROM one a JOIN other b ON a.id = b.id SELECT /*+ MAPJOIN(b) */ a.id") //= count
+    spark.table("one").offset(80).show() //= near-tasks
+    spark.table("one").offset(80).selectExpr("id + 1").limit(30).collect() //= near-tasks
+    spark.table("one").offset(80).selectExpr("id + 1").collect() //= near-tasks
     spark.stop()
   }
 }
