@@ -93,7 +93,9 @@ export function applyMember(member: Member, lists: readonly ActualList[], site: 
     case "variable":
       return applyRest(member.cell.content, lists, 0, site);
     case "deferred":
-      return applyRest(member.force(), lists, 0, site);
+      return member.overloads && lists.length > 0
+        ? applyMember(member.overloads, lists, site)
+        : applyRest(member.force(), lists, 0, site);
     case "path":
       return callPath(member, lists, site);
     case "either":

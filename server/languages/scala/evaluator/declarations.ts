@@ -68,6 +68,11 @@ function declareDef(evaluator: Evaluator, definition: DefDefinition, scope: Scop
   const earlier = scope.own(name);
   if (isMember(earlier, "overloads"))
     scope.settle(name, { kind: "overloads", callables: [...earlier.callables, callable] });
+  else if (isMember(earlier, "deferred") && earlier.definition?.binding === "lazy")
+    scope.settle(name, {
+      ...earlier,
+      overloads: { kind: "overloads", callables: [callable, ...(earlier.overloads?.callables ?? [])] },
+    });
   else scope.define(name, { kind: "overloads", callables: [callable] });
   if (isLocal) evaluator.coverage.declaredLocally(callable);
   if (!definition.implicit && !extended) return;
@@ -133,7 +138,10 @@ function declareVal(evaluator: Evaluator, definition: ValDefinition, scope: Scop
   if (value === undefined) return;
   if (binding === "lazy" || (place === "package" && binding === "val")) {
     const parts = lazily(evaluator, definition, scope);
-    for (const name of names) scope.define(name, readOf(name, definition, scope, parts));
+    for (const name of names) {
+      const [own, earlier] = [readOf(name, definition, scope, parts), scope.own(name)];
+      scope.define(name, isMember(earlier, "overloads") ? { ...own, overloads: earlier } : own);
+    }
   } else if (binding === "var" && place !== "block") {
     const initial =
       place === "class"

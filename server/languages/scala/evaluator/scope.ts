@@ -23,6 +23,8 @@ export interface Deferred {
   readonly object?: { readonly userClass: UserClass; allocate(): UserInstance };
   /** For a val that has no value yet, so that its type can be told. */
   readonly definition?: ValDefinition;
+  /** The methods that share a lazy val's name, and take its arguments. */
+  readonly overloads?: Overloads;
   force(): Value;
 }
 

@@ -108,6 +108,18 @@ describe("Scala as people write it", () => {
       val a = sc.makeRDD(1 to 99, Table.slices) // 4
       val b = sc.makeRDD(1 to 99, Table.slices(2)) // 5`));
 
+  it("tells a lazy val from a method of its name, in either order", () =>
+    checkCounts(`object Table {
+        def slices(extra: Int): Int = 3 + extra
+        lazy val slices: Int = slices(1)
+        lazy val parts: Int = parts(2)
+        def parts(times: Int): Int = 3 * times
+      }
+      val a = sc.makeRDD(1 to 99, Table.slices) // 4
+      val b = sc.makeRDD(1 to 99, Table.slices(2)) // 5
+      val c = sc.makeRDD(1 to 99, Table.parts) // 6
+      val d = sc.makeRDD(1 to 99, Table.parts(3)) // 9`));
+
   it("knows Spark's calls by their receiver, never by their name", () =>
     checkHints(
       `import org.apache.flink.api.scala._
