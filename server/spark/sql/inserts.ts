@@ -8,7 +8,7 @@ import {
 } from "../../../shared/engine/frames/logical/expression";
 import { project, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { tableFormatOf, type Table } from "../../../shared/engine/frames/scans/table";
-import { TYPES } from "../../../shared/engine/frames/values/data-types";
+import { isIntegral, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { HIVE_TEXT } from "./catalog";
 import { qualify } from "./names";
 import { entryOf, mayLayOutRows, type SqlSession, tableNamed } from "./session";
@@ -120,7 +120,11 @@ function asStored(
         : text.includes(GAP)
           ? unknownConstant(TYPES.string)
           : constant(text, TYPES.string);
-    return value ? named(name, explicitCast(value, type)) : [];
+    if (!value) return [];
+    // A cast that keeps the folders apart would only hide how the rows are spread over them.
+    const isFolder = partitionColumns.some((each) => each.name === name);
+    const isAlike = type.kind === "string" || (isIntegral(type) && isIntegral(value.type));
+    return named(name, isFolder && isAlike ? value : explicitCast(value, type));
   });
   return stored.length === fields.length && given.length === rows.output.length
     ? project(rows, stored)

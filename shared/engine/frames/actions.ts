@@ -116,6 +116,11 @@ function planAction(
     output && output.fileBytes > 0 && likelyOf(output.files) > 0
       ? ` of ≈ ${formatBytes(output.fileBytes)}`
       : "";
+  const others = part && bounds(part.earlierFiles).max > 0 ? part.earlierFiles : undefined;
+  const working = [
+    ...(output?.working ?? []),
+    ...(others ? [`the other inserts write ${formatCount(others, "file")}`] : []),
+  ];
   const isShown = outputFiles && (outputFiles.kind !== "unknown" || outputFiles.likely !== undefined);
   const listed = [
     ...side.earlier,
@@ -147,7 +152,7 @@ function planAction(
         ...(listed.length > 0
           ? [shortTable(["stage", "tasks", ""], listed.length, row)]
           : [paragraph("The rows are on the driver, so no job runs.")]),
-        ...(output && output.working.length > 0 ? [{ kind: "working", lines: output.working } as const] : []),
+        ...(working.length > 0 ? [{ kind: "working", lines: working } as const] : []),
         ...reasonBlocks(tasks),
         ...(outputFiles &&
         outputFiles.kind !== "exact" &&

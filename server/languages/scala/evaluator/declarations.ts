@@ -45,9 +45,10 @@ export function declare(
     else if (statement.kind === "type-alias") {
       (scope.types ??= new Map()).set(statement.name, { kind: "alias", type: statement.type, scope });
     } else if (statement.kind === "not-understood" && place !== "block") {
-      const text = `Line ${scope.file.lineAt(statement.start)} is not understood: ${statement.what}`;
-      const reason = reasonAt(scope, statement, text, "not understood");
-      for (const name of statement.defines) scope.define(name, unknownValue(reason));
+      for (const name of statement.defines) {
+        const text = `The definition of ${name} is not understood: ${statement.what}`;
+        scope.define(name, unknownValue(reasonAt(scope, statement, text, "not understood")));
+      }
     }
   }
   if (place === "block") return;
