@@ -154,7 +154,9 @@ function viewOf(
       : undefined;
 
   function label(): string {
-    const size = broadcast && sizeInBytes(broadcast, query.conf).likely;
+    // Catalyst multiplies the sizes of a join's sides, which says nothing of what is sent.
+    const isSized = broadcast && !nodesOf(broadcast).some(({ kind }) => kind === "join");
+    const size = isSized ? sizeInBytes(broadcast, query.conf).likely : undefined;
     const note = broadcast
       ? `broadcast${size !== undefined && size < Infinity ? ` ${formatBytes(size)}` : ""}`
       : undefined;

@@ -14,5 +14,7 @@ exploded = spark.tvf.explode(F.array(F.lit(1), F.lit(2)))  #= count
 exploded.groupBy("col").count().collect()  #= tasks
 ranged = spark.tvf.range(0, 10, 1, 5)  #= count
 spark.tvf.sql_keywords()
+listed = orders.groupBy("shop").agg(F.listagg(F.col("id").cast("string"), ", "))  #= count
+inserted = orders.select(F.array_insert(F.array(F.lit("a")), 1, "b"))  #= count
 after = orders.groupBy("shop").count()  #= count
 spark.stop()

@@ -27,12 +27,11 @@ import { flattened, forward, given, jvm, toJvm } from "./jvm";
 const CONSTANT_AFTER_FIRST = new Set(
   `date_format to_date to_timestamp unix_timestamp from_unixtime trunc regexp_extract regexp_replace split translate lpad rpad instr substring_index
   get_json_object json_tuple from_json to_json from_csv to_csv from_xml to_xml array_contains array_position array_remove array_join array_append array_prepend
-  element_at decode encode next_day from_utc_timestamp to_utc_timestamp window session_window lag lead map_contains_key assert_true variant_get try_variant_get`.split(
-    /\s+/,
-  ),
+  element_at decode encode next_day from_utc_timestamp to_utc_timestamp window session_window lag lead map_contains_key assert_true variant_get try_variant_get
+  array_insert listagg string_agg try_to_date`.split(/\s+/),
 );
 const CONSTANT_FIRST = new Set(
-  "concat_ws date_trunc format_string locate raise_error schema_of_json schema_of_csv timestamp_diff timestamp_add".split(
+  "concat_ws date_trunc format_string locate raise_error schema_of_json schema_of_csv schema_of_xml timestamp_diff timestamp_add".split(
     " ",
   ),
 );
