@@ -5,7 +5,7 @@ import type { Environment } from "../../../shared/engine/environment";
 import { childPath, resolvePath } from "../../../shared/engine/files/path";
 import { isTableFormat } from "../../../shared/engine/files/table-log";
 import { analysed } from "../../../shared/engine/frames/analyser/resolve";
-import { behaves, SQL_KEYS } from "../../../shared/engine/frames/conf/settings";
+import { behaves, SQL_KEYS, valueOf } from "../../../shared/engine/frames/conf/settings";
 import { relationPlan, unknownPlan } from "../../../shared/engine/frames/logical/plan";
 import { changedRelation, EMPTIED } from "../../../shared/engine/frames/queries/changed-table";
 import { eitherCached, withoutCached } from "../../../shared/engine/frames/queries/storing";
@@ -67,10 +67,13 @@ export function sqlSessionOf(session: SessionValue, call: Invocation): SqlSessio
       runtime.heap.write(session.catalog, changed);
     },
     warehouse: () => warehouseOf(conf.settings, owner.hadoop.settings, environment),
-    defaultStorage: () =>
-      behaves(session.setting, "tablesDefaultToParquet")
-        ? { kind: "source", provider: "parquet" }
-        : HIVE_TEXT,
+    defaultStorage() {
+      const { setting } = session;
+      const fallback = !behaves(setting, "tablesDefaultToParquet");
+      const isHive = valueOf(setting, { ...SQL_KEYS.hiveByDefault, fallback });
+      const provider = isHive === false ? valueOf(setting, SQL_KEYS.defaultSource) : undefined;
+      return isHive ? HIVE_TEXT : { kind: "source", provider: provider ?? "of unknown settings" };
+    },
     planOf(table, options = known(new Map())) {
       const format = tableFormatOf(table);
       if (format)

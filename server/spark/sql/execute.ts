@@ -206,6 +206,8 @@ function createView({ name, scope, columns, body, mayExist }: CreateView, sessio
   );
 }
 
+const ADOPTS_FILES = "spark.sql.legacy.allowCreatingManagedTableUsingNonemptyLocation";
+
 const UNKNOWN_MODEL: Reason = {
   text: "The definition of the table after LIKE is not known",
   label: "unknown table",
@@ -262,14 +264,14 @@ export function createTable(
         ? gap
         : undefined;
   const format = tableFormatOf(table);
+  const isEmpty =
+    !mayExist && !location && !session.describesTables && !session.conf.settings.entries.has(ADOPTS_FILES);
   const reason =
     doubt === gap && other !== undefined && location === undefined ? inOtherCatalog(key, other) : doubt;
   replaceEntry(
     session,
     key,
-    reason
-      ? { kind: "unknown", reason, table: format && table }
-      : { kind: "table", table, isEmpty: !mayExist && !location && !session.describesTables },
+    reason ? { kind: "unknown", reason, table: format && table } : { kind: "table", table, isEmpty },
   );
   // Delta's plain CREATE takes over the table that is at its LOCATION.
   const makes = !mayExist && (replaces || format === "iceberg" || !location || rows !== undefined);

@@ -30,7 +30,7 @@ object Job {
     val firstDay = sql("SELECT * FROM daily WHERE day = '01'") //= sound
 
     sql("CREATE TABLE spread (a BIGINT, hour INT) USING parquet PARTITIONED BY (hour)")
-    sql("INSERT INTO spread SELECT * FROM given DISTRIBUTE BY v") //= files spark-warehouse/spread
+    sql("INSERT INTO spread SELECT * FROM given DISTRIBUTE BY v") //= near-files spark-warehouse/spread
 
     sql("CREATE TABLE bucketed (a BIGINT, b BIGINT) USING parquet CLUSTERED BY (a) INTO 5 BUCKETS")
     val emptyBuckets = sql("SELECT a, max(b) FROM bucketed GROUP BY a") //= count

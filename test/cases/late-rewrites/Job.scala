@@ -1,6 +1,6 @@
 import org.apache.spark.sql._
 
-// Aggregates without keys over one input, which late releases work out in one subquery, and steps over an offset.
+// Aggregates without keys over one input, which late releases work out in one subquery, and other defaults that releases change.
 object Job {
   def main(args: Array[String]): Unit = {
     val spark = SparkSession.builder.master("local[3]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "7").config("spark.sql.autoBroadcastJoinThreshold", "-1").getOrCreate()
@@ -17,6 +17,10 @@ object Job {
     spark.table("one").offset(80).show() //= near-tasks
     spark.table("one").offset(80).selectExpr("id + 1").limit(30).collect() //= near-tasks
     spark.table("one").offset(80).selectExpr("id + 1").collect() //= near-tasks
+    sql("SET spark.sql.legacy.createHiveTableByDefault=false")
+    sql("CREATE TABLE plain (id BIGINT)")
+    sql("INSERT INTO plain SELECT * FROM one") //= tasks
+    val byDefault = spark.table("plain") //= near
     spark.stop()
   }
 }

@@ -3,11 +3,12 @@ import {
   BYTES,
   INTEGER,
   POSITIVE_INTEGER,
+  type Reading,
   readOptional,
   readSetting,
-  type Reading,
   type SettingKey,
   type SettingType,
+  TEXT,
 } from "../../cluster/read-setting";
 import type { Settings } from "../../cluster/settings";
 import { exact, type Count } from "../../count";
@@ -67,6 +68,8 @@ export const SQL_KEYS = {
   broadcastThreshold: key("autoBroadcastJoinThreshold", SIGNED_BYTES, 10 * MEBIBYTE),
   ansi: key("ansi.enabled", BOOLEAN, false),
   caseSensitive: key("caseSensitive", BOOLEAN, false),
+  hiveByDefault: key("legacy.createHiveTableByDefault", BOOLEAN, true),
+  defaultSource: key("sources.default", TEXT, "parquet"),
   inferFilters: key("constraintPropagation.enabled", BOOLEAN, true),
   dynamicPruning: key("optimizer.dynamicPartitionPruning.enabled", BOOLEAN, true),
   reuseExchanges: key("exchange.reuse", BOOLEAN, true),
