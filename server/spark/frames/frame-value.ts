@@ -39,6 +39,7 @@ interface Execution {
 export class FrameValue extends DatasetValue {
   readonly types = ["org.apache.spark.sql.Dataset", "org.apache.spark.sql.DataFrame"];
   private plannedUnder: FrameSetting;
+  private tableVersion: number;
 
   constructor(
     private frame: Frame,
@@ -47,20 +48,29 @@ export class FrameValue extends DatasetValue {
   ) {
     super();
     this.plannedUnder = session.setting;
+    this.tableVersion = session.tableReads.version;
   }
 
   /** As it would be planned now, since Spark plans a DataFrame only when it is used. */
   get dataset(): Frame {
-    const { setting } = this.session;
-    if (setting.settings !== this.plannedUnder.settings || setting.cached !== this.plannedUnder.cached) {
-      this.frame = createFrame(this.frame, this.plan, this.frame.parents, setting);
-      this.plannedUnder = setting;
-    }
+    this.replan();
     return this.execution.asRdd ?? this.frame;
   }
 
   get plan(): Plan {
+    if (this.session.tableReads.version > 0) this.replan();
     return this.frame.plan;
+  }
+
+  private replan(): void {
+    const { setting, tableReads } = this.session;
+    const isSame =
+      setting.settings === this.plannedUnder.settings && setting.cached === this.plannedUnder.cached;
+    if (isSame && tableReads.version === this.tableVersion) return;
+    const plan = tableReads.current(this.frame.plan, setting.cached);
+    if (!isSame || plan !== this.frame.plan)
+      this.frame = createFrame(this.frame, plan, this.frame.parents, setting);
+    [this.plannedUnder, this.tableVersion] = [setting, tableReads.version];
   }
 
   get around(): Surroundings {
@@ -153,11 +163,14 @@ export class FrameValue extends DatasetValue {
 
 export function frameOf(
   session: SessionValue,
-  analysedPlan: Plan,
+  written: Plan,
   parents: readonly Dataset[],
   call: Invocation,
 ): FrameValue {
   call.runtime.spend(4);
+  // Only a view brings in an earlier read. A parent's plan is current already.
+  const analysedPlan =
+    parents.length === 0 ? session.tableReads.current(written, session.setting.cached) : written;
   const frame = createFrame(callOf(call), analysedPlan, parents, session.setting);
   // Spark looks up files, tables and columns at once, and throws where one is missing.
   const mayBeMissing = (leaf: Plan): boolean =>
@@ -235,6 +248,7 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
     if (rdd) forgetJobs(rdd, state, RAN_BEFORE);
   }
   fillCaches(session, action, call);
+  session.tableReads.finishWrites();
   runtime.mightThrow();
   runtime.wakeCallbacks();
   if (kind.kind !== "write" || kind.part?.isLast !== false) state.host.actionRun(action, call.site);

@@ -143,7 +143,10 @@ export const SESSION_METHODS = methods<SessionValue>({
     }),
   "time(=>f)": (_, [body], { runtime }) => runtime.apply(body, []),
   read: (self, _, { runtime }) => new ReaderValue(self, runtime),
-  readStream: (self, _, { runtime }) => new ReaderValue(self, runtime, unknownPlan(STREAM)),
+  readStream: (self, _, { runtime }) => {
+    self.hasStream = true;
+    return new ReaderValue(self, runtime, unknownPlan(STREAM));
+  },
   "table(tableName)": (self, [name], call) => frameOf(self, tablePlan(self, name, call), [], call),
   "sql(sqlText, args?)": (self, [text, args], call) => runSql(self, text, call, args),
   "range(start|end, end?, step?, numPartitions?)": rangeOf,

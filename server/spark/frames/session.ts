@@ -22,6 +22,7 @@ import { ContextValue, getOrCreateContext, settingsOf, someContext } from "../co
 import { GETTERS, setAll, SettingsValue } from "../settings-value";
 import { EMPTY_CATALOG, joinCatalogs, type Catalog } from "../sql/catalog";
 import { stateOf } from "../state";
+import { TableReads } from "./table-reads";
 
 const CATALOG_IMPLEMENTATION = "spark.sql.catalogImplementation";
 
@@ -62,6 +63,8 @@ const CONF_METHODS = methods<SettingsValue>({
 
 /** A SparkSession, an SQLContext or a HiveContext. */
 export class SessionValue extends NativeObject {
+  readonly tableReads = new TableReads();
+  hasStream = false;
   readonly types = [
     "org.apache.spark.sql.SparkSession",
     "org.apache.spark.sql.SQLContext",

@@ -55,6 +55,7 @@ export function sqlSessionOf(session: SessionValue, call: Invocation): SqlSessio
   const { conf, owner } = session;
   const sql: SqlSession = {
     sqlFiles,
+    tableReads: session.tableReads,
     origin: call.origin(),
     today: () => assumptionsOf(runtime).today(),
     get conf() {
@@ -83,7 +84,12 @@ export function sqlSessionOf(session: SessionValue, call: Invocation): SqlSessio
       const folder = resolvePath(table.location, environment.workingDirectory, owner.hadoop.settings);
       const stale = folder.kind === "known" ? stateOf(runtime).staleness(folder.value) : undefined;
       const relation = {
-        ...tableRelation(table, session.setting, owner.hadoop.settings),
+        // A stream may fill a table unseen.
+        ...tableRelation(
+          { ...table, isEmpty: table.isEmpty && !session.hasStream },
+          session.setting,
+          owner.hadoop.settings,
+        ),
         roots: folder.kind === "known" ? [folder.value] : [],
       };
       return relationPlan(

@@ -5,6 +5,7 @@ import { analysed } from "../../../shared/engine/frames/analyser/resolve";
 import type { SqlConf } from "../../../shared/engine/frames/conf/settings";
 import { unknownConstant } from "../../../shared/engine/frames/logical/expression";
 import { unknownPlan, type Plan } from "../../../shared/engine/frames/logical/plan";
+import { type Relation } from "../../../shared/engine/frames/scans/relation";
 import { tableFormatOf, tableInFolder, type Table } from "../../../shared/engine/frames/scans/table";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { known, type Maybe, type Origin, type Reason } from "../../../shared/engine/reason";
@@ -36,6 +37,11 @@ export interface SqlSession {
   planOf(table: Table, options?: TableOptions): Plan;
   /** Notes that the files at a location are no longer those on disk. `made` is a table that the job has put there. */
   noteChanged?(location: string, made?: Table): void;
+  /** Absent where no DataFrame outlives its statement. */
+  readonly tableReads?: {
+    noteRead(key: string, relation: Relation): void;
+    noteWrite(key: string, reason: Reason): void;
+  };
   /** Whether it is sure that there is no table with a log at the location of this one. */
   isAbsent?(table: Table): boolean;
   /** An estimate of a table that the job has written to. */
@@ -82,7 +88,11 @@ export function planOfTable(name: readonly string[], session: SqlSession, option
   const [, selector, chosen = ""] =
     (name.length > 2 && /^(branch|tag|snapshot_id)_(.+)$/.exec(name.at(-1) ?? "")) || [];
   const entry = entryOf(selector ? name.slice(0, -1) : name, session);
-  const stored = (own: Plan): Plan => session.orStated?.(name, own) ?? own;
+  const noted = (own: Plan): Plan => {
+    if (own.kind === "relation") session.tableReads?.noteRead(keyOfName(name, session), own.relation);
+    return own;
+  };
+  const stored = (own: Plan): Plan => session.orStated?.(name, noted(own)) ?? own;
   if (
     entry.kind === "unknown" &&
     entry.isWritten &&
@@ -108,7 +118,7 @@ export function planOfTable(name: readonly string[], session: SqlSession, option
     });
   openViews++;
   try {
-    return analysed(() => entry.query({ conf: session.conf }));
+    return noted(analysed(() => entry.query({ conf: session.conf })));
   } finally {
     openViews--;
   }
@@ -237,6 +247,7 @@ export function noteWritten(name: readonly string[], session: SqlSession): void 
     origin: session.origin,
   };
   const table = tableNamed(name, session);
+  session.tableReads?.noteWrite(qualify(name, session), reason);
   // A write to a table with a log marks its folder, under whatever name that is read.
   if (table && tableFormatOf(table) && !table.location.includes(GAP)) return;
   putEntry(session, qualify(name, session), { kind: "unknown", reason, table, isWritten: true });

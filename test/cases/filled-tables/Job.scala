@@ -41,6 +41,18 @@ object Job {
     sql("CREATE TABLE counts (a BIGINT, b BIGINT) USING parquet")
     sql("FROM given INSERT INTO sums SELECT v, sum(k) GROUP BY v INSERT INTO counts SELECT v, count(*) GROUP BY v INSERT OVERWRITE TABLE plain SELECT *") //= near-tasks
     sql("FROM given INSERT INTO sums SELECT v, sum(k) GROUP BY v INSERT INTO counts SELECT v, sum(k) GROUP BY v") //= near-tasks
+
+    sql("CREATE TABLE followed (a BIGINT) USING parquet")
+    val early = spark.table("followed")
+    sql("INSERT INTO followed SELECT k FROM given")
+    early.collect() //= sound-tasks
+    spark.table("followed").createOrReplaceTempView("between")
+    sql("INSERT INTO followed SELECT * FROM range(0, 9, 1, 1) UNION ALL SELECT * FROM followed") //= near-tasks
+    val throughView = sql("SELECT * FROM between") //= sound
+    spark.range(0, 90, 1, 2).write.saveAsTable("saved")
+    val saved = spark.table("saved")
+    spark.range(0, 90, 1, 2).write.mode("append").saveAsTable("saved")
+    val afterAppend = saved.select("id") //= sound
     spark.stop()
   }
 }

@@ -257,6 +257,13 @@ describe("a Delta table", () => {
 });
 
 describe("a table that the job inserts into", () => {
+  it("is empty at first, unless a stream may fill it", async () => {
+    const create = 'spark.sql("CREATE TABLE t (value BIGINT) USING parquet")\n';
+    const stream = 'spark.readStream.format("rate").load().writeStream.toTable("t")\n';
+    assert.equal((await last(`${create}spark.table("t")`)).value, 0);
+    assert.equal((await last(`${create}${stream}spark.table("t")`)).kind, "unknown");
+  });
+
   it("is estimated from the files of all its writes, with bounds where one alone fills it", async () => {
     const insert = (verb, files) =>
       `spark.sql("INSERT ${verb} t SELECT id FROM range(0, 100, 1, ${files})")\n`;

@@ -41,15 +41,11 @@ import { aliasAt, GAP, startsClause } from "./tokens";
 export type LeadingFrom = (hints: readonly Hint[]) => SqlQuery;
 
 export function leadingFrom(grammar: Grammar): LeadingFrom {
-  const { cursor } = grammar;
-  const [start, plain] = [cursor.position, fromClause(grammar, [])];
-  return (hints) => {
-    if (hints.length === 0) return plain;
-    const { position } = cursor;
-    cursor.position = start;
-    const hinted = fromClause(grammar, hints);
-    cursor.position = position;
-    return hinted;
+  const current: Hint[] = [];
+  const rows = fromClause(grammar, current);
+  return (hints) => (around) => {
+    current.splice(0, Infinity, ...hints);
+    return rows(around);
   };
 }
 
@@ -161,10 +157,10 @@ function relationPrimary(grammar: Grammar, hints: readonly Hint[]): Lateral {
   const alias = aliasAt(cursor);
   const columns = alias !== undefined && cursor.sees("(") ? cursor.tuple(() => cursor.name()) : [];
   const own = alias ?? name;
-  const naming = hints.filter(({ args }) =>
-    args.some((arg) => arg.kind === "name" && arg.path.at(-1)?.toLowerCase() === own?.toLowerCase()),
-  );
   const named: SqlQuery = (around) => {
+    const naming = hints.filter(({ args }) =>
+      args.some((arg) => arg.kind === "name" && arg.path.at(-1)?.toLowerCase() === own?.toLowerCase()),
+    );
     const rows = generator ? generate(ONE_ROW, generator, columns, undefined, around) : source(around);
     const child = columns.length > 0 && !generator ? nameColumns(rows, columns) : rows;
     const hint = naming.map((each) => joinHintOf(each.name, around.conf)).find(Boolean);

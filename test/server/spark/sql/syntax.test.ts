@@ -38,6 +38,11 @@ describe("SQL", () => {
     });
   }
 
+  it("reads each of many nested leading FROMs once", async () => {
+    const sql = `${"FROM (".repeat(30)}FROM t SELECT n${") s SELECT /*+ MAPJOIN(s) */ n".repeat(30)}`;
+    assert.equal((await frameOf(sql)).query.rows().rows.max, 4);
+  });
+
   for (const [sql, label] of [
     ["SELECT * FROM t, LATERAL (SELECT count(*) FROM u WHERE t.n = 1)", /correlated subquery/],
     ["SELECT * FROM t ASOF JOIN u MATCH_CONDITION (t.n >= u.n)", /not supported/],
