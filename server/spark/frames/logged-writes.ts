@@ -18,6 +18,7 @@ import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { attempt, giveUp, unknown, type Maybe, type Reason } from "../../../shared/engine/reason";
 import type { Invocation } from "../../machine/runtime";
 import type { SqlWrite } from "../sql/inserts";
+import { namesByPosition } from "../sql/inserts";
 import { stateOf } from "../state";
 import { refreshCaches, reportAction, type FrameValue } from "./frame-value";
 import type { SessionValue } from "./session";
@@ -122,9 +123,7 @@ function linedUp(
   const fixed = [...(partition ?? [])].flatMap(([name, value]) =>
     value === undefined ? [] : { name, value },
   );
-  const names =
-    columns ??
-    fields.map(({ name }) => name).filter((name) => !fixed.some((each) => each.name === name.toLowerCase()));
+  const names = columns ?? namesByPosition(fields, partition);
   const open = openReason(rows.output);
   if (open || names.length !== rows.output.length)
     giveUp(open ?? { text: "The rows do not have as many columns as the table", label: "columns differ" });

@@ -1,5 +1,6 @@
 import { exact } from "../../../shared/engine/count";
 import { amount } from "../../../shared/engine/data/amount";
+import { SQL_KEYS } from "../../../shared/engine/frames/conf/settings";
 import { attributesOf } from "../../../shared/engine/frames/logical/expression";
 import { leaf, relationPlan } from "../../../shared/engine/frames/logical/plan";
 import { jdbcRelation } from "../../../shared/engine/frames/scans/jdbc";
@@ -70,7 +71,10 @@ export const READER_METHODS = methods<ReaderValue>({
     read(
       self,
       attempt(
-        () => need(self.option(FORMAT)) ?? self.session.conf.get("spark.sql.sources.default") ?? "parquet",
+        () =>
+          need(self.option(FORMAT)) ??
+          self.session.conf.get(SQL_KEYS.defaultSource.name) ??
+          SQL_KEYS.defaultSource.fallback,
       ),
       paths,
       call,

@@ -8,6 +8,7 @@ import type { CachedPlan } from "../../../shared/engine/frames/queries/query";
 import { unknownScan, type Relation } from "../../../shared/engine/frames/scans/relation";
 import { newId } from "../../../shared/engine/frames/values/identities";
 import { memoisedBriefly } from "../../../shared/engine/frames/values/memoised";
+import { append } from "../../../shared/engine/maps";
 import { unknown, type Reason } from "../../../shared/engine/reason";
 
 /** A DataFrame on a table sees later writes to it. It only widens, so a branch that is undone may leave its mark. */
@@ -19,7 +20,7 @@ export class TableReads {
   private readonly pending: (readonly [key: string, reason: Reason])[] = [];
 
   noteRead(key: string, relation: Relation): void {
-    this.reads.set(key, [...(this.reads.get(key) ?? []), relation]);
+    append(this.reads, key, relation);
   }
 
   /** It counts from `finishWrites` on, since the write's own query still reads the old rows. */

@@ -1,4 +1,5 @@
 import { isTableFormat, type PartitionField, type TableFormat } from "../../../shared/engine/files/table-log";
+import { SQL_KEYS } from "../../../shared/engine/frames/conf/settings";
 import type { WriteLayout } from "../../../shared/engine/frames/queries/output-files";
 import { shortFormat, splittingOf } from "../../../shared/engine/frames/scans/file-formats";
 import { attempt, known, need, unknown, type Maybe, type Reason } from "../../../shared/engine/reason";
@@ -48,7 +49,10 @@ export class WriterValue extends OptionsValue {
 
 function formatOf(self: WriterValue): Maybe<string> {
   return maybe(
-    () => need(self.option(FORMAT)) ?? self.frame.session.conf.get("spark.sql.sources.default") ?? "parquet",
+    () =>
+      need(self.option(FORMAT)) ??
+      self.frame.session.conf.get(SQL_KEYS.defaultSource.name) ??
+      SQL_KEYS.defaultSource.fallback,
   );
 }
 

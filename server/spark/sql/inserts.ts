@@ -1,3 +1,4 @@
+import { type Field } from "../../../shared/engine/data/types";
 import { explicitCast } from "../../../shared/engine/frames/analyser/applications";
 import {
   constant,
@@ -79,9 +80,7 @@ export function insertInto(
     const partitionBy = table.partitionColumns.map((each) => each.name);
     return { plan: stored, target: { ...table, partitionBy }, fills: qualify(name, session) };
   }
-  const dynamic = table.partitionColumns
-    .map((each) => each.name.toLowerCase())
-    .filter((each) => partition?.get(each) === undefined);
+  const dynamic = namesByPosition(table.partitionColumns, partition).map((each) => each.toLowerCase());
   const positions = dynamic.map((each, index) =>
     columns
       ? columns.findIndex((column) => column.toLowerCase() === each)
@@ -99,6 +98,14 @@ export function insertInto(
     : { plan: rows, target: { ...table, partitionBy: dynamic } };
 }
 
+/** The columns that an INSERT's rows fill: all but its static partitions. */
+export function namesByPosition(
+  fields: readonly Pick<Field, "name">[],
+  partition: PartitionSpec | undefined,
+): string[] {
+  return fields.map(({ name }) => name).filter((name) => partition?.get(name.toLowerCase()) === undefined);
+}
+
 /** The rows under the table's own names and types. Undefined where not all of those are known. */
 function asStored(
   rows: Plan,
@@ -108,12 +115,9 @@ function asStored(
 ): Plan | undefined {
   if (!dataColumns || openReason(rows.output)) return undefined;
   const fields = [...dataColumns, ...partitionColumns];
-  const fixed = (name: string): string | undefined => partition?.get(name.toLowerCase());
-  const given = (columns ?? fields.map(({ name }) => name).filter((name) => fixed(name) === undefined)).map(
-    (name) => name.toLowerCase(),
-  );
+  const given = (columns ?? namesByPosition(fields, partition)).map((name) => name.toLowerCase());
   const stored = fields.flatMap(({ name, type }) => {
-    const text = fixed(name);
+    const text = partition?.get(name.toLowerCase());
     const value =
       text === undefined
         ? rows.output[given.indexOf(name.toLowerCase())]

@@ -135,9 +135,10 @@ function isPlainAggregate(written: Plan): boolean {
 
 /** `guaranteedToReturnOneRow`. */
 function givesOneRow(written: Plan, correlated: readonly Expression[]): boolean {
+  if (maxRowsOf(written) <= 1) return true;
   const top = unaliased(written);
   const rows = ["project", "filter", "limit"].includes(top.kind) ? childrenOf(top).map(unaliased)[0] : top;
-  if (maxRowsOf(written) <= 1 || rows?.kind !== "aggregate") return maxRowsOf(written) <= 1;
+  if (rows?.kind !== "aggregate") return false;
   const filters = nodesOf(rows.child).flatMap((node) =>
     node.kind === "filter" ? conjunctsOf(node.condition) : [],
   );
@@ -188,9 +189,8 @@ function onlyValueOf(written: Plan): Expression | undefined {
   if (node.kind !== "project") return undefined;
   const lower = unaliased(node.child);
   if (lower.kind === "one-row") return node.columns[0]?.value;
-  const columns = node.columns.map(({ attribute, value }) => ({
-    attribute,
-    value: inlining(lower.kind === "project" ? lower.columns : [])(value),
-  }));
-  return lower.kind === "project" ? onlyValueOf(project(lower.child, columns)) : undefined;
+  if (lower.kind !== "project") return undefined;
+  const inline = inlining(lower.columns);
+  const columns = node.columns.map(({ attribute, value }) => ({ attribute, value: inline(value) }));
+  return onlyValueOf(project(lower.child, columns));
 }

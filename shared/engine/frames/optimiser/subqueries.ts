@@ -118,7 +118,8 @@ function staysNull(value: Expression, node: Plan): boolean {
 /** `BooleanSimplification` runs once more, after subqueries have become joins. */
 export const DropRepeatedKeys = up((node) => {
   if (node.kind !== "join") return node;
-  const [all, different] = [conjunctsOf(node.condition), uniqueExpressions(conjunctsOf(node.condition))];
+  const all = conjunctsOf(node.condition);
+  const different = uniqueExpressions(all);
   return different.length < all.length ? { ...node, condition: conjunction(different) } : node;
 }, "repeatedConjunctsAreDropped");
 
