@@ -14,5 +14,7 @@ export interface RecordClass {
 
 /** A function that tells the types which its parameters are written with. */
 export interface TypedFunction extends FunctionValue {
+  /** What all of its kind share, where the language makes one object of a function that captures nothing. */
+  sharedCode?(): object | undefined;
   parameterTypes?(): readonly (DeclaredType | undefined)[];
 }

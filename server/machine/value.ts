@@ -1,4 +1,5 @@
 import type { Reason } from "../../shared/engine/reason";
+import type { RecordClass } from "./declared-types";
 import type { Doubt } from "./heap";
 import type { NativeObject } from "./native";
 
@@ -53,6 +54,8 @@ export interface Instance {
   /** A record is equal to any with the same fields, and a constant is a singleton record. */
   readonly form: "class" | "singleton" | "record" | "constant";
   readonly fieldNames: readonly string[];
+  /** Where the language declares the types of its fields. */
+  readonly record?: RecordClass;
   /** A record's fields, in order. */
   product(): readonly Value[];
   /** Whether the user's code gives it this member. */

@@ -1,6 +1,6 @@
 import type { Reason } from "../../shared/engine/reason";
 import type { Runtime } from "../machine/runtime";
-import { hasKind, type Value } from "../machine/value";
+import { hasKind, UNIT, type Value } from "../machine/value";
 
 const IN_TASKS: Reason = {
   text: "A task changes this, and tasks are not run while predicting",
@@ -29,4 +29,27 @@ export function runInTasks(f: Value | undefined, runtime: Runtime): boolean {
   } finally {
     heap.release(before);
   }
+}
+
+/** Its results for these arguments, as far as it gets within the steps of a glance. What it changes is undone. */
+export function resultsAtAGlance(
+  f: Value,
+  argumentLists: readonly (readonly Value[])[],
+  runtime: Runtime,
+  pick = (result: Value): Value => result,
+): Value[] {
+  const { heap } = runtime;
+  const before = heap.snapshot();
+  const results: Value[] = [];
+  const call = (): Value => (
+    argumentLists.forEach((args, index) => (results[index] = pick(runtime.apply(f, args)))),
+    UNIT
+  );
+  try {
+    runtime.glanceAt({ kind: "function", arity: 0, call }, { ...IN_TASKS });
+    heap.restore(before);
+  } finally {
+    heap.release(before);
+  }
+  return results;
 }

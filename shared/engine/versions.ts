@@ -169,6 +169,7 @@ const SINCE = {
   rootRepartitionSurvivesEmpty: "3.3.1",
   rootRepartitionOutlivesEmptyStages: "4.0",
   renamingsPassShuffles: "3.0",
+  projectionsKeepLetterCase: "3.1.3",
   constantsCrossJoins: "4.3",
   projectionsPassLimits: "3.4",
   projectionsPassOffsets: "4.1",

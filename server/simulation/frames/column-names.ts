@@ -1,5 +1,5 @@
 import { coerce } from "../../../shared/engine/frames/analyser/applications";
-import type { Frame } from "../../../shared/engine/frames/frame";
+import type { SqlConf } from "../../../shared/engine/frames/conf/settings";
 import {
   isApplied,
   type Application,
@@ -7,6 +7,7 @@ import {
   type Expression,
 } from "../../../shared/engine/frames/logical/expression";
 import { areSameExpressions } from "../../../shared/engine/frames/logical/expression-walks";
+import type { Plan } from "../../../shared/engine/frames/logical/plan";
 import { nodesOf } from "../../../shared/engine/frames/logical/plan-walks";
 import { textOfCell } from "../../../shared/engine/frames/values/casts";
 import { isNumber } from "../../../shared/engine/frames/values/data-types";
@@ -18,7 +19,7 @@ const PLAINLY_NAMED =
   /^(count|sum|avg|min|max|collect_list|collect_set|stddev_pop|stddev_samp|var_pop|var_samp|median|upper|lower|length|abs|size|year|month|dayofmonth|dayofweek|hour|minute|concat|concat_ws|datediff|date_add|date_sub|date_format|greatest|least|initcap|md5|hash)$/;
 
 /** The names of a DataFrame's columns. The analyser leaves most computed ones without. */
-export function columnNames({ plan, query }: Frame): string[] {
+export function columnNames(plan: Plan, conf: SqlConf): string[] {
   const defined = new Map(
     nodesOf(plan)
       .flatMap((node) => ("columns" in node ? node.columns : []))
@@ -35,7 +36,7 @@ export function columnNames({ plan, query }: Frame): string[] {
     }
     // Spark names a cast that is written, and leaves out one that the function calls for.
     const bare = part.args.map((arg) => (isApplied(arg, "cast") && arg.args[0]) || arg);
-    const isImplicit = areSameExpressions(coerce(part.name, bare, query.conf).args, part.args);
+    const isImplicit = areSameExpressions(coerce(part.name, bare, conf).args, part.args);
     const args = (isImplicit ? bare : part.args).map(nameOf);
     return args.every((arg) => arg !== undefined) ? ofCall(part, args) : undefined;
   }

@@ -2,6 +2,7 @@ import { formatAmount } from "../../../shared/engine/format";
 import { bounds } from "../../../shared/engine/count";
 import type { FrameAction } from "../../../shared/engine/frames/actions";
 import { openReason } from "../../../shared/engine/frames/logical/expression";
+import type { Plan } from "../../../shared/engine/frames/logical/plan";
 import { fetchedRoot, type FrameActionKind } from "../../../shared/engine/frames/queries/fetching";
 import type { Frame } from "../../../shared/engine/frames/frame";
 import { sortUnder } from "../../../shared/engine/frames/physical/ordering";
@@ -36,6 +37,8 @@ import { writtenFiles } from "./written-files";
 /** What an action's job has come to. */
 export interface ActionRows {
   readonly frame: Frame;
+  /** As analysed: the frame's own, or that of its objects. */
+  readonly plan: Plan;
   readonly table: Table;
   /** Those that reach the driver, or the action's function. */
   readonly columns: readonly Column[];
@@ -71,8 +74,9 @@ export function runAction(
       : isOpenIn(table.open, "placement") && table.open && !table.open.keepsSizes
         ? describeOpenness(table.open)
         : undefined;
-  const saved = layout && writtenFiles(table, columnNames(frame), layout, run);
-  return { frame, table, columns, stages, saved, caveat, around: run.around };
+  const fetchedPlan = name === "tail" || kind.kind === "foreach" ? frame.objects : frame.plan;
+  const saved = layout && writtenFiles(table, columnNames(fetchedPlan, query.conf), layout, run);
+  return { frame, plan: fetchedPlan, table, columns, stages, saved, caveat, around: run.around };
 }
 
 /** The rows that an action gets, and the tasks of its last stage. */
@@ -130,7 +134,7 @@ export function resultOfAction(
     ...columns.map(({ open }) => contentDoubt(open)),
   );
   const ofColumns = columns.map(({ cells, lack, open }, index) => {
-    const column = (): string | undefined => columnNames(frame)[index];
+    const column = (): string | undefined => columnNames(rows.plan, frame.query.conf)[index];
     if (cells.includes(undefined) && lack && "text" in lack) return `${column()} is not known: ${lack.text}`;
     return open?.aspect === "order" && `${column()} may differ on Spark: ${open.why}`;
   });
@@ -154,7 +158,7 @@ function show(
     isVertical: vertical === true,
   };
   runtime.platform.print?.(
-    `${showString(columnNames(frame), columns, rowCount(table.sizes), options, around)}\n`,
+    `${showString(columnNames(frame.plan, frame.query.conf), columns, rowCount(table.sizes), options, around)}\n`,
   );
   return UNIT;
 }
@@ -173,7 +177,7 @@ function resultFor(
       qualified: "Long",
       arguments: [],
     });
-  const node = nodeOver(rows.frame, rows.table, rows.columns, runtime);
+  const node = nodeOver(rows, runtime);
   if (name.startsWith("foreach")) {
     scheduler.runJob(node, (objects) =>
       (name === "foreach" ? [...objects] : [dialect.iteratorOf(objects)]).forEach((given) =>
@@ -203,9 +207,12 @@ function resultFor(
 
 /** A DataFrame's rows as the records of an RDD. */
 export function nodeOfRows(frame: Frame, table: Table, { scheduler }: Run): Node {
-  const columns = frame.plan.output.map((_, index) => table.column(index));
+  const columns = frame.objects.output.map((_, index) => table.column(index));
   const values = columns.map(({ open }) => contentDoubt(open));
-  return { ...nodeOver(frame, table, columns, scheduler.machine), open: mostOpen(table.open, ...values) };
+  return {
+    ...nodeOver({ frame, plan: frame.objects, table, columns }, scheduler.machine),
+    open: mostOpen(table.open, ...values),
+  };
 }
 
 /** A typed Dataset's records are its objects, and Python's rows print with their names. */
@@ -216,7 +223,10 @@ export function objectTexts(
 ): ((row: Cells) => string | undefined) | undefined {
   const declared = classOfObjects(frame, machine);
   if (!declared && !dialectOf(machine).rows) return undefined;
-  const fields = columnNames(frame).map((name, index) => ({ name, type: table.column(index).type }));
+  const fields = columnNames(frame.objects, frame.query.conf).map((name, index) => ({
+    name,
+    type: table.column(index).type,
+  }));
   const decode = rowDecoder(fields, declared, machine);
   return (row) => {
     try {
@@ -229,10 +239,13 @@ export function objectTexts(
   };
 }
 
-function nodeOver(frame: Frame, table: Table, columns: readonly Column[], runtime: Runtime): Node {
-  const open = openReason(frame.plan.output);
+function nodeOver(
+  { frame, plan, table, columns }: Pick<ActionRows, "frame" | "plan" | "table" | "columns">,
+  runtime: Runtime,
+): Node {
+  const open = openReason(plan.output);
   if (open) throw new NotKnown(open);
-  const names = columnNames(frame);
+  const names = columnNames(plan, frame.query.conf);
   const known = columns.map(requireKnown);
   const decode = rowDecoder(
     known.map(({ type }, index) => ({ name: names[index] ?? "", type })),

@@ -112,7 +112,7 @@ export class LocalFrameRunner implements FrameRunner {
   inspect(frame: Frame, limits: SampleLimits): InspectedFrame {
     return this.during(frame.query.conf, `${frame.op}, line ${frame.origin.line}`, (run) => {
       const table = runQuery(frame.query, run);
-      const columns = columnNames(frame);
+      const columns = columnNames(frame.objects, frame.query.conf);
       const explain = (lack: Lack | undefined): Reason =>
         lack instanceof TaskFailure
           ? this.host.reportAside(lack, frame.origin)

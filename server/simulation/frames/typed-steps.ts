@@ -70,10 +70,12 @@ export function applyStep(node: PlanOf<"objects">, run: Run): Applied {
   const input = node.groupedBy
     ? clustered(node.child, run.tableOf(node.child), node.groupedBy, run)
     : run.tableOf(node.child);
-  const columns = node.child.output.map((_, index) => requireKnown(input.column(index)));
+  const scope = new RowScope(input, node.child.output, run);
+  const columns =
+    node.reads?.map((each) => scope.known(each)) ??
+    node.child.output.map((_, index) => requireKnown(input.column(index)));
   const fields = columns.map(({ type }, index) => ({ name: step.columns[index]?.name ?? "", type }));
   const decode = rowDecoder(fields, step.input, runtime);
-  const scope = new RowScope(input, node.child.output, run);
   const keys = node.groupedBy?.map((key) => scope.known(key)) ?? [];
   const keyAt = keyDecoder(node.groupedBy?.[0], keys[0], run);
   let latest: Value | undefined;

@@ -37,7 +37,11 @@ export function changeCaching(self: FrameValue, [level]: Arguments, call: Invoca
   }
   return sameCount(before.partitions, self.dataset.partitions)
     ? self
-    : new FrameValue(createFrame(callOf(call), self.plan, [before], session.setting), session, execution);
+    : new FrameValue(
+        createFrame({ ...callOf(call), fields: before.fields }, self.plan, [before], session.setting),
+        session,
+        execution,
+      );
 }
 
 /** With `doubt` the plan is only perhaps cached. */

@@ -8,35 +8,15 @@ import type { Runtime } from "../../machine/runtime";
 import { unsupported } from "../../machine/signals";
 import { tuple, unknownValue, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
+import { isPrimitive, isTupleType, PLAIN_ATOMS, simpleName } from "./class-schemas";
 import { rowDialectOf } from "./row-dialect";
 
 export type Decoder = (cell: Cell | undefined) => Value;
-
-const PRIMITIVES: Readonly<Record<string, DataType>> = {
-  Int: TYPES.int,
-  Long: TYPES.long,
-  Double: TYPES.double,
-  Float: TYPES.float,
-  Short: TYPES.short,
-  Byte: TYPES.byte,
-  Boolean: TYPES.boolean,
-};
-
-const ATOMS = new Map(Object.entries({ ...PRIMITIVES, Integer: TYPES.int, String: TYPES.string }));
 
 export const NOT_COMPUTED: Reason = {
   text: "A local run has not computed this value",
   label: "not computed",
 };
-
-function simpleName(declared: DeclaredType | undefined): string {
-  return declared?.qualified.split(".").at(-1) ?? "";
-}
-
-/** Whether a value of this type cannot be null. */
-export function isPrimitive(declared: DeclaredType): boolean {
-  return Object.hasOwn(PRIMITIVES, simpleName(declared)) && !declared.qualified.startsWith("java.");
-}
 
 /** Gives a column's values as the job's code gets them, where it declares this type. */
 export function decoder(type: DataType, declared: DeclaredType | undefined, runtime: Runtime): Decoder {
@@ -92,7 +72,7 @@ function filledDecoder(
           .map(([own, other]) => tuple(key(own), value(other))),
       );
   }
-  const wanted = ATOMS.get(simpleName(declared)) ?? type;
+  const wanted = PLAIN_ATOMS.get(simpleName(declared)) ?? type;
   const lacking = unknownValue(unsupported(`Handing a ${typeName(type)} to the job's code`).reason);
   return (cell) => {
     const cast = castCell(cell, type, wanted);
@@ -107,7 +87,7 @@ function fieldsDecoder(
   runtime: Runtime,
 ): (row: Cells) => Value {
   const { record } = declared ?? {};
-  const isTuple = /^Tuple\d+$/.test(simpleName(declared));
+  const isTuple = isTupleType(declared);
   const names = fields.map(({ name }) => name);
   const wanted = record?.fields().map(({ name, type }) => ({
     index: names.findIndex((each) => each.toLowerCase() === name.toLowerCase()),

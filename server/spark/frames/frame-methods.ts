@@ -1,7 +1,7 @@
 import { anyOf, bounds, type Count, exact } from "../../../shared/engine/count";
 import { formatAmount } from "../../../shared/engine/format";
 import { explicitCast } from "../../../shared/engine/frames/analyser/applications";
-import { aliased, columnNamed, resolved, STAR } from "../../../shared/engine/frames/analyser/column";
+import { columnNamed, resolved, STAR } from "../../../shared/engine/frames/analyser/column";
 import {
   dropColumns,
   nameColumns,
@@ -10,7 +10,7 @@ import {
   unpivot,
   withColumns,
 } from "../../../shared/engine/frames/analyser/columns";
-import { hinted, unhinted } from "../../../shared/engine/frames/analyser/hints";
+import { hinted } from "../../../shared/engine/frames/analyser/hints";
 import { findName, resolve } from "../../../shared/engine/frames/analyser/resolve";
 import {
   dropDuplicates,
@@ -21,7 +21,6 @@ import {
 } from "../../../shared/engine/frames/analyser/rows";
 import { scopeOf, select, type Surroundings } from "../../../shared/engine/frames/analyser/select";
 import { setOperation, unionByName, unionOf } from "../../../shared/engine/frames/analyser/set-operations";
-import { behaves } from "../../../shared/engine/frames/conf/settings";
 import { constant, type Expression, named } from "../../../shared/engine/frames/logical/expression";
 import { type Draw, newDraw, plan, type Plan, project } from "../../../shared/engine/frames/logical/plan";
 import { eagerCheckpoint, lazyCheckpoint } from "../../../shared/engine/frames/queries/storing";
@@ -36,17 +35,18 @@ import { countOf, numberOf } from "../arguments";
 import { dialectOf, stateOf } from "../state";
 import { changeCaching } from "./caching";
 import { columnsOf, ColumnValue, namedColumn, operandOf } from "./column";
+import { classOfEncoder } from "./encoders";
 import { joinOf, joinWith } from "./frame-joins";
 import { FrameValue } from "./frame-value";
-import { ownFunction } from "./functions";
-import { aggregatesOf, grouped, throughFunction } from "./grouping";
+import { aggregatesOf, grouped, groupedByKey } from "./grouping";
 import { missingValues } from "./missing-values";
-import { classOfObjects, ownCodeOf, withClass } from "./own-code";
+import { withClass } from "./own-code";
 import { withOwnFunction } from "./real-data";
 import { parsedColumn } from "./sql-text";
 import { statFunctions } from "./stat-functions";
 import { summaryOf } from "./summaries";
 import { toRdd } from "./to-rdd";
+import { fieldsOfClass, typedFilter, typedMap } from "./typed-steps";
 import { schemaOfValue } from "./types";
 
 type FrameMethod = Declarations<FrameValue>[string];
@@ -197,27 +197,28 @@ export const FRAME_METHODS = methods<FrameValue>({
     const { dataset } = self.derive(() => withClass(self.plan, undefined, call.runtime), call);
     return new FrameValue(dataset, self.session, { query: self.execution.query });
   },
-  "as|alias(alias?)": step((child, [written], _, call) => {
+  "as|alias(alias?)": (self, [written], call) => {
     const { runtime } = call;
-    const [declared] = runtime.platform.isRunning ? call.typeArguments() : [];
-    if (declared) return withClass(child, declared, runtime);
+    const [declared] = call.typeArguments();
     const name = written === undefined ? undefined : (dialectOf(runtime).symbolName(written) ?? written);
-    return typeof name === "string" ? plan({ kind: "alias", name, child }) : child;
-  }),
+    if (typeof name === "string")
+      return self.derive(() => plan({ kind: "alias", name, child: self.plan }), call);
+    const isAlias = call.name === "alias" || (!declared && isUnknown(written));
+    const same = self.derive(() => (declared ? withClass(self.plan, declared, runtime) : self.plan), call);
+    return isAlias ? same : same.withFields(fieldsOfClass(declared ?? classOfEncoder(written)));
+  },
   "filter|where(condition)": (self, [condition], call) =>
     self.derive(() => {
       const { plan: input, around } = self;
       if (condition instanceof ColumnValue) return where(input, condition.column, around);
       return typeof condition === "string" || isUnknown(condition)
         ? where(input, parsedColumn(condition, call, true), around)
-        : withOwnFunction(throughFunction(input, "filter"), self, condition, call);
+        : withOwnFunction(typedFilter(self), self, condition, call);
     }, call),
   "map|flatMap|mapPartitions(func, encoder?)(implicit encoder)": (self, [f], call) =>
-    self.derive(
-      () => withOwnFunction(throughFunction(self.plan, call.name === "map" ? "map" : "any"), self, f, call),
-      call,
-    ),
-  toJSON: step((input) => throughObjects(input, "map", TEXT_SCHEMA)),
+    self.derive(() => withOwnFunction(typedMap(self.dataset.objects, f, call), self, f, call), call),
+  toJSON: (self, _, call) =>
+    self.derive(() => throughObjects(self.dataset.objects, "map", TEXT_SCHEMA), call),
   "unpivot|melt(args*)": step((input, args, around, call) =>
     unpivot(
       input,
@@ -277,20 +278,7 @@ export const FRAME_METHODS = methods<FrameValue>({
       itemsOf(sets).map((set) => columnsOf(itemsOf(set), call)),
     );
   },
-  "groupByKey(func)(implicit encoder)": (self, [f], call) => {
-    const [{ runtime }, { own }] = [call, ownFunction("scalar")];
-    ownCodeOf(runtime).steps.set(own.id, {
-      kind: "map",
-      f,
-      columns: self.plan.output,
-      input: classOfObjects(self.dataset, runtime),
-    });
-    // On Spark 2 no hint passes the step that adds the key.
-    const rows = behaves(self.around.conf, "hintsAreNotStatistics") ? self.plan : unhinted(self.plan);
-    return grouped(rows === self.plan ? self : self.derive(() => rows, call), [
-      aliased({ kind: "function", name: "udf", args: [STAR], own }, ""),
-    ]);
-  },
+  "groupByKey(func)(implicit encoder)": (self, [f], call) => groupedByKey(self, f, call),
   "agg(exprs*)": step((input, args, around, call) =>
     select(input, aggregatesOf(args, call), around, { keys: [] }),
   ),

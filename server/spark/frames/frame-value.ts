@@ -21,6 +21,7 @@ import { isUnknown, type Value } from "../../machine/value";
 import { DatasetValue } from "../dataset-value";
 import { callOf, stateOf } from "../state";
 import { ColumnValue } from "./column";
+import { KEEPS_CLASS } from "./own-code";
 import type { SessionValue } from "./session";
 
 /** What Spark keeps on a Dataset once it has planned it. `cache` gives the same Dataset back. */
@@ -149,6 +150,13 @@ export class FrameValue extends DatasetValue {
     );
   }
 
+  /** The same rows, as objects with these fields. */
+  withFields(fields: Frame["fields"]): FrameValue {
+    const { frame, session } = this;
+    const { op, origin, plan, parents } = frame;
+    return new FrameValue(createFrame({ op, origin, fields }, plan, parents, session.setting), session);
+  }
+
   /** An argument that should be a DataFrame. */
   sibling(value: Value, call: Invocation): FrameValue {
     if (value instanceof FrameValue) return value;
@@ -169,7 +177,7 @@ export class FrameValue extends DatasetValue {
     if (joined === this.plan) return this;
     return new FrameValue(
       createFrame(
-        { op: "branch", origin: other.frame.origin },
+        { op: "branch", origin: other.frame.origin, fields: this.frame.fields ?? other.frame.fields },
         joined,
         [this.dataset, other.dataset],
         this.session.setting,
@@ -230,7 +238,9 @@ export function frameOf(
   // Only a view brings in an earlier read. A parent's plan is current already.
   const analysedPlan =
     parents.length === 0 ? session.tableReads.current(written, session.setting.cached) : written;
-  const frame = createFrame(callOf(call), analysedPlan, parents, session.setting);
+  const [parent] = parents;
+  const fields = parent?.kind === "frame" && KEEPS_CLASS.test(call.name) ? parent.fields : undefined;
+  const frame = createFrame({ ...callOf(call), fields }, analysedPlan, parents, session.setting);
   // Spark looks up files, tables and columns at once, and throws where one is missing.
   const mayBeMissing = (leaf: Plan): boolean =>
     leaf.kind === "unknown" ||

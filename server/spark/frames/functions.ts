@@ -14,10 +14,11 @@ import { typeName, TYPES } from "../../../shared/engine/frames/values/data-types
 import { hashOf, newId } from "../../../shared/engine/frames/values/identities";
 import type { Reason } from "../../../shared/engine/reason";
 import { assumptionsOf } from "../../machine/assumptions";
+import type { TypedFunction } from "../../machine/declared-types";
 import { asString } from "../../machine/expecting";
 import { methods, NativeModule, NativeObject, type Method } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
-import { isUnknown, type Value } from "../../machine/value";
+import { hasKind, isUnknown, type Value } from "../../machine/value";
 import { ownFunctionNamed } from "../sql/functions";
 import { partsOfName } from "../sql/names";
 import { withParsedType } from "../sql/syntax/parsers";
@@ -143,10 +144,15 @@ export function udfOf(
   type: DataType,
   { runtime }: Invocation,
   isInWorker = false,
+  name = "",
 ): OwnFunctionValue {
   const { values } = ownCodeOf(runtime);
-  // Two UDFs of one function are equal, and so match a cache.
-  const id = typeof f === "object" && f !== null ? hashOf([identityOf(f, runtime), typeName(type)]) : newId();
+  // Two UDFs of one function and name are equal, and so match a cache.
+  const code = (hasKind(f, "function") && (f as TypedFunction).sharedCode?.()) || f;
+  const id =
+    typeof code === "object" && code !== null
+      ? hashOf([identityOf(code, runtime), typeName(type), name])
+      : newId();
   const udf = new OwnFunctionValue({ id, role: "scalar", type, isInWorker });
   values.set(udf.own.id, f);
   return udf;

@@ -1,6 +1,8 @@
-import type { Schema } from "../../../shared/engine/data/types";
+import { nameOf } from "../../../shared/engine/frames/analyser/applications";
 import { aliased, applied, resolved, STAR, type Column } from "../../../shared/engine/frames/analyser/column";
 import { pivot } from "../../../shared/engine/frames/analyser/columns";
+import { unhinted } from "../../../shared/engine/frames/analyser/hints";
+import { objectColumns } from "../../../shared/engine/frames/analyser/objects";
 import { resolveAll } from "../../../shared/engine/frames/analyser/resolve";
 import { dropDuplicates, orderBy, throughObjects } from "../../../shared/engine/frames/analyser/rows";
 import {
@@ -11,9 +13,10 @@ import {
   type Surroundings,
 } from "../../../shared/engine/frames/analyser/select";
 import { unionOf } from "../../../shared/engine/frames/analyser/set-operations";
+import { behaves } from "../../../shared/engine/frames/conf/settings";
 import type { Expression } from "../../../shared/engine/frames/logical/expression";
 import { isSameExpression } from "../../../shared/engine/frames/logical/expression-walks";
-import { plan, type Plan, type PlanOf } from "../../../shared/engine/frames/logical/plan";
+import { plan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { isNumber, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { newId } from "../../../shared/engine/frames/values/identities";
 import { giveUp, known, unknown, type Maybe, type Reason } from "../../../shared/engine/reason";
@@ -24,23 +27,10 @@ import { hasKind, isUnknown, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { columnsOf, ColumnValue, namedColumn } from "./column";
 import { runAside, type FrameValue } from "./frame-value";
+import { ownFunction } from "./functions";
+import { classOfObjects, ownCodeOf } from "./own-code";
 import { withOwnFunction } from "./real-data";
-
-const OPEN_OBJECTS: Schema = {
-  fields: [],
-  open: {
-    text: "The columns of the objects that a function gives are not worked out",
-    label: "columns not known",
-  },
-};
-
-export function throughFunction(
-  input: Plan,
-  effect: PlanOf<"objects">["effect"],
-  groupedBy?: readonly Expression[],
-): Plan {
-  return throughObjects(input, effect, OPEN_OBJECTS, groupedBy);
-}
+import { OPEN_OBJECTS, typedMap } from "./typed-steps";
 
 interface Pivot {
   readonly column: Column;
@@ -79,6 +69,7 @@ export function grouped(
   keys: readonly Column[],
   form?: GroupingForm,
   pivoted?: Pivot,
+  hasOtherValues = false,
 ): Value {
   const aggregate = (columns: readonly Column[], call: Invocation): Value =>
     self.derive(() => {
@@ -91,7 +82,6 @@ export function grouped(
     }, call);
   const numbers = (): Column[] =>
     self.plan.output.filter(({ type }) => isNumber(type) || type.kind === "unknown").map(resolved);
-  let hasOtherValues = false;
   const table: ReturnType<typeof nativeObject> = nativeObject(
     ["org.apache.spark.sql.RelationalGroupedDataset"],
     {
@@ -120,12 +110,13 @@ export function grouped(
       },
       "mapGroups|flatMapGroups(f)(implicit encoder)": (_, [f], call) =>
         self.derive(() => {
-          const step = throughFunction(self.plan, "any", resolveAll(keys, scopeOf(self.plan, self.around)));
+          const step = typedMap(self.plan, f, call, resolveAll(keys, scopeOf(self.plan, self.around)));
           return hasOtherValues ? step : withOwnFunction(step, self, f, call);
         }, call),
       "flatMapSortedGroups(sortExprs*)(f)(implicit encoder)": (_, __, call) =>
         self.derive(
-          () => throughFunction(self.plan, "any", resolveAll(keys, scopeOf(self.plan, self.around))),
+          () =>
+            throughObjects(self.plan, "any", OPEN_OBJECTS, resolveAll(keys, scopeOf(self.plan, self.around))),
           call,
         ),
       keys: (_, __, call) => aggregate([], call),
@@ -133,9 +124,17 @@ export function grouped(
         const sides = [table, other].map((each) => keyedFrames.get(each as object));
         return self.derive(() => cogrouped(sides.map((side) => side ?? giveUp(OTHER_COGROUP))), call);
       },
-      "reduceGroups(f)": (_, __, call) => aggregate([someAggregate([STAR])], call),
-      "as()(implicit encoder)": (itself) => ((hasOtherValues = true), itself),
-      "mapValues(f)": (itself) => ((hasOtherValues = true), itself),
+      "reduceGroups(f)": (_, __, call) => aggregate([someAggregate(fieldColumns(self))], call),
+      "as()(implicit encoder)": () => grouped(self, keys, form, pivoted, true),
+      // Only the new values and the keys go on.
+      "mapValues(f)": (_, __, call) =>
+        grouped(
+          self.derive(() => self.dataset.objects, call),
+          keys,
+          form,
+          pivoted,
+          true,
+        ),
     },
   );
   const [key] = keys;
@@ -146,6 +145,29 @@ export function grouped(
         ? aggregate([{ kind: "unknown", of: "anything", reason }], call)
         : self.derive(() => giveUp(reason), call),
   });
+}
+
+export function groupedByKey(self: FrameValue, f: Value, call: Invocation): Value {
+  const [{ runtime }, { own }] = [call, ownFunction("scalar")];
+  const { plan: input, dataset, around } = self;
+  const read = objectColumns(input, dataset.fields, around.conf);
+  ownCodeOf(runtime).steps.set(own.id, {
+    kind: "map",
+    f,
+    columns: read?.map((each) => ({ name: nameOf(each), type: each.type })) ?? input.output,
+    input: classOfObjects(dataset, runtime),
+  });
+  // On Spark 2 no hint passes the step that adds the key.
+  const rows = behaves(around.conf, "hintsAreNotStatistics") ? input : unhinted(input);
+  const keyed = rows === input ? self : self.derive(() => rows, call).withFields(dataset.fields);
+  return grouped(keyed, [aliased({ kind: "function", name: "udf", args: fieldColumns(self), own }, "")]);
+}
+
+/** The columns that a Dataset's objects are made of. */
+function fieldColumns({ plan: input, dataset: { fields }, around }: FrameValue): Column[] {
+  if (fields?.kind === "unknown") return [{ kind: "unknown", of: "names", reason: fields.reason }];
+  const areFound = fields && objectColumns(input, fields, around.conf);
+  return areFound ? fields.value.map((name) => ({ kind: "name", path: [name] })) : [STAR];
 }
 
 function findPivotValues(self: FrameValue, by: Column, call: Invocation): void {
@@ -185,7 +207,7 @@ function cogrouped(sides: readonly Keyed[]): Plan {
   const both = sides
     .map((each) => select(each.frame.plan, [aliased(each.key, "key"), applied("struct", STAR)], frame.around))
     .reduce((left, right) => unionOf(left, right, frame.around.conf));
-  return throughFunction(both, "any", both.output.slice(0, 1));
+  return throughObjects(both, "any", OPEN_OBJECTS, both.output.slice(0, 1));
 }
 
 /** One more than `spark.sql.pivotMaxValues`. */

@@ -8,6 +8,7 @@ import { ContextValue, someContext } from "../context";
 import { stateOf } from "../state";
 import { ColumnValue, namedColumn, WindowValue } from "./column";
 import { DELTA_MODULES } from "./delta-table";
+import { ENCODER_MODULES } from "./encoders";
 import { frameOf } from "./frame-value";
 import { FUNCTIONS } from "./functions";
 import { ROW_MODULES } from "./row-objects";
@@ -52,6 +53,7 @@ export const FRAME_MODULES: [string, Value][] = [
   ...TYPE_MODULES,
   ...DELTA_MODULES,
   ...ROW_MODULES,
+  ...ENCODER_MODULES,
   ...modules({
     [`${SQL}.SparkSession`]: {
       builder: (_, __, { runtime }) => new BuilderValue(NO_SETTINGS, runtime),

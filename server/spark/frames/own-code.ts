@@ -56,7 +56,8 @@ export function ownCodeOf(runtime: Runtime): OwnCode {
   return runtime.own(emptyCode);
 }
 
-const KEEPS_CLASS =
+/** The calls whose Dataset has the class of the one that they are made on. */
+export const KEEPS_CLASS =
   /^(filter|where|distinct|dropDuplicates|sort|orderBy|sortWithinPartitions|limit|offset|coalesce|repartition|repartitionByRange|hint|broadcast|union|unionAll|unionByName|intersect|intersectAll|except|exceptAll|sample|randomSplit|cache|persist|unpersist|checkpoint|localCheckpoint|as|alias|observe|withWatermark)$/;
 
 /** The class of a Dataset's objects. Undefined for a DataFrame's rows. */

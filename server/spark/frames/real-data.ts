@@ -1,5 +1,6 @@
 import { exactly } from "../../../shared/engine/data/amount";
 import type { Field, Schema } from "../../../shared/engine/data/types";
+import { nameOf } from "../../../shared/engine/frames/analyser/applications";
 import { attributesOf, attributesOfObjects } from "../../../shared/engine/frames/logical/expression";
 import {
   leaf,
@@ -68,7 +69,8 @@ export function withOwnFunction(
   if (!runner || step.kind !== "objects") return step;
   const { setting } = input.session;
   const kind = name === "where" ? "filter" : (name as TypedStep["kind"]);
-  const typed = { kind, f, columns: input.plan.output, input: classOfObjects(input.dataset, runtime) };
+  const columns = (step.reads ?? step.child.output).map((each) => ({ name: nameOf(each), type: each.type }));
+  const typed = { kind, f, columns, input: classOfObjects(input.dataset, runtime) };
   ownCodeOf(runtime).steps.set(step.id, typed);
   const objects = typed.kind === "filter" ? undefined : runner.frames.objectsOf({ step, setting });
   const found = objects?.length ? maybe(() => encodeRows(objects, runtime)) : undefined;

@@ -3,7 +3,7 @@ import { applied } from "../../../shared/engine/frames/analyser/column";
 import { analysed } from "../../../shared/engine/frames/analyser/resolve";
 import { generate } from "../../../shared/engine/frames/analyser/select";
 import { behaves, parallelismFrom, SQL_KEYS } from "../../../shared/engine/frames/conf/settings";
-import { restAttribute } from "../../../shared/engine/frames/logical/expression";
+import { attributesOf } from "../../../shared/engine/frames/logical/expression";
 import { emptyPlan, type Plan, rangePlan, unknownPlan } from "../../../shared/engine/frames/logical/plan";
 import type { Reason } from "../../../shared/engine/reason";
 import {
@@ -26,6 +26,7 @@ import { putEntry } from "../sql/session";
 import { ONE_ROW } from "../sql/syntax/constant-rows";
 import { GAP } from "../sql/syntax/tokens";
 import { runInTasks } from "../tasks";
+import { schemaOfClass } from "./class-schemas";
 import { columnsOf } from "./column";
 import { NOT_MODELLED } from "./constants";
 import { frameOf } from "./frame-value";
@@ -132,13 +133,13 @@ function createTable(
 }
 
 function register(session: SessionValue, [written, f, type]: Arguments, call: Invocation): Value {
+  const name = textOf(written);
   const own =
     f instanceof OwnFunctionValue
       ? f
       : hasKind(f, "function")
-        ? udfOf(f, typeOfValue(type, call), call)
+        ? udfOf(f, typeOfValue(type, call), call, false, name.kind === "known" ? name.value : "?")
         : undefined;
-  const name = textOf(written);
   runInTasks(f, call.runtime);
   const sql = sqlSessionOf(session, call);
   if (name.kind === "known")
@@ -181,5 +182,14 @@ export const SESSION_METHODS = methods<SessionValue>({
     call,
   ) => frameOfData(self, data, [], call, schema === undefined ? undefined : schemaOfValue(schema, call)),
   "emptyDataFrame|emptyDataset(implicit encoder)": (self, _, call) =>
-    frameOf(self, emptyPlan(call.name === "emptyDataFrame" ? [] : [restAttribute(NOT_MODELLED)]), [], call),
+    frameOf(
+      self,
+      emptyPlan(
+        call.name === "emptyDataFrame"
+          ? []
+          : attributesOf(schemaOfClass(call.typeArguments()[0]) ?? { fields: [], open: NOT_MODELLED }),
+      ),
+      [],
+      call,
+    ),
 });

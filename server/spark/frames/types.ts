@@ -1,9 +1,10 @@
-import type { AtomicKind, DataType, Field, Schema } from "../../../shared/engine/data/types";
+import type { DataType, Field, Schema } from "../../../shared/engine/data/types";
 import {
   decimalType,
   defaultSize,
   isNumber,
   isSameType,
+  TIMESTAMP_NTZ,
   typeName,
   TYPES,
 } from "../../../shared/engine/frames/values/data-types";
@@ -25,27 +26,29 @@ import { dialectOf } from "../state";
 
 const PACKAGE = "org.apache.spark.sql.types";
 
-const CLASS_NAMES: Readonly<Record<string, AtomicKind>> = {
-  BooleanType: "boolean",
-  ByteType: "byte",
-  ShortType: "short",
-  IntegerType: "int",
-  LongType: "long",
-  FloatType: "float",
-  DoubleType: "double",
-  StringType: "string",
-  BinaryType: "binary",
-  DateType: "date",
-  TimestampType: "timestamp",
-  TimestampNTZType: "timestamp",
-  NullType: "null",
+const CLASS_NAMES: Readonly<Record<string, DataType>> = {
+  BooleanType: TYPES.boolean,
+  ByteType: TYPES.byte,
+  ShortType: TYPES.short,
+  IntegerType: TYPES.int,
+  LongType: TYPES.long,
+  FloatType: TYPES.float,
+  DoubleType: TYPES.double,
+  StringType: TYPES.string,
+  BinaryType: TYPES.binary,
+  DateType: TYPES.date,
+  TimestampType: TYPES.timestamp,
+  TimestampNTZType: TIMESTAMP_NTZ,
+  NullType: TYPES.null,
 };
 
-function classNameOf({ kind }: DataType): string {
-  return (
-    Object.keys(CLASS_NAMES).find((name) => CLASS_NAMES[name] === kind) ??
-    `${kind.charAt(0).toUpperCase()}${kind.slice(1)}Type`
-  );
+function simpleClassOf(type: DataType): string | undefined {
+  return Object.entries(CLASS_NAMES).find(([, own]) => isSameType(own, type))?.[0];
+}
+
+function classNameOf(type: DataType): string {
+  const { kind } = type;
+  return simpleClassOf(type) ?? `${kind.charAt(0).toUpperCase()}${kind.slice(1)}Type`;
 }
 
 /** A `DataType`. */
@@ -77,9 +80,7 @@ export class TypeValue extends NativeObject {
   override show(): string {
     const { type } = this;
     if (type.kind === "decimal") return `DecimalType(${type.precision},${type.scale})`;
-    return Object.values<string>(CLASS_NAMES).includes(type.kind)
-      ? classNameOf(type)
-      : refuse(null, "a simple type");
+    return simpleClassOf(type) ?? refuse(null, "a simple type");
   }
 }
 
@@ -203,9 +204,9 @@ const FIELD_METHODS = methods<FieldValue>({
   dataType: ({ field }) => valueOfType(field.type),
 });
 
-const ATOMIC_VALUES = Object.entries(CLASS_NAMES).map(([name, kind]): [string, Value] => [
+const ATOMIC_VALUES = Object.entries(CLASS_NAMES).map(([name, type]): [string, Value] => [
   name,
-  new TypeValue(TYPES[kind]),
+  new TypeValue(type),
 ]);
 
 const makeStruct: Declarations<NativeModule>[string] = (_, [fields], call) =>

@@ -1,7 +1,8 @@
 import type { Reason } from "../../../shared/engine/reason";
 import type { Runtime } from "../../machine/runtime";
-import { hasKind, UNIT, unknownValue, type Value } from "../../machine/value";
+import { hasKind, unknownValue, type Value } from "../../machine/value";
 import type { CallSite } from "../../source/call-site";
+import { resultsAtAGlance } from "../tasks";
 import type { RddValue } from "./rdd-value";
 
 /** What shows the type of an RDD's records. Unless `isWhole`, their values say nothing of the others. */
@@ -40,7 +41,12 @@ export function firstRecordsOf(rdd: RddValue, runtime: Runtime): FirstRecords {
   const given = firstRecordsOf(input, runtime);
   const isPlain = hasKind(recipe.f, "function") && recipe.f.isSelfContained?.() === true;
   const isWhole = given.isWhole && isPlain;
-  const records = mapped(isWhole ? given.records : given.records.slice(0, 1), recipe.f, runtime);
+  const tried = isWhole ? given.records : given.records.slice(0, 1);
+  const records = resultsAtAGlance(
+    recipe.f,
+    tried.map((each) => [each]),
+    runtime,
+  );
   return records.length === 0
     ? open
     : {
@@ -53,22 +59,4 @@ export function firstRecordsOf(rdd: RddValue, runtime: Runtime): FirstRecords {
 /** A number does not show its type. That of a tuple's part may be written anywhere in the file. */
 function namesBoxedType({ file, span }: CallSite, record: Value): boolean {
   return BOXED_TYPE.test(hasKind(record, "tuple") ? file.text : file.text.slice(span.start, span.end));
-}
-
-/** As far as the function gets within the steps of a glance. What it changes is undone. */
-function mapped(given: readonly Value[], f: Value, runtime: Runtime): Value[] {
-  const { heap } = runtime;
-  const before = heap.snapshot();
-  const results: Value[] = [];
-  const call = (): Value => (
-    given.forEach((each, index) => (results[index] = runtime.apply(f, [each]))),
-    UNIT
-  );
-  try {
-    runtime.glanceAt({ kind: "function", arity: 0, call }, { ...NOT_COMPUTED });
-    heap.restore(before);
-  } finally {
-    heap.release(before);
-  }
-  return results;
 }

@@ -2,7 +2,8 @@ import type { Reason } from "../reason";
 
 /** Spark SQL's types. Char and varchar are strings, and every interval is one kind. */
 export type DataType =
-  | { readonly kind: AtomicKind }
+  /** `isLocal` marks TIMESTAMP_NTZ. */
+  | { readonly kind: AtomicKind; readonly isLocal?: true }
   | { readonly kind: "decimal"; readonly precision: number; readonly scale: number }
   | { readonly kind: "array"; readonly element: DataType }
   | { readonly kind: "map"; readonly key: DataType; readonly value: DataType }

@@ -87,7 +87,10 @@ function planAction(
   setting: FrameSetting,
   side: SideJobs,
 ): Omit<FrameAction, keyof Call | "dataset" | "mayStopEarly"> {
-  const query = planQuery(planOfAction(frame.plan, action, setting), setting);
+  const query = planQuery(
+    planOfAction(action.kind === "foreach" ? frame.objects : frame.plan, action, setting),
+    setting,
+  );
   const { stages: planned, before, last } = stagesOf(query, action);
   const written = action.kind === "write" && action.layout ? outputOf(query, action.layout) : undefined;
   const output = written?.kind === "known" ? written.value : undefined;

@@ -8,6 +8,7 @@ import { lazy } from "../lazy";
 import type { Call } from "../plan";
 import { known } from "../reason";
 import type { ShuffleGroup } from "./adaptive/coalescing";
+import { asObjects, type ObjectFields } from "./analyser/objects";
 import { describeName } from "./conf/settings";
 import { describeKeys } from "./exchanges/exchange";
 import { hasSubquery, hasUnseen } from "./logical/expression-walks";
@@ -24,6 +25,11 @@ export interface Frame extends DatasetBase {
   readonly kind: "frame";
   /** As analysed. */
   readonly plan: Plan;
+  /** For a Dataset whose objects may leave columns out. */
+  readonly fields?: ObjectFields;
+  /** What Spark computes of the plan to give those objects. */
+  readonly objects: Plan;
+  /** That of its RDD, and so of its objects. */
   readonly query: Query;
 }
 
@@ -31,13 +37,14 @@ const MOST_EXPLAINED_SCANS = 4;
 
 /** It is planned when it is first asked about, which most of those in other files never are. `given` is a query that Spark has planned already. */
 export function createFrame(
-  { op, origin }: Call,
+  { op, origin, fields }: Call & Pick<Frame, "fields">,
   plan: Plan,
   parents: readonly Dataset[],
   setting: FrameSetting,
   given?: Query,
 ): Frame {
-  const query = lazy(() => given ?? planQuery(plan, setting));
+  const objects = asObjects(plan, fields, setting);
+  const query = lazy(() => given ?? planQuery(objects, setting));
   const frames = parents.filter((parent) => parent.kind === "frame");
   const [before] = frames.map((parent) => histories.get(parent));
   const deeper = Number(plan.kind !== "union" || frames[0]?.plan.kind !== "union");
@@ -46,6 +53,8 @@ export function createFrame(
     MOST_UNPLANNED_STEPS;
   const earlier =
     !given &&
+    objects === plan &&
+    frames[0]?.objects === frames[0]?.plan &&
     before?.setting?.settings === setting.settings &&
     before.setting.cached.length === setting.cached.length
       ? before
@@ -62,6 +71,8 @@ export function createFrame(
     origin,
     context: setting.context,
     plan,
+    fields,
+    objects,
     parents,
     partitioner: known(null),
     get query() {

@@ -25,6 +25,8 @@ export function lambdaOf(evaluator: Evaluator, node: Lambda, scope: Scope): Type
     arity: names.length,
     parameterTypes: () => parameters.map(({ type }) => type && evaluator.typeNames.of(type, scope)),
     isSelfContained: () => usesOnly(names, [body]),
+    sharedCode: () =>
+      !evaluator.platform.languageVersion.startsWith("2.11") && usesOnly(names, [body]) ? node : undefined,
     call(given) {
       if (isPassedOver(evaluator, scope)) return unknownValue(passOver(evaluator, scope, given));
       let args = given.length === names.length ? given : fitArity(given, names.length);

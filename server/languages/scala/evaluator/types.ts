@@ -32,7 +32,7 @@ export class TypeNames {
     return { qualified, arguments: written.arguments.map((each) => this.of(each, home)), record };
   }
 
-  private recordClass(userClass: UserClass): RecordClass | undefined {
+  recordClass(userClass: UserClass): RecordClass | undefined {
     const { definition, scope } = userClass;
     if (!definition.isCase || definition.lists.length !== 1) return undefined;
     return {

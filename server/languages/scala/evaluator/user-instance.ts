@@ -1,4 +1,5 @@
 import type { Reason } from "../../../../shared/engine/reason";
+import type { RecordClass } from "../../../machine/declared-types";
 import type { Doubt } from "../../../machine/heap";
 import { joinEach } from "../../../machine/joining";
 import type { NativeObject } from "../../../machine/native";
@@ -59,6 +60,10 @@ export class UserInstance implements Instance {
 
   get fieldNames(): readonly string[] {
     return this.userClass.parameterNames;
+  }
+
+  get record(): RecordClass | undefined {
+    return this.evaluator.typeNames.recordClass(this.userClass);
   }
 
   get form(): Instance["form"] {

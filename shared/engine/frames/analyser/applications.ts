@@ -14,7 +14,7 @@ import {
   resultType,
 } from "../logical/functions";
 import { implementationOf } from "../logical/implementations";
-import { atomicType, isIntegral, typeName, TYPES } from "../values/data-types";
+import { atomicType, isIntegral, TIMESTAMP_NTZ, typeName, TYPES } from "../values/data-types";
 import { newId } from "../values/identities";
 import { arithmeticType, castInto, commonType, comparisonType } from "./coercion";
 import { structOf, withField } from "../logical/structs";
@@ -72,8 +72,10 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
   between: ([value = NULL, low = NULL, high = NULL], apply) =>
     apply("and", apply(">=", value, low), apply("<=", value, high)),
   "sql between": (args, apply) => ({ ...apply("between", ...args), isBetween: true }),
-  to_date: ([value, format]) => (value && !format ? explicitCast(value, TYPES.date) : undefined),
-  to_timestamp: ([value, format]) => (value && !format ? explicitCast(value, TYPES.timestamp) : undefined),
+  to_date: castWithoutFormat(TYPES.date),
+  to_timestamp: castWithoutFormat(TYPES.timestamp),
+  to_timestamp_ltz: castWithoutFormat(TYPES.timestamp),
+  to_timestamp_ntz: castWithoutFormat(TIMESTAMP_NTZ),
   date_part: extracted,
   datepart: extracted,
   extract: extracted,
@@ -113,6 +115,10 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
     ]),
   ),
 };
+
+function castWithoutFormat(type: DataType): Rewrite {
+  return ([value, format]) => (value && !format ? explicitCast(value, type) : undefined);
+}
 
 /** Otherwise it is null, as in any other list. */
 export function isNullInEmptyListFalse(conf: SqlConf): boolean {
@@ -178,6 +184,7 @@ const MAKES_TIME = /^(to_date|to_timestamp\w*|(to_)?unix_timestamp|make_date|mak
 /** Outside ANSI mode, a time that is not valid and a decimal that overflows are null. */
 function mayGiveNull(name: string, args: readonly Expression[], type: DataType, conf: SqlConf): boolean {
   if (MAKES_TIME.test(name) && isAnsi(conf)) return args.some(({ nullable }) => nullable);
+  if (/^(size|cardinality|array_size)$/.test(name)) return args.some(({ nullable }) => nullable);
   if (isNullable(name, args)) return true;
   if (name.startsWith("collect_")) return !behaves(conf, "collectedListsAreNeverNull");
   return (
@@ -254,6 +261,15 @@ export function coerce(
     );
     return { args: all.map((arg, index) => (isValue(index) ? castInto(arg, type) : arg)), type };
   }
+  if (name === "nanvl")
+    return { args: allInto(types.every(({ kind }) => kind === "float") ? first : TYPES.double) };
+  if (
+    first.kind === "binary" &&
+    /^(concat|substr(ing)?|overlay)$/.test(name) &&
+    (name !== "concat" || second.kind === "binary")
+  )
+    return { args, type: first };
+  if (name === "reverse" && first.kind !== "array") return { args: allInto(TYPES.string) };
   const takes = name === "concat" && first.kind === "array" ? undefined : implementationOf(name)?.takes;
   return {
     args: takes ? args.map((arg, index) => castInto(arg, takes[index] ?? takes.at(-1) ?? arg.type)) : args,

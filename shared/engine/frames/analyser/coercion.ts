@@ -89,7 +89,8 @@ function widerType(first: DataType, second: DataType): DataType | undefined {
     return element && { kind: "array", element };
   }
   const kinds = [first.kind, second.kind];
-  if (kinds.includes("date") && kinds.includes("timestamp")) return TYPES.timestamp;
+  if (kinds.includes("date") && kinds.includes("timestamp")) return first.kind === "date" ? second : first;
+  if (first.kind === "timestamp" && second.kind === "timestamp") return TYPES.timestamp;
   if (!isNumber(first) || !isNumber(second)) return undefined;
   if (!kinds.includes("decimal"))
     return NUMERIC_ORDER.indexOf(first.kind) > NUMERIC_ORDER.indexOf(second.kind) ? first : second;

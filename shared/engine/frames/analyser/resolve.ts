@@ -163,7 +163,13 @@ function findKnown(path: readonly string[], { attributes, parameters, conf }: Sc
     if (!name) continue;
     const isMeant = (each: Attribute): boolean =>
       isNamed(each.name, name, conf) && (skipped === 0 || each.qualifier === qualifier);
-    const found = attributes.find(isMeant) ?? parameters?.find(({ attribute }) => isMeant(attribute))?.value;
+    const own = attributes.find(isMeant);
+    // A column takes the letter case in which it is named.
+    const found = own
+      ? own.name === name
+        ? own
+        : { ...own, name }
+      : parameters?.find(({ attribute }) => isMeant(attribute))?.value;
     if (found) return path.slice(skipped + 1).reduce(fieldOf, found);
   }
   return undefined;

@@ -1,23 +1,24 @@
 // `ReuseExchange`. Where two exchanges may be one they get one key, and their stages count as run once or twice.
 import { behaves, type SqlConf } from "../conf/settings";
 import {
+  type Expression,
   isApplied,
   isColumn,
+  isPassed,
+  type Named,
   newAttribute,
   openReason,
   passed,
-  type Expression,
-  type Named,
 } from "../logical/expression";
 import { conjunctsOf, inlining, keyOf } from "../logical/expression-walks";
-import { filter, isNoopProject, project, type Plan } from "../logical/plan";
+import { filter, hasRedundantAliases, isNoopProject, type Plan, type PlanOf, project } from "../logical/plan";
 import { canonicalOf, mapChildren } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { memoised } from "../values/memoised";
 
 /** Equal where the same rows may be sent by the same keys. */
 export function keyOfSending(written: Plan, keys: readonly Expression[], conf: SqlConf): number {
-  const child = withoutDoubtfulTests(written);
+  const child = withoutDoubtfulSteps(written);
   return canonicalOf(
     overOpenScan(child, keys) ??
       withKeys(behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child, keys),
@@ -66,10 +67,24 @@ function overOpenScan(node: Plan, keys: readonly Expression[]): Plan | undefined
     : undefined;
 }
 
+const withoutDoubtfulSteps: (node: Plan) => Plan = memoised((written) => {
+  const node = mapChildren(written, withoutDoubtfulSteps);
+  if (node.kind === "union") return withoutRedundantAliases(node);
+  return node.kind === "filter" ? withoutDoubtfulTests(node) : node;
+});
+
+/** Whether `RemoveRedundantAliases` reaches the inputs of a union depends on the order of Spark's rules. */
+function withoutRedundantAliases(node: PlanOf<"union">): Plan {
+  const bare = mapChildren(node, (input) => (hasRedundantAliases(input) ? input.child : input));
+  const copies = node.output.map((attribute, index) => ({
+    attribute: { ...attribute, isCopy: true },
+    value: { ...(bare.output[index] ?? attribute), name: attribute.name },
+  }));
+  return copies.every(isPassed) ? bare : project(bare, copies);
+}
+
 /** Spark has no IS NOT NULL on a column that it knows to hold no null. */
-const withoutDoubtfulTests: (node: Plan) => Plan = memoised((written) => {
-  const node = mapChildren(written, withoutDoubtfulTests);
-  if (node.kind !== "filter") return node;
+function withoutDoubtfulTests(node: PlanOf<"filter">): Plan {
   const conjuncts = conjunctsOf(node.condition);
   const sure = conjuncts.filter(
     (each) =>
@@ -79,4 +94,4 @@ const withoutDoubtfulTests: (node: Plan) => Plan = memoised((written) => {
       ),
   );
   return sure.length < conjuncts.length ? filter(node.child, sure) : node;
-});
+}

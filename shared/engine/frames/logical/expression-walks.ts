@@ -165,9 +165,10 @@ export function columnsIn(expressions: readonly Expression[]): Expression[] {
 }
 
 export function withArgs(expression: Expression, args: readonly Expression[]): Expression {
-  if (!("args" in expression) || args.every((arg, index) => arg === expression.args[index]))
-    return expression;
-  return { ...expression, args } as Expression;
+  if (!("args" in expression)) return expression;
+  const own: readonly Expression[] = expression.args;
+  const isSame = args.length === own.length && args.every((arg, index) => arg === own[index]);
+  return isSame ? expression : ({ ...expression, args } as Expression);
 }
 
 /** The call with another value in the place of one of its arguments. */

@@ -1,5 +1,5 @@
 import type { AtomicKind, DataType } from "../../data/types";
-import { decimalType, isIntegral, TYPES } from "../values/data-types";
+import { atomicType, decimalType, isIntegral, TYPES } from "../values/data-types";
 import type { Application, Expression, Role } from "./expression";
 
 /** What the planner must know of one of Spark's functions. */
@@ -12,7 +12,14 @@ export interface FunctionInfo {
 
 /** "first" is the type of its first argument, and "element" that of the first's elements. */
 type ResultType =
-  AtomicKind | "first" | "element" | "array-of-first" | "array-of-strings" | "sum" | "average";
+  | AtomicKind
+  | "timestamp_ntz"
+  | "first"
+  | "element"
+  | "array-of-first"
+  | "array-of-strings"
+  | "sum"
+  | "average";
 
 type Group = readonly [role: Role, nulls: FunctionInfo["nulls"], type: ResultType, names: string];
 
@@ -81,14 +88,17 @@ const GROUPS: readonly Group[] = [
     "scalar",
     "partial",
     "timestamp",
-    "to_timestamp to_timestamp_ntz to_timestamp_ltz try_to_timestamp date_trunc make_timestamp",
+    "to_timestamp to_timestamp_ltz try_to_timestamp date_trunc make_timestamp",
   ],
   [
     "scalar",
     "strict",
     "timestamp",
-    "from_utc_timestamp to_utc_timestamp timestamp_seconds timestamp_millis timestamp_micros timestampadd convert_timezone",
+    "from_utc_timestamp to_utc_timestamp timestamp_seconds timestamp_millis timestamp_micros timestampadd",
   ],
+  ["scalar", "partial", "timestamp_ntz", "to_timestamp_ntz"],
+  ["scalar", "strict", "timestamp_ntz", "convert_timezone"],
+  ["scalar", "never", "timestamp_ntz", "localtimestamp"],
   ["scalar", "strict", "binary", "unbase64"],
   ["scalar", "partial", "binary", "unhex encode to_binary aes_encrypt aes_decrypt"],
   ["scalar", "strict", "array-of-strings", "split regexp_extract_all"],
@@ -116,7 +126,7 @@ const GROUPS: readonly Group[] = [
     try_make_timestamp_ntz try_make_interval try_mod try_parse_url try_url_decode try_to_binary try_to_date try_aes_decrypt lambda`,
   ],
   ["scalar", "never", "date", "current_date curdate"],
-  ["scalar", "never", "timestamp", "current_timestamp now localtimestamp"],
+  ["scalar", "never", "timestamp", "current_timestamp now"],
   [
     "scalar",
     "never",
@@ -237,6 +247,6 @@ export function resultType({ type }: FunctionInfo, first: DataType = TYPES.unkno
       if (first.kind === "decimal") return decimalType(first.precision + 4, first.scale + 4);
       return first.kind === "unknown" ? first : TYPES.double;
     default:
-      return TYPES[type];
+      return atomicType(type);
   }
 }

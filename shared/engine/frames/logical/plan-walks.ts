@@ -49,7 +49,7 @@ export function expressionsOf(node: Plan): readonly Expression[] {
     case "repartition":
       return node.keys;
     case "objects":
-      return node.groupedBy ?? [];
+      return node.groupedBy ?? node.reads ?? [];
     case "domain":
       return node.condition ? [node.condition] : [];
     default:
@@ -96,6 +96,7 @@ export function mapExpressions(node: Plan, rewrite: (expression: Expression) => 
     case "domain":
       return node.condition ? changed(node, { condition: rewrite(node.condition) }) : node;
     case "objects":
+      if (node.reads) return changed(node, { reads: all(node.reads) });
       return node.groupedBy ? changed(node, { groupedBy: all(node.groupedBy) }) : node;
     default:
       return node;

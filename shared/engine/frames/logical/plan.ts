@@ -167,6 +167,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly id: number;
         readonly attributes: readonly Attribute[];
         readonly groupedBy?: readonly Expression[];
+        /** For a filter: the columns that its objects are made of, where those are known. */
+        readonly reads?: readonly Expression[];
       }
     /** Steps that we cannot see: they drop columns, or may aggregate and use windows as a select can. */
     | { readonly kind: "unseen"; readonly effect: "drops" | "selects"; readonly reason: Reason }
@@ -309,6 +311,14 @@ export function isRenaming(node: Plan): node is PlanOf<"project"> {
     node.columns.every(
       ({ value }, index) => value.kind === "attribute" && value.id === node.child.output[index]?.id,
     )
+  );
+}
+
+/** `RemoveRedundantAliases` leaves nothing of a projection that gives each column the name that it has. */
+export function hasRedundantAliases(node: Plan): node is PlanOf<"project"> {
+  return (
+    isRenaming(node) &&
+    node.output.every(({ name, rest }, index) => !rest && name === node.child.output[index]?.name)
   );
 }
 

@@ -90,9 +90,8 @@ function pruneUnder(node: PlanOf<"project">): Plan {
           ),
         ),
       );
-    case "objects":
-      return node;
     default: {
+      if (child.kind === "objects" && !child.reads) return node;
       const used =
         child.kind === "window" ? child.columns.filter(({ attribute }) => isNeeded(attribute)) : undefined;
       if (child.kind === "window" && used && used.length < child.columns.length)
@@ -178,4 +177,19 @@ function renamedBelow(node: PlanOf<"project">, optimiser: Optimiser): Plan {
   return mapChildren(step, () => plan({ ...below, columns: renamed }));
 }
 
-export const RemoveNoopOperators = up(["project"], (node) => (isNoopProject(node) ? node.child : node));
+export const RemoveNoopOperators = up(["project"], (node, optimiser) =>
+  isNoopProject(node) && !isKeptForItsNames(node, optimiser) ? node.child : node,
+);
+
+/** A name may be written in another letter case, and only a step with a select list can take that over. */
+function isKeptForItsNames({ columns, child }: PlanOf<"project">, conf: SqlConf): boolean {
+  return (
+    child.kind !== "project" &&
+    child.kind !== "aggregate" &&
+    columns.some(({ attribute: { name } }, index) => {
+      const given = child.output[index]?.name ?? name;
+      return name !== given && name.toLowerCase() === given.toLowerCase();
+    }) &&
+    behaves(conf, "projectionsKeepLetterCase")
+  );
+}

@@ -11,7 +11,7 @@ import {
   isSameExpression,
   partsOf,
 } from "../logical/expression-walks";
-import { isRenaming, plan, type Plan, type PlanOf } from "../logical/plan";
+import { hasRedundantAliases, type Plan, plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, mapChildren } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
 import { down, isDeterministic, up, type Optimiser } from "./rule";
@@ -41,14 +41,6 @@ export const CollapseRepartition = up(["coalesce", "repartition"], (node, optimi
   if (!(dropsSort || dropsRepartition) || !("child" in child)) return node;
   return plan({ ...node, child: aliases ? mapChildren(aliases, () => child.child) : child.child });
 });
-
-/** `RemoveRedundantAliases` leaves nothing of a projection that gives each column the name that it has. */
-function hasRedundantAliases(node: Plan): node is PlanOf<"project"> {
-  return (
-    isRenaming(node) &&
-    node.output.every(({ name, rest }, index) => !rest && name === node.child.output[index]?.name)
-  );
-}
 
 const IN_ORDER: Reason = {
   text: "Some early releases drop the sort of rows that are in order already, even if only within partitions",

@@ -61,7 +61,7 @@ export const RemoveNoopUnion = up(
       firstBy((each) =>
         nodesOf(each).some((step) => subqueriesOf(step).length > 0) ? lastingId() : asWritten(each),
       ),
-      firstBy((each) => asWritten(underRenamings(each))),
+      firstBy((each) => canonicalOf(underRenamings(each))),
     ];
     const isLoose = loose.length < strict.length && optimiser.decide(canonicalOf(node), ONLY_RENAMED) === 1;
     const [first = node, ...others] = isLoose ? loose : strict;

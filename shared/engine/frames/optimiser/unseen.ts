@@ -18,7 +18,8 @@ import { down, up } from "./rule";
 
 /** Columns that we cannot see may use all of their input or none, and a step whose result is unused is dropped. */
 export const DoubtUnseenColumns = up(["window", "join"], (node, optimiser) => {
-  if (node.kind !== "project" && !(node.kind === "unseen" && node.effect === "drops")) return node;
+  const mayDrop = node.kind === "unseen" ? node.effect === "drops" : /^(project|objects)$/.test(node.kind);
+  if (!mayDrop) return node;
   const reason =
     node.kind === "unseen"
       ? node.reason

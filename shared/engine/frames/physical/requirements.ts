@@ -172,8 +172,10 @@ export function shuffling(
         : { kind: by, keySets: [keys], width: width.count };
   const read = lazy((): Read => ({ kind: "shuffle", exchanges: [exchange()] }));
   return memoisedBriefly((outcome) => {
-    const { key, child } = exchange();
-    const isRepeated = mayRunAgain(child, planner.conf);
+    const { key, child, origin } = exchange();
+    // Under one use of a repartitioned union, its first input may keep aliases that the other use loses.
+    const isRepeated =
+      mayRunAgain(child, planner.conf) || (origin !== "requirement" && child.kind === "union");
     const [source, tasks] = [sourceOf(outcome.read), settle(outcome.read, beyond, planner).count];
     const sampled = withStage(outcome.stages, hashOf([key, "sampling"]), {
       purpose: "sampling for ranges",

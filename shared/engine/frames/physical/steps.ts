@@ -3,8 +3,8 @@ import { calculate } from "../../data/amount";
 import { unknown } from "../../reason";
 import { behaves, shuffleWidth, type SqlConf } from "../conf/settings";
 import type { ExchangeShape } from "../exchanges/exchange";
-import { isColumn, isPassed, TRUE, type Named } from "../logical/expression";
-import { areSameExpressions, hasRole, unseen } from "../logical/expression-walks";
+import { type Expression, isColumn, isPassed, type Named, TRUE } from "../logical/expression";
+import { areSameExpressions, hasRole, includesExpression, unseen } from "../logical/expression-walks";
 import { isNarrower, isOpenColumn } from "../logical/open-columns";
 import {
   mayChangeNothing,
@@ -47,7 +47,7 @@ export function narrowStep(node: Plan & UnaryStep, input: Outcomes, { conf }: Pl
       losesSpread && outcome.partitioning.kind !== "single"
         ? UNKNOWN_PARTITIONING
         : "columns" in node && node.kind !== "window"
-          ? throughColumns(outcome.partitioning, node.columns, conf)
+          ? throughColumns(outcome.partitioning, node, conf)
           : node.kind === "expand"
             ? UNKNOWN_PARTITIONING
             : outcome.partitioning,
@@ -58,7 +58,12 @@ export function narrowStep(node: Plan & UnaryStep, input: Outcomes, { conf }: Pl
   return { ...input, all: input.all.map(step) as [Outcome, ...Outcome[]] };
 }
 
-function throughColumns(partitioning: Partitioning, columns: readonly Named[], conf: SqlConf): Partitioning {
+function throughColumns(
+  partitioning: Partitioning,
+  node: PlanOf<"project" | "aggregate">,
+  conf: SqlConf,
+): Partitioning {
+  const { columns } = node;
   if (
     "width" in partitioning &&
     columns.some(({ value }) => hasRole(value, "unseen") && value.name !== "function")
@@ -72,9 +77,12 @@ function throughColumns(partitioning: Partitioning, columns: readonly Named[], c
     conf,
     partitioning.kind === "range" ? "rangesFollowAliases" : "partitioningFollowsAliases",
   );
+  // An aggregate has made a column of each of its keys.
+  const isKey = (value: Expression): boolean =>
+    isColumn(value) || (node.kind === "aggregate" && includesExpression(node.keys, value));
   const isFollowed = (column: Named): boolean =>
     behaves(conf, "computedKeysAreFollowed") ||
-    (followsAliases ? isColumn(column.value) || mayChangeNothing(column.value) : keepsName(column));
+    (followsAliases ? isKey(column.value) || mayChangeNothing(column.value) : keepsName(column));
   const followed = columns.map((column) => (isFollowed(column) ? column : { ...column, value: TRUE }));
   // Where only one alias of a key counts, it is the first in Spark 3.0 and the last after that.
   const ordered = behaves(conf, "rangesFollowAliases") ? followed : followed.toReversed();

@@ -58,6 +58,7 @@ function castParts(value: Filled, from: DataType, to: DataType, around?: Circums
 }
 
 function castTimestamp(clock: number, to: DataType, around?: Circumstances): Datum {
+  if (to.kind === "timestamp") return clock;
   if (to.kind === "date") return Math.floor(clock / DAY_MICROSECONDS);
   const instant = around?.zone?.instantOf(clock);
   if (instant === undefined) return undefined;
@@ -174,7 +175,7 @@ function parseZoned(text: string, to: DataType, around?: Circumstances): Datum {
   const [, clock, sign, hours = "0", minutes = "0"] =
     /^(.+:[\d.]+)(?:Z|([+-])(\d\d):(\d\d))$/.exec(text) ?? [];
   const time = parseTime(clock ?? text, to);
-  if (clock === undefined || to.kind === "date" || typeof time !== "number") return time;
+  if (clock === undefined || to.kind !== "timestamp" || to.isLocal || typeof time !== "number") return time;
   const offset = (Number(hours) * 60 + Number(minutes)) * (sign === "-" ? -60e6 : 60e6);
   return around?.zone?.clockAt(time - offset);
 }

@@ -21,6 +21,8 @@ export const TYPES = Object.fromEntries(
   Object.keys(ATOMIC_SIZES).map((kind) => [kind, { kind }]),
 ) as Readonly<Record<AtomicKind, DataType>>;
 
+export const TIMESTAMP_NTZ: DataType = { kind: "timestamp", isLocal: true };
+
 /** By their names in SQL. */
 const ALIASES: Readonly<Record<string, AtomicKind>> = {
   tinyint: "byte",
@@ -31,13 +33,13 @@ const ALIASES: Readonly<Record<string, AtomicKind>> = {
   char: "string",
   character: "string",
   varchar: "string",
-  timestamp_ntz: "timestamp",
   timestamp_ltz: "timestamp",
   void: "null",
 };
 
 export function atomicType(name: string): DataType {
   const lower = name.toLowerCase();
+  if (lower === "timestamp_ntz") return TIMESTAMP_NTZ;
   if (Object.hasOwn(ALIASES, lower)) return TYPES[ALIASES[lower] ?? "unknown"];
   return Object.hasOwn(TYPES, lower) ? TYPES[lower as AtomicKind] : TYPES.unknown;
 }
@@ -73,6 +75,8 @@ export function typeName(type: DataType): string {
       return `map<${typeName(type.key)},${typeName(type.value)}>`;
     case "struct":
       return `struct<${type.fields.map((field) => `${field.name}:${typeName(field.type)}`).join()}>`;
+    case "timestamp":
+      return type.isLocal ? "timestamp_ntz" : type.kind;
     default:
       return (
         { byte: "tinyint", short: "smallint", long: "bigint", null: "void" }[type.kind as string] ?? type.kind

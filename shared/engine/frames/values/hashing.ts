@@ -56,7 +56,7 @@ function hashCell(cell: Cell, type: DataType, seed: number, around?: Circumstanc
     case "long":
       return hashLong(typeof cell === "bigint" ? cell : Number(cell), seed);
     case "timestamp": {
-      const instant = around?.zone?.instantOf(Number(cell));
+      const instant = type.isLocal ? Number(cell) : around?.zone?.instantOf(Number(cell));
       return instant === undefined ? undefined : hashLong(instant, seed);
     }
     case "decimal": {

@@ -103,10 +103,12 @@ function rounding(mode: string): Implementation {
 
 function toWhole(mode: string, apply: (value: number) => number): Implementation {
   return {
-    gives: ([{ type } = { type: double }]) =>
-      type.kind === "decimal"
+    gives([{ type } = { type: double }, scale]) {
+      if (scale) return TYPES.unknown;
+      return type.kind === "decimal"
         ? decimalType(type.precision - type.scale + Math.min(type.scale, 1), 0)
-        : undefined,
+        : undefined;
+    },
     run([value = 0, scale], call, around) {
       const type = typeOfArgument(call);
       if (scale !== undefined || !isNumber(type)) return undefined;
