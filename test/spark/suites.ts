@@ -1,3 +1,5 @@
+import { conditionsJob } from "./generate/conditions/job";
+import { PRUNING_DATA, pruningJob } from "./generate/conditions/pruning";
 import { rddsCase, scansCase } from "./generate/job";
 import { pythonPlansCase, pythonRddsCase } from "./generate/python/job";
 import { pythonQueriesJob } from "./generate/python/queries";
@@ -30,6 +32,16 @@ export const SUITES = {
     subject: "DataFrames",
     cases: bySeed((seed) => ({ "Job.scala": largeJob(seed) })),
     data: () => [SMALL_DATA, LARGE_DATA],
+  },
+  conditions: {
+    subject: "Conditions",
+    cases: bySeed((seed) => ({ "Job.scala": conditionsJob(seed) })),
+    data: () => [SMALL_DATA],
+  },
+  pruning: {
+    subject: "Pruning",
+    cases: bySeed((seed) => ({ "Job.scala": pruningJob(seed) })),
+    data: () => [PRUNING_DATA],
   },
   sessions: {
     subject: "Session state",

@@ -10,7 +10,11 @@ export function writingJob(folder, tables) {
       `range(0, ${rows}, 1, ${files})`,
       `selectExpr(${columns.map((column) => JSON.stringify(`${column.sql} AS ${column.name}`)).join(", ")})`,
       "write",
-      partitionBy && `partitionBy("${partitionBy}")`,
+      partitionBy &&
+        `partitionBy(${[partitionBy]
+          .flat()
+          .map((column) => `"${column}"`)
+          .join(", ")})`,
       format === "csv" && 'option("header", true)',
       format === "orc" && 'option("compression", "snappy")',
       `${format}("${folder}/${name}")`,

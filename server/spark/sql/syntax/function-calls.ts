@@ -2,12 +2,10 @@ import {
   aliased,
   applied,
   type Column,
-  resolved,
   STAR,
   type WindowSpec,
 } from "../../../../shared/engine/frames/analyser/column";
 import { scalarCall } from "../../../../shared/engine/frames/analyser/sql-functions";
-import { unknownConstant } from "../../../../shared/engine/frames/logical/expression";
 import { FILTER_CLAUSE } from "../../../../shared/engine/frames/logical/functions";
 import { frameOfWords } from "../../../../shared/engine/frames/logical/window-frame";
 import { TYPES } from "../../../../shared/engine/frames/values/data-types";
@@ -176,6 +174,7 @@ function specialForm(
 function plainCall(name: string, grammar: Grammar, { expression }: ExpressionRules): Column {
   const { cursor } = grammar;
   const distinct = cursor.peek(1).key !== ")" && cursor.take("distinct", "all") === "distinct";
+  const written = cursor.peek().key;
   const unit =
     TAKE_UNITS.test(name) &&
     /^(quarter|dayofyear)$/.test(cursor.peek().key) !== INTERVAL_UNITS.test(cursor.peek().key) &&
@@ -184,8 +183,8 @@ function plainCall(name: string, grammar: Grammar, { expression }: ExpressionRul
   if (unit && args.length === 3)
     return applied(
       name.endsWith("add") ? "timestampadd" : "timestampdiff",
+      literalColumn(written === "dayofyear" ? "day" : written.replace(/s$/, ""), TYPES.string),
       ...args.slice(1),
-      resolved(unknownConstant(TYPES.string)),
     );
   const own = grammar.ownFunction?.(name);
   return withNullTreatment(withParsedType({ kind: "function", name, args, distinct, own }), grammar);

@@ -1,6 +1,7 @@
 import type { DataType, Scalar } from "../../../../shared/engine/data/types";
 import { explicitCast } from "../../../../shared/engine/frames/analyser/applications";
 import { resolved, type Column } from "../../../../shared/engine/frames/analyser/column";
+import { intervalConstant } from "../../../../shared/engine/frames/logical/durations";
 import { constant, unknownConstant } from "../../../../shared/engine/frames/logical/expression";
 import { fitNumber } from "../../../../shared/engine/frames/values/casts";
 import {
@@ -49,13 +50,7 @@ export function literal({ cursor, gap }: Grammar): Column | undefined {
       cursor.next();
       while (INTERVAL_UNITS.test(cursor.peek().key) || cursor.sees("to")) cursor.next();
     } while (goesOn(cursor));
-    return resolved(
-      unknownConstant(
-        TYPES.interval,
-        undefined,
-        hashOf([cursor.text.slice(start, cursor.peek().offset).trim()]),
-      ),
-    );
+    return resolved(intervalConstant(cursor.text.slice(start, cursor.peek().offset).trim()));
   }
   if (!/^(date|time|timestamp(_[nl]tz)?|x)$/.test(key) || cursor.peek(1).kind !== "string") return undefined;
   cursor.next();

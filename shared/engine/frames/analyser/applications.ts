@@ -18,6 +18,7 @@ import { atomicType, isIntegral, TIMESTAMP_NTZ, typeName, TYPES } from "../value
 import { newId } from "../values/identities";
 import { arithmeticType, castInto, commonType, comparisonType } from "./coercion";
 import { structOf, withField } from "../logical/structs";
+import { shifted } from "./intervals";
 
 export const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "div", "pmod"]);
 
@@ -67,6 +68,9 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
     if (list.length > 0) return undefined;
     return isNullInEmptyListFalse(conf) ? FALSE : apply("if", apply("isnotnull", value), FALSE, NULL);
   },
+  "+": ([left = NULL, right = NULL], apply, conf) =>
+    shifted(left, right, 1, apply, conf) ?? shifted(right, left, 1, apply, conf),
+  "-": ([left = NULL, right = NULL], apply, conf) => shifted(left, right, -1, apply, conf),
   mod: (args, apply) => apply("%", ...args),
   equal_null: (args, apply) => apply("<=>", ...args),
   between: ([value = NULL, low = NULL, high = NULL], apply) =>
@@ -249,7 +253,8 @@ export function coerce(
     if (isShift && isIntegral(second))
       return { args: [args[0] ?? NULL, castInto(args[1] ?? NULL, TYPES.int)], type: first };
     const type = arithmeticType(name, types, conf);
-    if (isShift && second.kind === "interval") return { args, type: first };
+    if (isShift && second.kind === "interval")
+      return { args, type: first.kind === "date" ? TYPES.unknown : first };
     return { args: type.kind === "decimal" ? args : allInto(type), type };
   }
   if (name === "case") {

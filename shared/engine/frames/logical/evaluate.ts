@@ -25,7 +25,8 @@ export function cellEvaluator(
   const evaluate: (expression: Expression) => Cells = memoisedBriefly((expression) => {
     const own = given(expression);
     if (own) return own;
-    if (expression.kind === "literal") return filled(expression.value);
+    if (expression.kind === "literal")
+      return expression.folded ? evaluate(expression.folded) : filled(expression.value);
     const run = expression.kind === "application" && rowFunction(expression, around);
     if (!run) return filled(undefined);
     const operands = expression.args.map(evaluate);

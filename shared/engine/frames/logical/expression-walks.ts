@@ -57,7 +57,8 @@ export function keyWith(
   if (expression.kind === "subquery")
     return hashOf([expression.form, ...expression.plan.output.map(({ id }) => id), ...parts]);
   const { name, detail, type } = expression;
-  if (Object.hasOwn(AS_LESS, name)) return hashOf([AS_LESS[name], detail, false, ...parts.reverse()]);
+  if (Object.hasOwn(AS_LESS, name) && parts[0] !== parts[1])
+    return hashOf([AS_LESS[name], detail, false, ...parts.reverse()]);
   const unordered = parts.splice(COMMUTATIVE.has(name) ? 0 : name === "in" ? 1 : parts.length);
   return hashOf([
     SYNONYMS.get(name) ?? name,

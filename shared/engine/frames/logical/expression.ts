@@ -49,7 +49,9 @@ export interface Literal extends Typed {
   readonly reason?: Reason;
   /** Tells constants that are not known apart. */
   readonly id?: number;
-  /** What a constant that is not known was folded from, which a local run may be able to work out. */
+  /** The text of an interval. */
+  readonly written?: string;
+  /** What a constant without a `value` was folded from. It may be an array, or one that a local run can work out. */
   readonly folded?: Expression;
 }
 

@@ -76,9 +76,13 @@ export function unwrapCast(call: Application, conf: SqlConf): Expression | undef
     return undefined;
   const around = numbers.map((number) => valuesAround(number, inner.type, cast.type, conf));
   if (around.includes(undefined)) return undefined;
-  const mayHoldAt = (number: number): boolean =>
-    evaluateAlone(withArg(call, cast, constant(number, cast.type))) !== false;
-  if (!around.some((values) => values?.some(mayHoldAt))) return neverHolding(call, inner);
+  const verdicts = around.flatMap((values = []) =>
+    values.map((number) => evaluateAlone(withArg(call, cast, constant(number, cast.type)))),
+  );
+  if (verdicts.every((verdict) => verdict === false)) return neverHolding(call, inner);
+  // `trueIfNotNull`.
+  if (call.name !== "in" && verdicts.every((verdict) => verdict === true))
+    return predicate("or", predicate("isnotnull", inner), constant(null, TYPES.boolean));
   const fitting = numbers
     .filter((number, index) => around[index]?.[0] === number)
     .map((number) => constant(inner.type.kind === "boolean" ? number === 1 : number, inner.type));
@@ -91,17 +95,24 @@ export function unwrapCast(call: Application, conf: SqlConf): Expression | undef
         );
 }
 
-/** Its case of a date that has to equal a time of day. */
-export function dateAtNoMidnight(call: Application): Expression | undefined {
-  const operands = call.name === "=" || call.name === "<=>" ? call.args : [];
+/** Its case of a date that is compared with a time. */
+export function unwrapDate(call: Application): Expression | undefined {
+  const operands = COMPARISONS.has(call.name) ? call.args : [];
   const [date] = operands.flatMap((arg) =>
     isApplied(arg, "cast") && arg.type.kind === "timestamp" ? arg.args : [],
   );
-  const isLater = operands.some(
-    (arg) => arg.kind === "literal" && typeof arg.value === "number" && arg.value % DAY_MICROSECONDS !== 0,
+  const [time] = operands.flatMap((arg) =>
+    arg.kind === "literal" && typeof arg.value === "number" ? arg.value : [],
   );
-  return date?.type.kind === "date" && isLater ? neverHolding(call, date) : undefined;
+  if (date?.type.kind !== "date" || time === undefined) return undefined;
+  const day = constant(Math.floor(time / DAY_MICROSECONDS), TYPES.date);
+  const name = operands[0]?.kind === "literal" ? (MIRRORED[call.name] ?? call.name) : call.name;
+  if (time % DAY_MICROSECONDS === 0) return predicate(name, date, day);
+  if (name === "=" || name === "<=>") return neverHolding(call, date);
+  return predicate(name.startsWith("<") ? "<=" : ">", date, day);
 }
+
+const MIRRORED: Readonly<Record<string, string>> = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" };
 
 /** `falseIfNotNull`. */
 function neverHolding({ name }: Application, operand: Expression): Expression {

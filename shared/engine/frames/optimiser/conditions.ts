@@ -3,6 +3,7 @@ import { behaves } from "../conf/settings";
 import { COMPARISONS } from "../logical/comparisons";
 import { maxRowsOf } from "../logical/distinct-keys";
 import {
+  argsOf,
   constant,
   type Expression,
   FALSE,
@@ -12,6 +13,7 @@ import {
   TRUE,
 } from "../logical/expression";
 import {
+  areSameExpressions,
   conjunction,
   conjunctsOf,
   containing,
@@ -104,7 +106,7 @@ const nullAsFalse: (condition: Expression) => Expression = memoised((condition) 
 
 /** NOT IN never holds with a null in its list. */
 const withoutNullLists: (condition: Expression) => Expression = memoised((condition) => {
-  if (isApplied(condition, "and") || isApplied(condition, "or"))
+  if (isApplied(condition, "and") || isApplied(condition, "or") || isApplied(condition, "case"))
     return withArgs(condition, condition.args.map(withoutNullLists));
   const [test] = isApplied(condition, "not") ? condition.args : [];
   return isApplied(test, "in") && test.args.some((arg) => isConstant(arg, null)) ? FALSE : condition;
@@ -174,7 +176,9 @@ function amongConjuncts(conjuncts: readonly Expression[], optimiser: Optimiser):
     const [column, value] = [operands.find(isColumn), operands.find((each) => each.kind === "literal")];
     return column && value ? [{ conjunct, key: keyOf(column), value }] : [];
   });
-  const notNull = conjuncts.flatMap((each) => (isApplied(each, "isnotnull") ? each.args : []));
+  const notNull = behaves(optimiser, "testedColumnsEqualThemselves")
+    ? conjuncts.flatMap((each) => (isApplied(each, "isnotnull") ? each.args : []))
+    : [];
   // Since Spark 4 only the last equality of a column is spared.
   const isWide = behaves(optimiser, "constantsPropagateIntoComparisons");
   const spared = (
@@ -192,7 +196,10 @@ function amongConjuncts(conjuncts: readonly Expression[], optimiser: Optimiser):
     if (isSameExpression(left, right) && includesExpression(notNull, left))
       return part.name.includes("=") ? TRUE : FALSE;
     const isEquality = part.name === "=" || part.name === "<=>";
-    if (!includesExpression(spared, part)) return isWide || isEquality ? withConstants(part) : part;
+    const isSpared = spared.some(
+      (each) => areSameExpressions(argsOf(each), part.args) && isSameExpression(each, part),
+    );
+    if (!isSpared) return isWide || isEquality ? withConstants(part) : part;
     return isWide && optimiser.decide(keyOf(part), REPEATED_EQUALITY) === 0 ? withConstants(part) : part;
   });
   return equalities.length + notNull.length > 0

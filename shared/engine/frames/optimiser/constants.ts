@@ -1,12 +1,13 @@
 import { exact } from "../../count";
 import { behaves } from "../conf/settings";
-import { constant, type Expression, type Literal, type Named } from "../logical/expression";
+import { constant, type Expression, isConstant, type Literal, type Named } from "../logical/expression";
 import { containing, inlining, replacing } from "../logical/expression-walks";
 import { isInnerLike } from "../logical/join-keys";
 import type { Plan } from "../logical/plan";
 import { childrenOf, mapExpressions } from "../logical/plan-walks";
 import { hashOf } from "../values/identities";
 import { memoised } from "../values/memoised";
+import { PushPredicateThroughJoin } from "./predicates";
 import { up } from "./rule";
 import { isFolded } from "./simplify";
 
@@ -14,6 +15,13 @@ import { isFolded } from "./simplify";
 export const FoldablePropagation = up(["project", "aggregate", "repartition"], (node, optimiser) => {
   const constants = node.kind === "union" ? [] : childrenOf(node).flatMap(constantsOf);
   const propagated = constants.length > 0 ? mapExpressions(node, inlining(constants)) : node;
+  // A join key that has become null filters its other side before the comparison is folded.
+  if (
+    propagated !== node &&
+    propagated.kind === "join" &&
+    constants.some(({ value }) => isConstant(value, null))
+  )
+    return PushPredicateThroughJoin.rewrite(propagated, optimiser);
   const isConstantKey =
     propagated.kind === "repartition" &&
     propagated.by === "hash" &&

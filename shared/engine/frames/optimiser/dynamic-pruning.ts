@@ -1,26 +1,27 @@
 import { behaves, mayBeAdaptive, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { choicesOf } from "../logical/comparisons";
-import { type Expression } from "../logical/expression";
+import { type Expression, isColumn, TRUE } from "../logical/expression";
 import {
-  conjunctsOf,
   hasAnyAggregate,
   includesExpression,
   inlining,
   isSameExpression,
+  partsOf,
   readsOnly,
   referencesOf,
   renaming,
+  runsInWorker,
 } from "../logical/expression-walks";
 import { isInnerLike, joinKeysOf } from "../logical/join-keys";
-import { plan, type DynamicPruning, type Plan } from "../logical/plan";
-import { childrenOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import { type DynamicPruning, plan, type Plan, type PlanOf } from "../logical/plan";
+import { canonicalOf, childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { broadcastSides } from "../statistics/broadcasts";
 import { prunableAttributesOf } from "../statistics/scan-request";
 import { isFloating } from "../values/data-types";
-import { memoised } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import { InferFiltersFromConstraints } from "./constraints";
 import { letsFiltersGroup, letsFiltersThrough } from "./predicates";
-import { isDeterministic, type Optimiser, up } from "./rule";
+import { isDeterministic, type Optimiser, partition, up } from "./rule";
 import { simplify } from "./simplify";
 
 /** A join on a partition column reads only the folders that its other side has, if that is filtered and broadcast. */
@@ -33,20 +34,28 @@ export const PartitionPruning = up(
     const keys = joinKeysOf(node);
     // `NormalizeFloatingNumbers` writes a join with a floating key anew, with plain equalities alone.
     const hasPlainKeys = keys.left.some(({ type }) => isFloating(type));
-    const pruned = (side: "left" | "right", other: "left" | "right"): Plan => {
-      const canPrune =
-        node.type === "inner" ||
+    const heldBy = (side: Side): Plan | undefined =>
+      behaves(optimiser, "heldRowsPrunePartitions") ? heldRowsOf(node[side]) : undefined;
+    const isPrunable = (side: Side, other: Side, index: number): boolean =>
+      (node.type === "inner" ||
         node.type === other ||
-        (node.type === "semi" && (side === "left" || behaves(optimiser, "adaptiveByDefault")));
-      const held = behaves(optimiser, "heldRowsPrunePartitions") ? heldRowsOf(node[other]) : undefined;
-      if (!canPrune || !(held || isFiltered(node[other]))) return node[side];
+        (node.type === "semi" && (side === "left" || behaves(optimiser, "adaptiveByDefault")))) &&
+      (heldBy(other) !== undefined || isFiltered(node[other])) &&
+      readsFolders(keys[side][index] ?? TRUE, node[side], optimiser) === true;
+    const pruned = (side: Side, other: Side): Plan => {
+      const held = heldBy(other);
       return keys[side].reduce((scanning, key, index) => {
+        // A key prunes one side at most, and Spark takes the left even where nothing comes of it.
+        if (!isPrunable(side, other, index) || (side === "right" && isPrunable(other, side, index)))
+          return scanning;
         const sides = broadcastSides(node, optimiser);
         const mayAdapt =
           valueOf(optimiser, SQL_KEYS.broadcastThreshold) !== -1 &&
           mayBeAdaptive(optimiser) &&
           sides.includes(undefined);
-        if ((keys.nullSafe[index] && !hasPlainKeys) || (!sides.includes(other) && !mayAdapt)) return scanning;
+        if (keys.nullSafe[index] && !hasPlainKeys) return scanning;
+        // A rank's limit goes into the broadcast, and not into the copy of its plan that the pruning looks for.
+        const isIdle = (!sides.includes(other) && !mayAdapt) || hasRankLimit(node[other]);
         const isCertain =
           switches.every(Boolean) &&
           !keys.nullSafe[index] &&
@@ -54,19 +63,69 @@ export const PartitionPruning = up(
           sides.length === 1 &&
           sides[0] === other &&
           keepsItsPlan(node[other], optimiser) &&
+          !nodesOf(node[other]).some((each) => expressionsOf(each).some(runsInWorker)) &&
           (!mayBeAdaptive(optimiser) || behaves(optimiser, "adaptiveByDefault"));
         return pruning(
           scanning,
-          { key, source: node[other], by: keys[other][index] ?? key, isCertain },
+          { key, source: node[other], by: keys[other][index] ?? key, isCertain, isIdle },
           optimiser,
         );
       }, node[side]);
     };
-    const [left, right] = [pruned("left", "right"), pruned("right", "left")];
-    return left === node.left && right === node.right ? node : plan({ ...node, left, right });
+    return withSides(node, pruned("left", "right"), pruned("right", "left"), optimiser);
   },
   "dynamicPartitionPruning",
 );
+
+type Side = "left" | "right";
+
+/** An idle one finds no broadcast to reuse. It prunes nothing, but still makes its side another plan. */
+type Pruning = DynamicPruning & { readonly isIdle: boolean };
+
+function hasRankLimit(side: Plan): boolean {
+  return nodesOf(side).some((node) => node.kind === "window" && node.rankLimit !== undefined);
+}
+
+/** A side that is pruned is no longer the plan by which the other was to be pruned. Adaptive execution may still match them. */
+function withSides(join: PlanOf<"join">, left: Plan, right: Plan, conf: SqlConf): Plan {
+  if (left === join.left && right === join.right) return join;
+  const revoked = (side: Plan, source: Plan): Plan => {
+    const revoke: (node: Plan) => Plan = memoisedBriefly((node) => {
+      if (node.kind !== "relation") return mapChildren(node, revoke);
+      const [stale, kept] = partition(
+        node.dynamic ?? [],
+        (each) => canonicalOf(each.source) === canonicalOf(source),
+      );
+      const doubted = mayBeAdaptive(conf) ? stale.map((each) => ({ ...each, isCertain: false })) : [];
+      return stale.length > 0 ? { ...node, dynamic: [...kept, ...doubted] } : node;
+    });
+    return revoke(side);
+  };
+  return plan({
+    ...join,
+    left: right === join.right ? left : revoked(left, join.right),
+    right: left === join.left ? right : revoked(right, join.left),
+  });
+}
+
+/** `getFilterableTableScan`: whether the first leaf that a key comes from can be pruned by it. Undefined without one. */
+function readsFolders(key: Expression, node: Plan, conf: SqlConf): boolean | undefined {
+  if (!mayPrune(key, node, conf)) return undefined;
+  if (node.kind === "project" || node.kind === "aggregate")
+    return readsFolders(inlining(node.columns)(key), node.child, conf);
+  const children = childrenOf(node);
+  if (children.length === 0) return node.kind === "relation" && readsOnly(key, prunableAttributesOf(node));
+  const isUnited = node.kind === "union" && behaves(conf, "pruningKeysCrossUnions");
+  if (isUnited && !isColumn(key)) return undefined;
+  return children
+    .map((child) => readsFolders(isUnited ? renaming(node.output, child.output)(key) : key, child, conf))
+    .find((found) => found !== undefined);
+}
+
+function mayPrune(key: Expression, { output }: Plan, conf: SqlConf): boolean {
+  if (referencesOf(key).size === 0) return !behaves(conf, "constantKeysDoNotPrune");
+  return !hasAnyAggregate(key) && readsOnly(key, output);
+}
 
 /** Early releases optimise the other side again, and prune nothing if more filters make it another plan. */
 function keepsItsPlan(side: Plan, optimiser: Optimiser): boolean {
@@ -97,14 +156,14 @@ function isLikelySelective(condition: Expression): boolean {
 }
 
 /** Hands the pruning down to the scan whose partition column the key is, by the ways that a filter can go. */
-function pruning(node: Plan, dynamic: DynamicPruning, conf: SqlConf): Plan {
+function pruning(node: Plan, dynamic: Pruning, conf: SqlConf): Plan {
   const { key } = dynamic;
-  const into = (child: Plan, own: DynamicPruning): Plan => pruning(child, own, conf);
-  if (referencesOf(key).size === 0 || hasAnyAggregate(key) || !readsOnly(key, node.output)) return node;
+  const into = (child: Plan, own: Pruning): Plan => pruning(child, own, conf);
+  if (!mayPrune(key, node, conf)) return node;
   switch (node.kind) {
     case "relation":
       return readsOnly(key, prunableAttributesOf(node))
-        ? { ...node, dynamic: [...(node.dynamic ?? []), dynamic] }
+        ? { ...node, dynamic: [...(node.dynamic ?? []), ...(dynamic.isIdle ? [] : [dynamic])] }
         : node;
     case "project":
     case "aggregate":
@@ -117,13 +176,18 @@ function pruning(node: Plan, dynamic: DynamicPruning, conf: SqlConf): Plan {
       return mapChildren(node, (child) =>
         into(child, { ...dynamic, key: renaming(node.output, child.output)(key) }),
       );
-    case "join":
-      return mapChildren(node, (side) =>
-        isInnerLike(node.type) ||
-        (side === node.left ? node.type !== "right" && node.type !== "full" : node.type === "right")
-          ? into(side, dynamic)
-          : side,
+    case "join": {
+      const [toLeft, toRight] = [
+        node.type !== "right" && node.type !== "full",
+        isInnerLike(node.type) || node.type === "right",
+      ];
+      return withSides(
+        node,
+        toLeft ? into(node.left, dynamic) : node.left,
+        toRight ? into(node.right, dynamic) : node.right,
+        conf,
       );
+    }
     case "filter":
       return behaves(conf, "pinnedFoldersAreNotPruned") && pins(node.condition, key)
         ? node
@@ -136,10 +200,11 @@ function pruning(node: Plan, dynamic: DynamicPruning, conf: SqlConf): Plan {
   }
 }
 
-/** `CleanupDynamicPruningFilters` drops the pruning by a key that a filter sets equal to a constant. */
+/** `CleanupDynamicPruningFilters` drops the pruning by a key that a filter compares with a constant by `=`, even under NOT or OR. */
 function pins(condition: Expression, key: Expression): boolean {
-  return conjunctsOf(condition).some((each) => {
-    const choices = choicesOf(each);
+  const isPin = (part: Expression): part is Expression => {
+    const choices = choicesOf(part);
     return choices?.values.length === 1 && isSameExpression(choices.operand, key);
-  });
+  };
+  return partsOf([condition], isPin).length > 0;
 }

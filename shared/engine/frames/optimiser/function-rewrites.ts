@@ -1,17 +1,18 @@
 import type { Settings } from "../../cluster/settings";
 import { isNullInEmptyListFalse } from "../analyser/applications";
 import { orAbsent, PADDED, UPDATED } from "../logical/structs";
-import { behaves, type SqlConf } from "../conf/settings";
+import { behaves, isAnsi, type SqlConf } from "../conf/settings";
 import { boundOf } from "../logical/comparisons";
 import {
+  type Application,
   constant,
+  type Expression,
   FALSE,
   isApplied,
+  isColumn,
   isConstant,
-  TRUE,
-  type Application,
-  type Expression,
   type Subquery,
+  TRUE,
 } from "../logical/expression";
 import {
   conjunctsOf,
@@ -24,7 +25,7 @@ import {
 import { isIntegral, isNumber, TYPES } from "../values/data-types";
 import { memoised, memoisedUnder } from "../values/memoised";
 import { asCondition, intoBranches } from "./branches";
-import { dateAtNoMidnight, oneWideningCast, unwrapCast } from "./casts";
+import { oneWideningCast, unwrapCast, unwrapDate } from "./casts";
 
 // Rewrites of single functions. They matter where they make two keys equal, or a condition an equality or a constant.
 
@@ -116,14 +117,18 @@ function laterRewriteOf(part: Expression, conf: SqlConf): Expression | undefined
       (part.name === "case" ? asCondition(part) : intoBranches(part))) ||
     (behaves(conf, part.name === "in" ? "castsInListsAreUnwrapped" : "castsAreUnwrapped") &&
       unwrapCast(part, conf)) ||
-    (behaves(conf, "timestampCastsAreUnwrapped") && dateAtNoMidnight(part)) ||
+    (behaves(conf, "timestampCastsAreUnwrapped") && unwrapDate(part)) ||
     oneWideningCast(part, conf);
   if (rewritten) return rewritten;
+  if (part.name === "coalesce" && behaves(conf, "coalesceEndsAtFirstNonNull")) {
+    const reached = part.args.slice(0, part.args.findIndex(({ nullable }) => !nullable) + 1 || undefined);
+    return reached.length < part.args.length ? withArgs(part, reached) : undefined;
+  }
   const [operand = TRUE, value = TRUE] = part.args.toSorted(constantLast);
   if (isApplied(operand, "rand"))
     return behaves(conf, "randComparisonsAreFolded") ? settledByRand(part) : undefined;
   if (/^(size|cardinality)$/.test(part.name) && (isApplied(operand, "array") || isApplied(operand, "map")))
-    return behaves(conf, "sizesAreFolded")
+    return behaves(conf, "sizesAreFolded") && cannotThrow(operand, conf)
       ? constant(operand.args.length / (operand.name === "map" ? 2 : 1), TYPES.int)
       : undefined;
   const isEquality = part.name === "=" || (part.name === "<=>" && !operand.nullable);
@@ -140,6 +145,13 @@ function laterRewriteOf(part: Expression, conf: SqlConf): Expression | undefined
     behaves(conf, "neutralOperandsAreDropped")
     ? operand
     : undefined;
+}
+
+/** `hasNoSideEffect`. */
+function cannotThrow(value: Expression, conf: SqlConf): boolean {
+  if (value.kind !== "application" || isColumn(value)) return value.kind !== "subquery";
+  const isSafe = value.name === "cast" ? isAnsi(conf) === false : /^(array|map|struct)$/.test(value.name);
+  return isSafe && value.args.every((arg) => cannotThrow(arg, conf));
 }
 
 /** `NullPropagation`, for NULL IN a subquery. */

@@ -1,3 +1,4 @@
+import { castInto } from "../analyser/coercion";
 import { COMPARISONS } from "../logical/comparisons";
 import { evaluateAlone } from "../logical/evaluate";
 import {
@@ -26,7 +27,7 @@ import {
   withArgs,
 } from "../logical/expression-walks";
 import { hasKnownNulls, isNullable } from "../logical/functions";
-import { TYPES } from "../values/data-types";
+import { hasUnknownPart, TYPES } from "../values/data-types";
 import { memoised } from "../values/memoised";
 import { withoutSettledBranches } from "./branches";
 import { FUNCTION_REWRITES, type Rewrites } from "./function-rewrites";
@@ -47,7 +48,7 @@ export const simplify: (expression: Expression) => Expression = memoised((expres
   if (!hasRole(call, "scalar")) return call;
   const simpler =
     folded(call) ??
-    withFewerNulls(call, expression) ??
+    withFewerNulls(call) ??
     SIMPLIFICATIONS[call.name]?.(call) ??
     (COMPARISONS.has(call.name) ? simplifyComparison(call) : undefined);
   return simpler ? simplify(simpler) : call;
@@ -65,13 +66,17 @@ function countsEveryRow(call: Expression): boolean {
   );
 }
 
-/** A cast of a constant may have been null until it was folded. */
-function withFewerNulls(call: Application, written: Expression): Expression | undefined {
-  const isSurer =
-    call.nullable &&
-    hasKnownNulls(call.name) &&
-    argsOf(written).some((arg, index) => arg.nullable && !call.args[index]?.nullable);
-  return isSurer && !isNullable(call.name, call.args) ? { ...call, nullable: false } : undefined;
+/** An argument may have been null until it was folded, or a column until its value was put in its place. */
+function withFewerNulls(call: Application): Expression | undefined {
+  return call.nullable && isNeverNull(call) ? { ...call, nullable: false } : undefined;
+}
+
+function isNeverNull({ name, args, type, detail }: Application): boolean {
+  if (hasKnownNulls(name)) return !isNullable(name, args);
+  if (args.some((arg) => arg.nullable || hasUnknownPart(arg.type)) || hasUnknownPart(type)) return false;
+  if (name === "cast") return !detail && !args.some((arg) => castInto(arg, type).nullable);
+  // A decimal may overflow.
+  return !isNullable(name, args) && type.kind !== "decimal";
 }
 
 /** A constant to Catalyst. We leave a struct unfolded, so that its fields can be taken. */
@@ -113,8 +118,7 @@ const SIMPLIFICATIONS: Rewrites = {
         : undefined;
   },
   coalesce(call) {
-    const given = call.args.filter((arg) => !isConstant(arg, null));
-    const args = given.slice(0, given.findIndex(({ nullable }) => !nullable) + 1 || undefined);
+    const args = call.args.filter((arg) => !isConstant(arg, null));
     return args.length < 2 ? args[0] : args.length < call.args.length ? withArgs(call, args) : undefined;
   },
   case: withoutSettledBranches,

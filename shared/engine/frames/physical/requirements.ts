@@ -10,6 +10,7 @@ import { argsOf, type Expression, isApplied, isColumn, isPassed, sortKey } from 
 import {
   areSameExpressions,
   columnsIn,
+  conjunctsOf,
   containing,
   hasUnseen,
   isSameExpression,
@@ -116,9 +117,12 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
     input.output.some(({ qualifier }) => qualifier) &&
     isScan(input);
   const mayDifferByIds = behaves(conf, "orderedRowsAreAggregatedInPlace") && aggregatesOrderedRows(input);
-  const mayDifferByCache =
-    !behaves(conf, "exchangesAreReusedOverCaches") &&
-    nodesOf(input).some((node) => node.kind === "stored" && node.by === "cache");
+  // The scan of a cache keeps its conditions as a list, whose order counts.
+  const mayDifferByCache = nodesOf(input).some((node) =>
+    behaves(conf, "exchangesAreReusedOverCaches")
+      ? node.kind === "filter" && isCache(node.child) && conjunctsOf(node.condition).length > 1
+      : isCache(node),
+  );
   return (
     mayDifferByName ||
     mayDifferByCache ||
@@ -127,6 +131,10 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
     mayDifferFromItself(input) ||
     valueOf(conf, SQL_KEYS.reuseExchanges) !== true
   );
+}
+
+function isCache(node: Plan): boolean {
+  return node.kind === "stored" && node.by === "cache";
 }
 
 function aggregatesOrderedRows(node: Plan): boolean {

@@ -292,12 +292,17 @@ function scaledCombinations(
     ...own.map(({ column, seen }) => (column.isPerFolder && seen > 0 ? column.distinct.likely / seen : 1)),
   );
   const rows = input.rows.likely / unseen;
-  const even = scaledDistinct(counts, rows);
-  const { size } = input.sample;
-  const isSkewed = Math.max(...counts.values()) > FEWEST_MATCHES * (2 + size / even);
   const followsOneKey = own.some(({ seen }) => seen >= counts.size);
-  if (!isSkewed || followsOneKey) return unseen * even;
+  return (
+    unseen * (followsOneKey ? scaledDistinct(counts, rows) : scaledIfSkewed(counts, input.sample.size, rows))
+  );
+}
+
+/** `scaledDistinct`, for values of which a few may be frequent and many rare, as words are. */
+export function scaledIfSkewed(counts: ReadonlyMap<Datum, number>, size: number, rows: number): number {
+  const even = scaledDistinct(counts, rows);
+  if (Math.max(...counts.values()) <= FEWEST_MATCHES * (2 + size / even)) return even;
   // The jackknife is then too low, and that new values go on turning up as they do in the sample is too high.
   const once = sum(counts.values(), (count) => Number(count === 1));
-  return unseen * Math.sqrt(even * Math.max(even, counts.size * (rows / size) ** (once / counts.size)));
+  return Math.sqrt(even * Math.max(even, counts.size * (rows / size) ** (once / counts.size)));
 }

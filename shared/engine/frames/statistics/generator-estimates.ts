@@ -3,11 +3,11 @@ import { ELEMENTS, elementsInWidth } from "../../data/assumptions";
 import { sum } from "../../data/sum";
 import { lazy } from "../../lazy";
 import type { Vector } from "../logical/evaluate";
-import { type Application, constant, type Expression, isApplied, TRUE } from "../logical/expression";
+import { type Application, argsOf, constant, type Expression, isApplied, TRUE } from "../logical/expression";
 import { opaque } from "../logical/expression-walks";
 import type { PlanOf } from "../logical/plan";
 import { TYPES } from "../values/data-types";
-import { bytesOf, columnOf } from "./column-estimates";
+import { bytesOf, columnOf, scaledIfSkewed } from "./column-estimates";
 import {
   assumedColumn,
   bounded,
@@ -16,7 +16,7 @@ import {
   type Estimate,
   type Rows,
 } from "./estimate";
-import { sampleOf, scaledDistinct, tally } from "./sample";
+import { sampleOf, tally } from "./sample";
 
 /** The rows of `explode` and its like. */
 export function estimateGenerate({ generator, generated }: PlanOf<"generate">, input: Rows): Estimate {
@@ -32,21 +32,24 @@ export function estimateGenerate({ generator, generated }: PlanOf<"generate">, i
         )
       : exactly(elements);
   const rows = calculate([input.rows, each], times);
-  const picked = lazy(() =>
-    sampledElements(generator.name === "explode" && generated.length === 1 ? source : undefined, input),
-  );
+  const sourcesOf = (index: number): readonly Expression[] =>
+    listedSources(generator, source, index, generated.length) ??
+    (generator.name.startsWith("explode") && generated.length === 1 ? someElements(source) : []);
+  const picked = generated.map((_, index) => lazy(() => inTurn(sourcesOf(index), input)));
+  const pickedAt = (index: number): Vector => picked[index - input.output.length]?.() ?? [];
   const sample = sampleOf(
     each.min > 0 ? input.sample.certain : input.sample.certain.map(() => false),
     false,
-    (index) => (index < input.output.length ? input.sample.column(index) : picked()),
+    (index) => (index < input.output.length ? input.sample.column(index) : pickedAt(index)),
   );
   const column = (index: number): ColumnEstimate => {
     if (index >= input.output.length) {
-      const own = withValues(
-        assumedColumn(generated[index - input.output.length] ?? TRUE, rows),
-        picked(),
-        rows,
+      const at = index - input.output.length;
+      const listed = listedSources(generator, source, at, generated.length)?.map((each) =>
+        columnOf(each, input),
       );
+      const assumed = assumedColumn(generated[at] ?? TRUE, rows);
+      const own = listed ? likeAnyOf(listed, assumed) : withValues(assumed, pickedAt(index), rows);
       const isConstant = generator.args.every((arg) => columnOf(arg, input).distinct.max <= 1);
       return elements !== undefined && isConstant
         ? { ...own, distinct: bounded(0, Math.min(elements, rows.max), Math.min(elements, rows.likely)) }
@@ -78,8 +81,13 @@ function numberIn(value: Expression): number | undefined {
   return isNumber && typeof value.value === "number" ? value.value : undefined;
 }
 
+const KEEPS_LENGTH =
+  /^(sort_array|array_sort|reverse|shuffle|transform|arrays_zip|map_(keys|values|entries))$/;
+
 function likelyElements(source: Expression, input: Rows): number {
   if (isApplied(source, "map")) return source.args.length / 2;
+  if (source.kind === "application" && KEEPS_LENGTH.test(source.name))
+    return likelyElements(source.args[0] ?? TRUE, input);
   const stored =
     source.kind === "attribute" ? elementsInWidth(source.type, columnOf(source, input).bytes.likely) : NaN;
   return sampledLength(source, input) ?? (stored >= 1 ? stored : ELEMENTS);
@@ -94,14 +102,50 @@ function sampledLength(array: Expression, input: Rows): number | undefined {
     : undefined;
 }
 
+/** The expressions whose values one of the generated columns takes in turn, where the query lists them. */
+function listedSources(
+  { name, args }: Application,
+  source: Expression,
+  column: number,
+  columns: number,
+): readonly Expression[] | undefined {
+  if (name === "stack") return args.slice(1).filter((_, index) => index % columns === column);
+  if (!isApplied(source, "array") && !isApplied(source, "map")) return undefined;
+  if (name.startsWith("inline"))
+    return source.args.every((each) => isApplied(each, "struct"))
+      ? source.args.flatMap((each) => argsOf(each)[column] ?? [])
+      : undefined;
+  const [first, parts] = [name.startsWith("pos") ? 1 : 0, source.name === "map" ? 2 : 1];
+  return column < first ? undefined : source.args.filter((_, index) => index % parts === column - first);
+}
+
+function likeAnyOf(sources: readonly ColumnEstimate[], assumed: ColumnEstimate): ColumnEstimate {
+  const { distinct, bytes } = assumed;
+  return {
+    ...assumed,
+    distinct: bounded(
+      distinct.min,
+      distinct.max,
+      sum(sources, (each) => each.distinct.likely),
+    ),
+    bytes: bounded(bytes.min, bytes.max, sum(sources, (each) => each.bytes.likely) / sources.length),
+  };
+}
+
 const PICKED_POSITIONS = [1, 2, 3, 5, 8, 13];
 
-/** One element of each sampled row's array. */
-function sampledElements(array: Expression | undefined, input: Rows): Vector {
-  const type = array?.type.kind === "array" ? array.type.element : undefined;
-  const candidates = (array && type ? PICKED_POSITIONS : []).map((position) =>
-    input.valuesOf(opaque("element_at", [array ?? TRUE, constant(position, TYPES.int)], type)),
-  );
+function someElements(array: Expression): Expression[] {
+  const { type } = array;
+  return type.kind === "array"
+    ? PICKED_POSITIONS.map((position) =>
+        opaque("element_at", [array, constant(position, TYPES.int)], type.element),
+      )
+    : [];
+}
+
+/** For each sampled row, the value of one of these. */
+function inTurn(sources: readonly Expression[], input: Rows): Vector {
+  const candidates = sources.map(input.valuesOf);
   return input.sample.certain.map((_, row) => {
     const present = candidates.flatMap((values) => values[row] ?? []);
     return present[row % present.length];
@@ -114,7 +158,7 @@ function withValues(assumed: ColumnEstimate, sampled: Vector, rows: Amount): Col
   const { distinct, bytes } = assumed;
   return {
     ...assumed,
-    distinct: bounded(distinct.min, distinct.max, scaledDistinct(tally(values), rows.likely)),
+    distinct: bounded(distinct.min, distinct.max, scaledIfSkewed(tally(values), values.length, rows.likely)),
     bytes: bounded(bytes.min, bytes.max, sum(values, bytesOf) / values.length),
   };
 }

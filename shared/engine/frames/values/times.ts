@@ -122,3 +122,19 @@ export function parseTimeAs(text: string, pattern: string): Datum {
   const microseconds = Date.parse(iso.join("")) * 1000;
   return iso.join("") > "1600" && formatTime(microseconds, pattern) === text ? microseconds : undefined;
 }
+
+export const MONTHS_IN: ReadonlyMap<string, number> = new Map(
+  Object.entries({ year: 12, quarter: 3, month: 1 }),
+);
+
+export const MICROSECONDS_IN: ReadonlyMap<string, number> = new Map(
+  Object.entries({
+    week: 7 * DAY_MICROSECONDS,
+    day: DAY_MICROSECONDS,
+    hour: 3600e6,
+    minute: 60e6,
+    second: 1e6,
+    millisecond: 1e3,
+    microsecond: 1,
+  }),
+);

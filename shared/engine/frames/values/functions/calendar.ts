@@ -2,11 +2,20 @@ import { castCell } from "../casts";
 import type { Filled } from "../cells";
 import { unlessAnsi, type Circumstances } from "../circumstances";
 import { TYPES } from "../data-types";
-import { dateOf, DAY_MICROSECONDS, daysAt, formatTime, parseTimeAs } from "../times";
+import {
+  dateOf,
+  DAY_MICROSECONDS,
+  daysAt,
+  formatTime,
+  MICROSECONDS_IN,
+  MONTHS_IN,
+  parseTimeAs,
+} from "../times";
 import { typeOfArgument, type Call, type Implementation, type Implementations } from "./implementation";
 import { has } from "../../../versions";
 
 const { string, int, long, date, timestamp } = TYPES;
+const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 const USUAL_PATTERN = "yyyy-MM-dd HH:mm:ss";
 
 function ofDate(part: (day: Date, days: number) => number): Implementation {
@@ -60,6 +69,30 @@ function timeOf(
   return time === null && around ? unlessAnsi(null, around) : (time as number | null | undefined);
 }
 
+function monthsLater(days: number, months: number, around?: Circumstances): number | undefined {
+  const day = dateOf(days);
+  const end = lastDay(day, months);
+  const same = Math.min(end, lastDay(day, months - 1) + day.getUTCDate());
+  if (same === end || days !== lastDay(day)) return same;
+  return around && (has(around.sparkVersion, "datesFollowJavaTime") ? same : end);
+}
+
+/** Months and days move the clock, and shorter units the instant. */
+function later(time: number, count: number, unit: string, around?: Circumstances): number | undefined {
+  const [months, length] = [MONTHS_IN.get(unit), MICROSECONDS_IN.get(unit)];
+  if (months) {
+    const days = Math.floor(time / DAY_MICROSECONDS);
+    const moved = monthsLater(days, count * months, around);
+    return moved === undefined ? undefined : time + (moved - days) * DAY_MICROSECONDS;
+  }
+  if (!length || length >= DAY_MICROSECONDS) return length && time + count * length;
+  const days = Math.trunc((count * length) / DAY_MICROSECONDS) * DAY_MICROSECONDS;
+  const [start, moved] = [time, time + days].map((clock) => around?.zone?.instantOf(clock));
+  // Where the clocks change on the way, it counts whether Spark takes the whole days apart.
+  if (start === undefined || moved !== start + days) return undefined;
+  return around?.zone?.clockAt(start + count * length);
+}
+
 function monthsBetween(end: number, start: number): number {
   const [last, first] = [end, start].map((time) => {
     const days = Math.floor(time / DAY_MICROSECONDS);
@@ -100,14 +133,26 @@ export const CALENDAR_FUNCTIONS: Implementations = {
   "datediff date_diff": { takes: [date], run: ([end, start]) => Number(end) - Number(start) },
   add_months: {
     takes: [date, int],
-    run([days, months], _, around) {
-      const day = dateOf(Number(days));
-      const end = lastDay(day, Number(months));
-      const same = Math.min(end, lastDay(day, Number(months) - 1) + day.getUTCDate());
-      if (same === end || days !== lastDay(day)) return same;
-      return around && (has(around.sparkVersion, "datesFollowJavaTime") ? same : end);
+    run: ([days, months], _, around) => monthsLater(Number(days), Number(months), around),
+  },
+  timestampadd: {
+    takes: [string, long, timestamp],
+    run: ([unit, count, time], _, around) =>
+      later(Number(time), Number(count), String(unit).toLowerCase(), around),
+  },
+  next_day: {
+    takes: [date, string],
+    run([days, name], _, around) {
+      const written = String(name).toLowerCase();
+      const wanted = WEEKDAYS.findIndex((day) =>
+        [2, 3, day.length].some((end) => day.slice(0, end) === written),
+      );
+      if (wanted < 0) return unlessAnsi(null, around);
+      return Number(days) + 1 + ((wanted - weekday(dateOf(Number(days))) + 6) % 7);
     },
   },
+  unix_date: { takes: [date], run: ([days]) => days },
+  date_from_unix_date: { takes: [int], run: ([days]) => days },
   months_between: {
     takes: [timestamp, timestamp, TYPES.boolean],
     run: ([end, start, rounds = true]) => (rounds ? monthsBetween(Number(end), Number(start)) : undefined),

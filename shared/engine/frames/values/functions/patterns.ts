@@ -20,8 +20,7 @@ export function isLike(value: string, pattern: string): boolean | undefined {
   return reached.includes(characters.length);
 }
 
-/** Plain text with anchors, dots and alternatives, which cannot backtrack. */
-const HARMLESS = /^[\w ^$.|,:=/-]*$/;
+const MOST_TRIES = 100_000;
 /** What only Java has, or reads in another way. */
 const ONLY_JAVA = /\\[^dDwWsSbBtnrf\W1-9]|[*+?}]\+|\(\?[^:=!<]|&&|\[[^\]]*(\[|\\S)|\[\^?\]/;
 const SPACES = " \\t\\n\\v\\f\\r";
@@ -29,11 +28,24 @@ const SPACES = " \\t\\n\\v\\f\\r";
 let latest: { pattern: string; compiled: RegExp | undefined } | undefined;
 
 /** A Java pattern. Any that could be slow needs a local run, which can be ended. */
-export function regexOf(pattern: string, around: Circumstances | undefined): RegExp | undefined {
-  if (!around && !HARMLESS.test(pattern)) return undefined;
+export function regexOf(
+  pattern: string,
+  text: string,
+  around: Circumstances | undefined,
+): RegExp | undefined {
+  if (!around && mostTries(pattern, text.length + 1) > MOST_TRIES) return undefined;
   if (latest?.pattern !== pattern) latest = { pattern, compiled: compile(pattern) };
   if (latest.compiled) latest.compiled.lastIndex = 0;
   return latest.compiled;
+}
+
+/** In how many ways a pattern may be tried, on a text with so many positions. */
+function mostTries(pattern: string, positions: number): number {
+  const operators = pattern.replace(/\\.|\[(?:\\.|[^\]])*\]|\(\?[:i]\)?/gs, "_").replace(/\{\d+\}/g, "{}");
+  if (/\)[*+{]/.test(operators)) return Infinity;
+  const count = (operator: RegExp): number => operators.match(operator)?.length ?? 0;
+  const alternatives = operators.includes(")") ? 2 ** count(/\|/g) : count(/\|/g) + 1;
+  return positions ** (count(/[*+]|\{\d/g) + 1) * 2 ** count(/\?/g) * alternatives;
 }
 
 function compile(pattern: string): RegExp | undefined {

@@ -54,7 +54,7 @@ function matching(
   return {
     takes,
     run([text, pattern, ...more], _, around) {
-      const regex = regexOf(String(pattern), around);
+      const regex = regexOf(String(pattern), String(text), around);
       return regex && run(String(text), regex, more);
     },
   };
@@ -142,6 +142,13 @@ export const TEXT_FUNCTIONS: Implementations = {
       return (Number(count) < 0 ? parts.slice(Number(count)) : parts.slice(0, Number(count))).join(
         String(separator),
       );
+    },
+  },
+  split_part: {
+    takes: [string, string, int],
+    run([text, separator, place]) {
+      const parts = separator === "" ? [String(text)] : String(text).split(String(separator));
+      return place === 0 ? undefined : (parts.at(Number(place) - Number(Number(place) > 0)) ?? "");
     },
   },
   lpad: padding((text, pad) => pad + text),
