@@ -26,7 +26,7 @@ export function joinOf(
     condition === undefined
       ? undefined
       : isExpression
-        ? { on: columnsOf([condition], call, "anything")[0] ?? STAR }
+        ? { on: columnsOf([condition], call, "anything")[0] ?? STAR, isOfFrames: true }
         : { using: names(condition) };
   return joined(left, right, call.name === "crossJoin" ? "cross" : joinTypeOf(asString(type)), by, around);
 }

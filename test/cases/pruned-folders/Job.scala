@@ -40,6 +40,9 @@ object Job {
     val onlyLeftIsPruned = joined(fewHours, "(SELECT * FROM hours WHERE v >= 0)", "hr = h") //= count
     val afterFlatInput = joined("(SELECT k AS hr FROM flat UNION ALL SELECT hr FROM hours)", few, "hr = small.k") //= count
     val byLatest = joined("hours", "(SELECT * FROM (SELECT k, rank() OVER (PARTITION BY k ORDER BY v) AS r FROM flat WHERE v < 3) WHERE r = 1) small", "hr = small.k") //= near
+    val bySubquery = sql("SELECT * FROM hours WHERE hr IN (SELECT /*+ BROADCAST(t) */ k FROM (SELECT k, rank() OVER (PARTITION BY k ORDER BY v) AS r FROM flat WHERE v < 3) t WHERE r = 1)") //= near
+    joined("hours", "(SELECT v, k FROM flat WHERE v < 3) small", "hr = small.k").collect() //= near-tasks
+    sql("SELECT a.k FROM flat a FULL JOIN flat b ON a.k = b.k AND b.v = b.v").collect() //= tasks
     val byNullKey = sql("SELECT * FROM (SELECT CAST(NULL AS int) AS n FROM days) LEFT JOIN flat ON n = k") //= count
     spark.stop()
   }

@@ -36,7 +36,10 @@ import { scopeOf, selected, type Surroundings } from "./select";
 
 /** What a join matches its rows by. NATURAL is USING the names that both sides have. */
 export type JoinCondition =
-  { readonly on: Column } | { readonly using: readonly string[] | "natural" } | undefined;
+  /** Only a DataFrame's join takes a column that is compared with itself for one of each side. */
+  | { readonly on: Column; readonly isOfFrames?: boolean }
+  | { readonly using: readonly string[] | "natural" }
+  | undefined;
 
 const JOIN_TYPES: Readonly<Record<string, JoinType>> = {
   inner: "inner",
@@ -82,7 +85,8 @@ export function joined(
       ? withArgs(part, [first, renewed(second)])
       : withArgs(part, [own(left) ?? first, own(right) ?? second]);
   });
-  const condition = by ? untangle(resolve(by.on, scope)) : TRUE;
+  const stated = by ? resolve(by.on, scope) : TRUE;
+  const condition = by?.isOfFrames ? untangle(stated) : stated;
   const [doubt] = partsOf([condition], (part) => hasRole(part, "unseen")).filter(
     ({ name }) => name !== "function",
   );

@@ -11,8 +11,16 @@ import {
   passed,
 } from "../logical/expression";
 import { conjunctsOf, inlining, keyOf } from "../logical/expression-walks";
-import { filter, hasRedundantAliases, isNoopProject, type Plan, type PlanOf, project } from "../logical/plan";
-import { canonicalOf, mapChildren } from "../logical/plan-walks";
+import {
+  filter,
+  hasRedundantAliases,
+  isNoopProject,
+  isRenaming,
+  type Plan,
+  type PlanOf,
+  project,
+} from "../logical/plan";
+import { canonicalOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { memoised } from "../values/memoised";
 
@@ -23,6 +31,19 @@ export function keyOfSending(written: Plan, keys: readonly Expression[], conf: S
     overOpenScan(child, keys) ??
       withKeys(behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child, keys),
   );
+}
+
+/** `RemoveRedundantProjects` may take a step that only reorders out of a broadcast, and not out of its copy that prunes folders. */
+export function mayBeSentAgainToPrune(built: Plan, streamed: Plan): boolean {
+  const isReordering =
+    built.kind === "project" &&
+    built.columns.length === built.child.output.length &&
+    built.columns.every(({ value }) => value.kind === "attribute") &&
+    !isRenaming(built);
+  const prunesBy = (node: Plan): boolean =>
+    node.kind === "relation" &&
+    (node.dynamic ?? []).some(({ source }) => canonicalOf(source) === canonicalOf(built));
+  return isReordering && nodesOf(streamed).some(prunesBy);
 }
 
 const UNNAMED = newAttribute("", TYPES.unknown);

@@ -20,6 +20,7 @@ import { prunableAttributesOf } from "../statistics/scan-request";
 import { isFloating } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import { InferFiltersFromConstraints } from "./constraints";
+import { InferWindowGroupLimit } from "./limits";
 import { letsFiltersGroup, letsFiltersThrough } from "./predicates";
 import { isDeterministic, type Optimiser, partition, up } from "./rule";
 import { simplify } from "./simplify";
@@ -55,7 +56,7 @@ export const PartitionPruning = up(
           sides.includes(undefined);
         if (keys.nullSafe[index] && !hasPlainKeys) return scanning;
         // A rank's limit goes into the broadcast, and not into the copy of its plan that the pruning looks for.
-        const isIdle = (!sides.includes(other) && !mayAdapt) || hasRankLimit(node[other]);
+        const isIdle = (!sides.includes(other) && !mayAdapt) || getsRankLimit(node[other], optimiser);
         const isCertain =
           switches.every(Boolean) &&
           !keys.nullSafe[index] &&
@@ -82,8 +83,14 @@ type Side = "left" | "right";
 /** An idle one finds no broadcast to reuse. It prunes nothing, but still makes its side another plan. */
 type Pruning = DynamicPruning & { readonly isIdle: boolean };
 
-function hasRankLimit(side: Plan): boolean {
-  return nodesOf(side).some((node) => node.kind === "window" && node.rankLimit !== undefined);
+/** That of a subquery is there already. */
+function getsRankLimit(side: Plan, optimiser: Optimiser): boolean {
+  const isLimited = (node: Plan): boolean =>
+    node.kind === "filter" &&
+    node.child.kind === "window" &&
+    node.child.rankLimit === undefined &&
+    InferWindowGroupLimit.rewrite(node, optimiser) !== node;
+  return behaves(optimiser, "rankLimitsAreInferred") && nodesOf(side).some(isLimited);
 }
 
 /** A side that is pruned is no longer the plan by which the other was to be pruned. Adaptive execution may still match them. */

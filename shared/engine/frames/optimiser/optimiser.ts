@@ -144,11 +144,11 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   DropRepeatedKeys,
   // Again, for the joins that subqueries have become.
   DoubtKeyTypes,
-  InferWindowGroupLimit,
   DoubtRepeatedParts,
   DoubtUnseenFilters,
   PartitionPruning,
   [{ ...PushDownPredicates, since: "dynamicPartitionPruning" }],
+  InferWindowGroupLimit,
   DoubtOpenKeyTypes,
   DoubtMergedSubplans,
   // Adaptive execution marks it again, in the optimised plan.

@@ -3,7 +3,7 @@ import { formatAmount } from "../../format";
 import { lazy } from "../../lazy";
 import { type Reason, unknown } from "../../reason";
 import { behaves, shuffleWidth, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
-import { keyOfSending } from "../exchanges/reuse";
+import { keyOfSending, mayBeSentAgainToPrune } from "../exchanges/reuse";
 import { partitionsFilled } from "../exchanges/widths";
 import { isConstant } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
@@ -197,13 +197,15 @@ class JoinPlanner {
       keyOfSending(join[build], keys, conf),
       valueOf(conf, SQL_KEYS.reuseExchanges) === false && lastingId(),
     ]);
-    const collected = withStage(built.stages, key, {
+    const isSentAgain = mayBeSentAgainToPrune(join[build], build === "left" ? join.right : join.left);
+    const once = withStage(built.stages, key, {
       purpose: "broadcast",
       source: sourceOf(built.read),
       tasks: settle(built.read, "another exchange", planner).count,
-      isRepeated: mayRunAgain(join[build], conf),
+      isRepeated: isSentAgain || mayRunAgain(join[build], conf),
       sends: join[build],
     });
+    const collected = isSentAgain ? allStages(once, once) : once;
     const keepsAll = !isInnerLike(join.type) && join.type !== "semi" && join.type !== "anti";
     const streaming: Outcome = {
       read: underWork(streamed.read),
