@@ -82,8 +82,15 @@ export function userOf(page) {
     async answer(question, text) {
       await page.locator(".quick-input-widget:visible", { hasText: question }).waitFor();
       await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-      for (const keys of ["ControlOrMeta+A", "ControlOrMeta+V", "Enter"])
-        await page.locator(".quick-input-box input").press(keys);
+      const input = page.locator(".quick-input-box input");
+      for (const keys of ["ControlOrMeta+A", "ControlOrMeta+V"]) await input.press(keys);
+      // A browser pastes only once it has read the clipboard, which may be after the next key.
+      const lastWord = text.trim().split(/\s/).at(-1);
+      await page.waitForFunction(
+        ([box, word]) => box.value.trimEnd().endsWith(word),
+        [await input.elementHandle(), lastWord],
+      );
+      await input.press("Enter");
     },
     /** Presses a button of the dialog that shows this text. */
     decide: (question, button) =>

@@ -214,6 +214,14 @@ export function getOrCreateSession(own: Settings, call: Invocation): SessionValu
   return openSession(owner, own, call);
 }
 
+/** Spark 4's `create`. It leaves a live session as it is, and shares only its context. */
+export function createSession(own: Settings, call: Invocation): SessionValue {
+  const active = stateOf(call.runtime).session.content;
+  return active instanceof SessionValue
+    ? new SessionValue(active.owner, own, call.runtime)
+    : getOrCreateSession(own, call);
+}
+
 export const WITH_HIVE: Settings = withSetting(NO_SETTINGS, CATALOG_IMPLEMENTATION, {
   value: known("hive"),
   source: { kind: "default" },
@@ -229,7 +237,8 @@ const BUILDER_METHODS = methods<BuilderValue>({
     return self.replace(overlay(self.settings, settingsOf(key, call.runtime)), call.runtime);
   },
   enableHiveSupport: (self, _, { runtime }) => self.replace(overlay(self.settings, WITH_HIVE), runtime),
-  "getOrCreate|create": (self, _, call) => getOrCreateSession(self.settings, call),
+  getOrCreate: (self, _, call) => getOrCreateSession(self.settings, call),
+  create: (self, _, call) => createSession(self.settings, call),
 });
 
 export const UNSEEN_SESSION: Reason = {

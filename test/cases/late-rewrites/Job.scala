@@ -21,6 +21,11 @@ object Job {
     sql("CREATE TABLE plain (id BIGINT)")
     sql("INSERT INTO plain SELECT * FROM one") //= tasks
     val byDefault = spark.table("plain") //= near
+    val fractions = spark.range(0, 9, 1, 2).selectExpr("id / 2 AS half").distinct()
+    val wholes = spark.range(0, 9, 1, 2).distinct()
+    sql("SET spark.sql.autoBroadcastJoinThreshold=400")
+    val byWholeKeys = spark.range(0, 9000, 1, 5).join(wholes.join(wholes, Seq("id"), "full"), "id") //= count
+    val byFloatingKeys = spark.range(0, 9000, 1, 5).toDF("half").join(fractions.join(fractions, "half"), "half") //= count
     spark.stop()
   }
 }

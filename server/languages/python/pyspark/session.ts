@@ -11,6 +11,7 @@ import { launchSettings } from "../../../spark/conf";
 import { ContextValue, someContext } from "../../../spark/context";
 import {
   BuilderValue,
+  createSession,
   getOrCreateSession,
   openSession,
   SessionValue,
@@ -74,7 +75,10 @@ export const BUILDER_MEMBERS = table<BuilderValue>({
     return map !== null ? setEach(self, map, call) : self.set(key, settingOf(value), call);
   },
   "getOrCreate|create()": ({ settings }, _, call) =>
-    getOrCreateSession(adoptSubmitArguments(withRemote(settings, call), call), call),
+    (call.name === "create" ? createSession : getOrCreateSession)(
+      adoptSubmitArguments(withRemote(settings, call), call),
+      call,
+    ),
 });
 
 const NOT_SET: Reason = {

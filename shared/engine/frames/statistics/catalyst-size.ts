@@ -3,11 +3,12 @@ import { behaves, type SqlConf } from "../conf/settings";
 import { firstRowsOf, isUniqueByKeys, maxRowsOf } from "../logical/distinct-keys";
 import { type Attribute, isColumn, type Rest } from "../logical/expression";
 import { conjunctsOf, readsAny, readsOnly } from "../logical/expression-walks";
+import { joinKeysOf } from "../logical/join-keys";
 import { isNarrower, isRest, lostNames } from "../logical/open-columns";
 import type { Plan } from "../logical/plan";
 import { childrenOf } from "../logical/plan-walks";
 import { ANY_SIZE } from "../scans/relation";
-import { defaultSize } from "../values/data-types";
+import { defaultSize, isFloating } from "../values/data-types";
 import { memoisedUnder } from "../values/memoised";
 import { scanOf } from "./scan-request";
 
@@ -59,13 +60,21 @@ export const sizeInBytes: (node: Plan, conf: SqlConf) => Amount = memoisedUnder(
       return hull([...sizes(), exactly(1)]);
     case "sample":
       return calculate(sizes(), (size = 0) => Math.max(1, Math.ceil(times(size, node.fraction))));
+    case "generate": {
+      // Spark's plans for INTERSECT ALL and EXCEPT ALL carry other counting columns than ours.
+      const { min, max, likely } = sizeInBytes(node.child, conf);
+      const slack = node.generator.name === "replicaterows" ? 2 : 1;
+      return amount(min / slack, max * slack, likely);
+    }
     case "union":
       return total(sizes());
     case "join": {
       if (node.type === "semi" || node.type === "anti") return sizeInBytes(node.left, conf);
       const isBounded =
-        ["inner", "left", "right"].includes(node.type) &&
+        ["inner", "left", "right", "full"].includes(node.type) &&
         behaves(conf, "uniqueKeysBoundJoinSize") &&
+        // By then floating keys are normalised, and so no longer the unique columns.
+        !joinKeysOf(node).left.some(({ type }) => isFloating(type)) &&
         (isUniqueByKeys(node, "left") || isUniqueByKeys(node, "right"));
       return isBounded
         ? total(sizes())
