@@ -1,4 +1,5 @@
 import { conditionsJob } from "./generate/conditions/job";
+import { layoutsJob } from "./generate/conditions/layouts";
 import { PRUNING_DATA, pruningJob } from "./generate/conditions/pruning";
 import { rddsCase, scansCase } from "./generate/job";
 import { pythonPlansCase, pythonRddsCase } from "./generate/python/job";
@@ -42,6 +43,11 @@ export const SUITES = {
     subject: "Pruning",
     cases: bySeed((seed) => ({ "Job.scala": pruningJob(seed) })),
     data: () => [PRUNING_DATA],
+  },
+  layouts: {
+    subject: "Layouts",
+    cases: bySeed((seed) => ({ "Job.scala": layoutsJob(seed) })),
+    data: () => [],
   },
   sessions: {
     subject: "Session state",

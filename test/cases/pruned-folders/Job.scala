@@ -29,6 +29,7 @@ object Job {
     val neverNull = sql("SELECT * FROM (SELECT greatest(k, 0) AS n FROM flat) WHERE CAST(n AS string) IS NULL") //= count
     val firstOfTwo = sql("SELECT * FROM flat WHERE coalesce(1, k) = 2") //= count
     val lessThanItself = sql("SELECT * FROM flat WHERE k < k") //= count
+    val nullOrNothing = sql("SELECT * FROM flat WHERE nullif(k, k) = k") //= bounded
     byLaterFunctions() //= attempt
 
     def joined(left: String, right: String, on: String) = sql(s"SELECT /*+ BROADCAST(small) */ * FROM $left JOIN $right ON $on")
@@ -43,6 +44,8 @@ object Job {
     val bySubquery = sql("SELECT * FROM hours WHERE hr IN (SELECT /*+ BROADCAST(t) */ k FROM (SELECT k, rank() OVER (PARTITION BY k ORDER BY v) AS r FROM flat WHERE v < 3) t WHERE r = 1)") //= near
     joined("hours", "(SELECT v, k FROM flat WHERE v < 3) small", "hr = small.k").collect() //= near-tasks
     sql("SELECT a.k FROM flat a FULL JOIN flat b ON a.k = b.k AND b.v = b.v").collect() //= tasks
+    spark.read.schema("k int, dt string").csv("data/p").createTempView("texts")
+    val notFromText = sql("SELECT /*+ BROADCAST(texts) */ * FROM days JOIN texts ON days.dt = texts.dt WHERE nvl(texts.dt > DATE '2024-01-02', false)") //= count
     val byNullKey = sql("SELECT * FROM (SELECT CAST(NULL AS int) AS n FROM days) LEFT JOIN flat ON n = k") //= count
     spark.stop()
   }

@@ -19,6 +19,7 @@ import {
   containing,
   hasSubquery,
   includesExpression,
+  isRandom,
   isSameExpression,
   keyOf,
   operandsOf,
@@ -58,6 +59,11 @@ const REPEATED_EQUALITY: Reason = {
 
 const OPPOSITES_MEET: Reason = {
   text: "The condition holds a test and its opposite, which the optimiser notices only if they come side by side",
+  label: "depends on the filter",
+};
+
+const KNOWN_NOT_NULL: Reason = {
+  text: "A value is compared with itself, which the optimiser settles if another condition shows that it is not null",
   label: "depends on the filter",
 };
 
@@ -127,7 +133,7 @@ function isQuestion(part: Expression): boolean {
   if (part.kind === "literal") return part.value === undefined && part.type.kind === "boolean";
   if (isApplied(part, "either") || isApplied(part, "anything")) return true;
   // Catalyst sees opposites only side by side, and how it nests a longer junction is not known.
-  if (withoutOpposites(part)) return true;
+  if (withoutOpposites(part) || comparesWithItself(part)) return true;
   if (part.kind === "subquery") return part.form !== "in" && maxRowsOf(part.plan) === 0;
   // Spark drops the subquery with its condition, if the rest of that always holds.
   const tests = isApplied(part, "or") && hasSubquery(part) ? operandsOf(part, "or") : [];
@@ -135,6 +141,11 @@ function isQuestion(part: Expression): boolean {
     ? part.args
     : tests.flatMap((each) => (isApplied(each, "isnotnull") ? each.args : []));
   return operands.some((operand) => operand.nullable && mayBeRequired(operand));
+}
+
+function comparesWithItself(part: Expression): boolean {
+  const [left, right] = part.kind === "application" && COMPARISONS.has(part.name) ? part.args : [];
+  return left !== undefined && right !== undefined && !isRandom(left) && isSameExpression(left, right);
 }
 
 function decided(condition: Expression, optimiser: Optimiser): Expression {
@@ -145,6 +156,12 @@ function decided(condition: Expression, optimiser: Optimiser): Expression {
       return part.args[optimiser.decide(keyOf(part), part.reason ?? EITHER_SIDE, part.args.length, false)];
     const merged = withoutOpposites(part);
     if (merged) return optimiser.decide(keyOf(part), OPPOSITES_MEET) === 0 ? undefined : merged;
+    if (part.kind === "application" && comparesWithItself(part)) {
+      const isFolded =
+        behaves(optimiser, "testedColumnsEqualThemselves") &&
+        optimiser.decide(keyOf(part), KNOWN_NOT_NULL) === 1;
+      return isFolded ? constant(part.name.includes("="), TYPES.boolean) : undefined;
+    }
     // A number of the job's own objects is seldom a boxed one.
     const isLikelyFalse =
       isApplied(part, "isnull") &&

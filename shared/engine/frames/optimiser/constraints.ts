@@ -198,8 +198,9 @@ function closure(given: readonly Expression[], { passesCasts, neededColumns }: I
   const transferred = constraints.flatMap((equality) => {
     const [left, right] = equatedColumns(equality, passesCasts) ?? [];
     if (!left || !right) return [];
+    // A column is replaced by the cast that it equals, and never the cast by the column.
     const swapping = (from: Expression, to: Expression): Expression[] =>
-      to.kind === "application" && to.name === "cast" && from.kind === "application"
+      isApplied(from, "cast") || (isApplied(to, "cast") && from.kind === "application")
         ? []
         : substitutable
             .filter((each) => each !== equality)

@@ -15,11 +15,16 @@ const SETTINGS = {
 const VISITS = { int: ["seconds"], text: ["country"], date: ["dt", "dt", "dt"] };
 const REVIEWS = { int: ["stars", "stars", "stars", "review_id"], text: ["body"] };
 const BOTH = { int: ["seconds", "stars", "stars"], text: ["country", "body"], date: ["dt"] };
+/** Over folders that are declared as text, and are compared as what they look like. */
+const DAYS = { int: ["seconds"], text: ["dt", "dt", "country"], date: ["dt"] };
+const STARS = { int: ["stars"], text: ["stars"] };
 const MADE = { int: ["n"], text: ["s"], date: ["d"] };
 
 const VIEWS = [
   'spark.read.parquet("data/visits").createTempView("visits")',
   'spark.read.orc("data/reviews").createTempView("reviews")',
+  'spark.read.schema("seconds int, country string, dt string").parquet("data/visits").createTempView("days")',
+  'spark.read.schema("body string, stars string").orc("data/reviews").createTempView("stars")',
   'spark.range(0, 40, 1, 3).selectExpr("id", "string(id) AS name").createTempView("numbers")',
 ];
 
@@ -43,6 +48,10 @@ function query(dice) {
   return dice.oneOf(
     () => `SELECT * FROM visits WHERE ${test(VISITS)}`,
     () => `SELECT * FROM reviews WHERE ${test(REVIEWS)}`,
+    () => `SELECT * FROM days WHERE ${test(DAYS)}`,
+    () => `SELECT * FROM stars WHERE ${test(STARS)}`,
+    () =>
+      `SELECT /*+ BROADCAST(a) */ * FROM (SELECT dt AS day FROM ${dice.pick("days", "visits")} WHERE ${test({ date: ["dt"] })}) a ${join()} ${dice.pick("days", "visits")} ON day = dt`,
     () => `SELECT * FROM numbers WHERE ${test({ int: ["id"], text: ["name"] })}`,
     () => `SELECT * FROM (SELECT ${made(VISITS)} FROM visits) WHERE ${test(MADE)}`,
     () =>
