@@ -80,7 +80,8 @@ export const SimplifyExpressions = up("any", (node, optimiser) => {
     simplify(later(simplify(coercedLate(hasNullSafeKeys ? withNullSafeKeys(each) : each, optimiser)))),
   );
   if (simplified.kind !== "filter" && simplified.kind !== "join") return simplified;
-  const plain = simplify(decided(asBoolean(simplified.condition), optimiser));
+  const mayEndInFilter = simplified.kind === "filter" || simplified.type !== "full";
+  const plain = simplify(decided(asBoolean(simplified.condition), optimiser, mayEndInFilter));
   const dropsNulls = behaves(optimiser, "nullConditionsAreFalse");
   if (!dropsNulls && isApplied(plain, "and") && mayHoldNull(conjunctsOf(plain))) giveUp(NULL_CONJUNCT);
   const listed = behaves(optimiser, "notInWithNullIsFalse") ? withoutNullLists(plain) : plain;
@@ -148,7 +149,7 @@ function comparesWithItself(part: Expression): boolean {
   return left !== undefined && right !== undefined && !isRandom(left) && isSameExpression(left, right);
 }
 
-function decided(condition: Expression, optimiser: Optimiser): Expression {
+function decided(condition: Expression, optimiser: Optimiser, mayEndInFilter: boolean): Expression {
   if (!isUndecided(condition)) return condition;
   return replacing((part) => {
     if (!isQuestion(part)) return undefined;
@@ -158,6 +159,7 @@ function decided(condition: Expression, optimiser: Optimiser): Expression {
     if (merged) return optimiser.decide(keyOf(part), OPPOSITES_MEET) === 0 ? undefined : merged;
     if (part.kind === "application" && comparesWithItself(part)) {
       const isFolded =
+        mayEndInFilter &&
         behaves(optimiser, "testedColumnsEqualThemselves") &&
         optimiser.decide(keyOf(part), KNOWN_NOT_NULL) === 1;
       return isFolded ? constant(part.name.includes("="), TYPES.boolean) : undefined;
