@@ -54,9 +54,7 @@ export function runSqlStatement(statement: SqlStatement, machine: Machine): void
 
   const call = callFrom(machine, statement, "sql");
   const session = scriptSession(call);
-  // spark-sql keeps a Hive variable among its settings, under its bare name.
-  const plain = text.replace(/^(set\s+)hivevar:/i, "$1");
-  const result = runSql(session, withWidgets(plain, session, machine), call, parameters(machine));
+  const result = runSql(session, withWidgets(text, session, machine), call, parameters(machine));
   const [, global, view] = VIEW.exec(text) ?? [];
   const rows = view ? runSql(session, `SELECT * FROM ${global ? "global_temp." : ""}${view}`, call) : result;
   if (!view) machine.own(lastQuery).rows = undefined;

@@ -37,7 +37,7 @@ function declarationsIn(file: TextFile): Declaration[] {
       const text = substitute(own.text, (name) => variables.get(name));
       const setting = settingIn(text);
       if (setting?.key && setting.value !== undefined)
-        variables = new Map(variables).set(setting.key.replace(/^hive(var|conf):/, ""), setting.value);
+        variables = new Map(variables).set(setting.key.replace(/^hiveconf:/, ""), setting.value);
       const [, verb = "", noun = "", written = ""] = HEAD.exec(text.toLowerCase()) ?? [];
       const name = written.replaceAll("`", "").split(".");
       const [, chosen] = /^(?:use|set)\s+catalog\s+[`']?(\w+)/.exec(text.toLowerCase()) ?? [];

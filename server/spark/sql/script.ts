@@ -67,7 +67,9 @@ export function settingIn(statement: string): { key?: string; value?: string } |
   const text = start.replace(/(?<![\s;])[\s;]+$/, "");
   const bare = (written: string): string => written.trim().replace(/^`(.*)`$/s, "$1");
   const [, key, value] = /^set\s+(?!var(?:iable)?\s)(`[^`]*`|[^=\s]+)\s*=([^]*)$/i.exec(text) ?? [];
-  if (key !== undefined && value !== undefined) return { key: bare(key), value: bare(value) };
+  // A Hive variable is kept among the settings, under its bare name.
+  if (key !== undefined && value !== undefined)
+    return { key: bare(key).replace(/^hivevar:/, ""), value: bare(value) };
   const [, zone] = /^set\s+time\s+zone\s+(.*)$/is.exec(text) ?? [];
   if (zone) return { key: "spark.sql.session.timeZone", value: /^(['"])([^'"]*)\1$/.exec(zone)?.[2] ?? GAP };
   const reset = /^reset(?:\s+(\S+))?$/i.exec(text);

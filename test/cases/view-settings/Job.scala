@@ -11,6 +11,9 @@ object Job {
     sql(s"CREATE TABLE days (k LONG, v LONG, dt STRING) USING csv PARTITIONED BY (dt) LOCATION '$here/p'")
     sql("MSCK REPAIR TABLE days")
 
+    sql("SET hivevar:parts=9")
+    val byVariable = sql("SELECT /*+ REPARTITION(${hivevar:parts}) */ * FROM range(${parts})") //= count
+
     slices(2).createTempView("base")
     sql("CREATE TEMPORARY VIEW ofText AS SELECT * FROM base")
     sql("SELECT * FROM base").createTempView("ofFrame")
