@@ -15,6 +15,7 @@ object Job {
     val allKnown = orders.join(orders.select("status").distinct(), Seq("status"), "left_anti").groupBy("product_id").count() //= near
     val hugeGroups = orders.groupBy("customer_id").count().where("count > 2000").sort("count") //= near
     val largeGroups = orders.groupBy("customer_id").count().where("count > 10").sort("count") //= near
+    val pastTheFooters = orders.where($"amount" > 1e9).groupBy("order_id").count() //= near
     val withoutKey = orders.where($"order_id".isNull).groupBy("status").count() //= near
 
     // Only the last stage of a cached plan keeps its partitions.

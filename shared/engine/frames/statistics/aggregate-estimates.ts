@@ -1,4 +1,5 @@
 import { amount, exactly } from "../../data/amount";
+import type { Glimpse } from "../../data/contents";
 import type { Datum } from "../../data/types";
 import { lazy } from "../../lazy";
 import { isDiscrete } from "../logical/comparisons";
@@ -64,6 +65,7 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
         isUnique: false,
         mayBeNull: own.mayBeNull || keys.length === 0,
         distinct: amount(0, own.distinct.max + 1, own.distinct.likely),
+        glimpse: /^m(in|ax)$/.test(value.name) ? own.glimpse : lazy(() => glimpseOfPicks(operand, input)),
       };
     if (value.name === "count" && keys.some((key) => columnOf(key, input).isUnique))
       return { ...assumed, distinct: amount(0, 2, 1), range: { min: 0, max: 1 } };
@@ -91,6 +93,14 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
     };
   };
   return estimateFrom(rows, sample, column, input.basis);
+}
+
+/** Which row of a group is picked is not known, but any row stands for it. */
+function glimpseOfPicks(operand: Expression, input: Rows): Glimpse | undefined {
+  const values = input.valuesOf(operand).filter((value) => value !== undefined);
+  return (
+    columnOf(operand, input).glimpse?.() ?? (values.length > 0 ? { values, isOrdered: false } : undefined)
+  );
 }
 
 /** Twice the matches that tell a share, since among many groups some have that many by chance. */

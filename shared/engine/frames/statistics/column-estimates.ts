@@ -286,22 +286,37 @@ function scaledCombinations(
   counts: ReadonlyMap<Datum, number>,
   input: Rows,
 ): number {
-  const own = keys.map((key) => ({ column: columnOf(key, input), seen: tally(input.valuesOf(key)).size }));
+  const own = keys.map((key) => ({ column: columnOf(key, input), seen: tally(input.valuesOf(key)) }));
   const unseen = Math.max(
     1,
-    ...own.map(({ column, seen }) => (column.isPerFolder && seen > 0 ? column.distinct.likely / seen : 1)),
+    ...own.map(({ column, seen }) =>
+      column.isPerFolder && seen.size > 0 ? column.distinct.likely / seen.size : 1,
+    ),
   );
   const rows = input.rows.likely / unseen;
-  const followsOneKey = own.some(({ seen }) => seen >= counts.size);
+  if (own.some(({ seen }) => seen.size >= counts.size)) return unseen * scaledDistinct(counts, rows);
   return (
-    unseen * (followsOneKey ? scaledDistinct(counts, rows) : scaledIfSkewed(counts, input.sample.size, rows))
+    unseen *
+    scaledIfSkewed(
+      counts,
+      input.sample.size,
+      rows,
+      own.map(({ seen }) => seen),
+    )
   );
 }
 
-/** `scaledDistinct`, for values of which a few may be frequent and many rare, as words are. */
-export function scaledIfSkewed(counts: ReadonlyMap<Datum, number>, size: number, rows: number): number {
+/** `scaledDistinct`, for values of which a few may be frequent and many rare, as words are, or whose parts may be so. */
+export function scaledIfSkewed(
+  counts: ReadonlyMap<Datum, number>,
+  size: number,
+  rows: number,
+  parts: readonly ReadonlyMap<Datum, number>[] = [],
+): number {
+  const isEven = (own: ReadonlyMap<Datum, number>): boolean =>
+    Math.max(...own.values()) <= FEWEST_MATCHES * (2 + size / scaledDistinct(own, rows));
   const even = scaledDistinct(counts, rows);
-  if (Math.max(...counts.values()) <= FEWEST_MATCHES * (2 + size / even)) return even;
+  if ([counts, ...parts].every(isEven)) return even;
   // The jackknife is then too low, and that new values go on turning up as they do in the sample is too high.
   const once = sum(counts.values(), (count) => Number(count === 1));
   return Math.sqrt(even * Math.max(even, counts.size * (rows / size) ** (once / counts.size)));

@@ -77,6 +77,8 @@ function guessedShare(condition: Expression, input: Rows): number {
   if (isApplied(condition, "and"))
     return condition.args.reduce((product, each) => product * guessedShare(each, input), 1);
   const bound = boundOf(condition);
+  const { range } = bound ? columnOf(bound.operand, input) : {};
+  if (bound && range && (bound.min > range.max || bound.max < range.min)) return 0;
   const counted = bound && shareOfCounts(bound, input);
   if (counted !== undefined) return counted;
   const choices = choicesOf(condition);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { withHints } from "../../../support/jobs";
+import { predict, withHints } from "../../../support/jobs";
 
 describe("what a sample misses", () => {
   // Spark writes three files here, though the column has four values.
@@ -9,5 +9,17 @@ describe("what a sample misses", () => {
     const files = { "in/a.json": cells.map((cell) => `{"id":1,"c":${cell}}\n`).join("") };
     const job = `spark.read.json("in").coalesce(1).write.partitionBy("c").parquet("out")`;
     assert.match(await withHints(job, { files }), /· (≈ [34]|3) files/);
+  });
+
+  it("may be the rare pairs of two keys, of which one has a frequent value", async () => {
+    let seed = 1;
+    const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
+    const pairs = Array.from({ length: 60_000 }, () => `${random(3000)},${random(2) ? 7 : random(500)}\n`);
+    const job = `val pairs = spark.read.schema("a INT, b INT").csv("in").distinct().orderBy("a")`;
+    const { analysis } = await predict(job, { files: { "in/a.csv": pairs.join("") } });
+    const working = JSON.stringify(analysis.datasets.at(-1).results[0].explain());
+    const rows = Number(/ranges of a: ≈ ([\d,]+) rows/.exec(working)[1].replaceAll(",", ""));
+    const real = new Set(pairs).size;
+    assert.ok(real / 2 <= rows && rows <= 2 * real, `${rows} is far from ${real}`);
   });
 });
