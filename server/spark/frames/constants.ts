@@ -1,4 +1,4 @@
-import { explicitCast } from "../../../shared/engine/frames/analyser/applications";
+import { numberConstant } from "../../../shared/engine/frames/analyser/numbers";
 import { constant, type Literal, unknownConstant } from "../../../shared/engine/frames/logical/expression";
 import { castDatum } from "../../../shared/engine/frames/values/casts";
 import { decimalType, TYPES } from "../../../shared/engine/frames/values/data-types";
@@ -17,8 +17,6 @@ export const NOT_MODELLED: Reason = {
   label: "not known",
 };
 
-const DIGITS_OF_A_DOUBLE = 15;
-
 const BOXED_TYPES = {
   double: TYPES.double,
   float: TYPES.float,
@@ -30,13 +28,7 @@ const BOXED_TYPES = {
 /** The constant that Spark makes of a value. */
 export function literalOf(value: Value, runtime: Runtime): Literal {
   if (value === null) return constant(null, TYPES.null);
-  if (typeof value === "bigint")
-    return Number.isSafeInteger(Number(value))
-      ? constant(Number(value), TYPES.long)
-      : {
-          ...unknownConstant(TYPES.long, NOT_MODELLED, hashOf([String(value)])),
-          folded: explicitCast(constant(String(value), TYPES.string), TYPES.long),
-        };
+  if (typeof value === "bigint") return numberConstant(String(value), TYPES.long, NOT_MODELLED);
   if (typeof value !== "object")
     return constant(
       value,
@@ -57,8 +49,12 @@ export function literalOf(value: Value, runtime: Runtime): Literal {
   const text = plainText(value, runtime);
   const decimal =
     hasKind(value, "native") && /decimal/i.test(value.types[0] ?? "") && parseDecimal(text ?? "");
-  if (decimal && decimal.scale >= 0 && precisionOf(decimal) <= DIGITS_OF_A_DOUBLE)
-    return constant(Number(text), decimalType(Math.max(precisionOf(decimal), decimal.scale), decimal.scale));
+  if (decimal && decimal.scale >= 0)
+    return numberConstant(
+      text ?? "",
+      decimalType(Math.max(precisionOf(decimal), decimal.scale), decimal.scale),
+      NOT_MODELLED,
+    );
   const days = isDate && text !== undefined ? castDatum(text, TYPES.string, TYPES.date) : undefined;
   const id = text === undefined ? identityOf(value, runtime) : hashOf([text]);
   return days === undefined

@@ -30,6 +30,14 @@ object Job {
     val firstOfTwo = sql("SELECT * FROM flat WHERE coalesce(1, k) = 2") //= count
     val lessThanItself = sql("SELECT * FROM flat WHERE k < k") //= count
     val nullOrNothing = sql("SELECT * FROM flat WHERE nullif(k, k) = k") //= bounded
+    val pastAnInt = sql("SELECT * FROM flat WHERE k > 9223372036854775806") //= count
+    val pastALong = folders("a").where(functions.col("k") > BigDecimal("99999999999999999999")) //= count
+    val longFraction = sql("SELECT * FROM hours WHERE hr <= 0.99999999999999999999") //= count
+    val lastLong = sql("SELECT * FROM flat WHERE CAST(k AS long) * 2 = 9223372036854775807.0") //= count
+    val notANumber = folders("a").where(functions.col("k") === Double.NaN) //= count
+    val pastAFloat = sql("SELECT * FROM flat WHERE k > float(1e30)") //= count
+    val oneCast = sql("SELECT * FROM flat WHERE k = '5' AND k = 4") //= count
+    val lastIds = spark.range(Long.MaxValue - 5, Long.MaxValue).groupBy("id").count() //= bounded
     byLaterFunctions() //= attempt
 
     def joined(left: String, right: String, on: String) = sql(s"SELECT /*+ BROADCAST(small) */ * FROM $left JOIN $right ON $on")

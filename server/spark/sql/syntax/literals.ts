@@ -1,16 +1,14 @@
 import type { DataType, Scalar } from "../../../../shared/engine/data/types";
-import { explicitCast } from "../../../../shared/engine/frames/analyser/applications";
 import { resolved, type Column } from "../../../../shared/engine/frames/analyser/column";
+import { numberConstant } from "../../../../shared/engine/frames/analyser/numbers";
 import { intervalConstant } from "../../../../shared/engine/frames/logical/durations";
 import { constant, unknownConstant } from "../../../../shared/engine/frames/logical/expression";
-import { fitNumber } from "../../../../shared/engine/frames/values/casts";
 import {
   atomicType,
   decimalType,
   isIntegral,
   TYPES,
 } from "../../../../shared/engine/frames/values/data-types";
-import { hashOf } from "../../../../shared/engine/frames/values/identities";
 import type { Grammar } from "./grammar";
 import { type Cursor, GAP } from "./tokens";
 import { INTERVAL_UNITS } from "./types";
@@ -89,13 +87,7 @@ export function numberLiteral(text: string): Column {
           : Math.abs(value) <= 2 ** 63
             ? TYPES.long
             : exact);
-  const held = value === -(2 ** 31) ? value : fitNumber(value, type);
-  return held === undefined
-    ? resolved({
-        ...unknownConstant(type, undefined, hashOf([text])),
-        folded: explicitCast(constant(digits, TYPES.string), type),
-      })
-    : literalColumn(held, type);
+  return resolved(numberConstant(digits, type));
 }
 
 /** The whole number that a column is written as. */

@@ -41,7 +41,8 @@ function scaleOf(type: DataType): number {
 /** The type that IN, CASE, coalesce and unions bring their operands to. */
 export function commonType(types: readonly DataType[], conf: SqlConf): DataType {
   return types.reduce(
-    (first, second) => widerType(first, second) ?? besideString(first, second, conf, () => TYPES.string),
+    (first, second) =>
+      widerType(first, second, conf) ?? besideString(first, second, conf, () => TYPES.string),
     TYPES.null,
   );
 }
@@ -53,7 +54,7 @@ export function comparisonType(name: string, first: DataType, second: DataType, 
   const number = [first, second].find(isNumber);
   if (number && [first.kind, second.kind].includes("boolean")) return number;
   return (
-    widerType(first, second) ??
+    widerType(first, second, conf) ??
     besideString(first, second, conf, (other) => {
       const isTime = other.kind === "date" || (other.kind === "timestamp" && !isEquality);
       if (isTime && !behaves(conf, "stringsCompareAsDates")) return TYPES.string;
@@ -81,17 +82,18 @@ export function widensTo(from: DataType, to: DataType): boolean {
   );
 }
 
-function widerType(first: DataType, second: DataType): DataType | undefined {
+function widerType(first: DataType, second: DataType, conf: SqlConf): DataType | undefined {
   if (first.kind === "null" || isSameType(first, second)) return second;
   if (second.kind === "null") return first;
   if (first.kind === "array" && second.kind === "array") {
-    const element = widerType(first.element, second.element);
+    const element = widerType(first.element, second.element, conf);
     return element && { kind: "array", element };
   }
   const kinds = [first.kind, second.kind];
   if (kinds.includes("date") && kinds.includes("timestamp")) return first.kind === "date" ? second : first;
   if (first.kind === "timestamp" && second.kind === "timestamp") return TYPES.timestamp;
   if (!isNumber(first) || !isNumber(second)) return undefined;
+  if (kinds.includes("float") && isAnsi(conf) === true) return TYPES.double;
   if (!kinds.includes("decimal"))
     return NUMERIC_ORDER.indexOf(first.kind) > NUMERIC_ORDER.indexOf(second.kind) ? first : second;
   if (isFloating(first) || isFloating(second)) return TYPES.double;

@@ -409,6 +409,11 @@ export function relationPlan(relation: Relation): Plan {
   ]);
 }
 
+const PAST_A_DOUBLE: Reason = {
+  text: "The ends of the range are too large for its rows to be counted",
+  label: "rows not known",
+};
+
 /** `spark.range`. Only inside `attempt`. */
 export function rangePlan(
   start: Maybe<number>,
@@ -416,7 +421,12 @@ export function rangePlan(
   step: Maybe<number>,
   slices: NamedCount | undefined,
 ): Plan {
-  const rowCount = attempt(() => Math.max(0, Math.ceil((need(end) - need(start)) / need(step))));
+  const rowCount = attempt(() => {
+    const [from, until] = [need(start), need(end)];
+    if (![from, until].every(Number.isSafeInteger) && Number.isSafeInteger(until - from))
+      giveUp(PAST_A_DOUBLE);
+    return Math.max(0, Math.ceil((until - from) / need(step)));
+  });
   if (step.kind === "known" && step.value === 0)
     giveUp(failure("invalid-count", "step of 0", "Spark would fail: the step of a range cannot be 0"));
   const valueOf = (number: Maybe<number>): number => (number.kind === "known" ? number.value : 1);

@@ -1,12 +1,12 @@
 import { coerce } from "../analyser/applications";
 import { widensTo } from "../analyser/coercion";
 import { behaves, type SqlConf } from "../conf/settings";
-import { COMPARISONS } from "../logical/comparisons";
-import { evaluateAlone } from "../logical/evaluate";
+import { COMPARISONS, MIRRORED } from "../logical/comparisons";
+import { cellEvaluator, evaluateAlone } from "../logical/evaluate";
 import { type Application, argsOf, constant, type Expression, FALSE, isApplied } from "../logical/expression";
 import { containing, predicate, withArg, withArgs } from "../logical/expression-walks";
 import type { DataType } from "../../data/types";
-import { INTEGRAL_BITS, isNumber, TYPES } from "../values/data-types";
+import { INTEGRAL_BITS, isIntegral, isNumber, TYPES } from "../values/data-types";
 import { DAY_MICROSECONDS } from "../values/times";
 
 /** The analyser adds no cast beside a value of unknown type, in whose place a rule may have put a known one. */
@@ -41,8 +41,7 @@ function exactBits(type: DataType): number {
 
 /** The value of a type that lies nearest to a number, then one below and one above it where there are such. */
 function valuesAround(number: number, from: DataType, to: DataType, conf: SqlConf): number[] | undefined {
-  if (from.kind === "float")
-    return to.kind === "double" ? [Math.fround(number), -Infinity, Infinity] : undefined;
+  if (from.kind === "float") return to.kind === "double" ? [Math.fround(number), -Infinity, NaN] : undefined;
   if (from.kind === "decimal")
     return to.kind === "decimal" && to.scale >= from.scale && Math.abs(number) < 2 ** exactBits(from) - 1
       ? [Number(number.toFixed(from.scale)), number - 1, number + 1]
@@ -54,7 +53,15 @@ function valuesAround(number: number, from: DataType, to: DataType, conf: SqlCon
       : bits <= exactBits(to) || (widensTo(from, to) && !behaves(conf, "lossyCastsStayWrapped"));
   if (!isUnwrapped) return undefined;
   const [least, most] = from.kind === "boolean" ? [0, 1] : [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1];
-  return [Math.max(least, Math.min(most, Math.round(number))), least, most];
+  const nearest = Number.isNaN(number) ? most : Math.max(least, Math.min(most, Math.round(number)));
+  // Past 2^53 a double does not tell which long is nearest.
+  return Number.isSafeInteger(nearest) || Math.abs(number) > 2 ** bits ? [nearest, least, most] : undefined;
+}
+
+function nearestNumber(literal: Expression): number | undefined {
+  const [cell] = cellEvaluator(1, () => undefined)(literal);
+  if (typeof cell !== "bigint") return typeof cell === "number" ? cell : undefined;
+  return Number(cell) / 10 ** (literal.type.kind === "decimal" ? literal.type.scale : 0);
 }
 
 /** `UnwrapCastInBinaryComparison`: constants are narrowed to the column's type, and one that does not fit matches nothing. */
@@ -63,18 +70,11 @@ export function unwrapCast(call: Application, conf: SqlConf): Expression | undef
   const [cast, other] = call.args.filter(({ kind }) => kind !== "literal");
   const isTested = !other && (call.name !== "in" || cast === call.args[0]);
   const [inner] = isTested && isApplied(cast, "cast") && isNumber(cast.type) ? cast.args : [];
-  const numbers = call.args.flatMap((arg) =>
-    arg.kind === "literal" && typeof arg.value === "number" ? arg.value : [],
-  );
-  if (
-    !cast ||
-    !inner ||
-    oneWideningCast(cast, conf) ||
-    numbers.length < call.args.length - 1 ||
-    numbers.some(Number.isNaN)
-  )
-    return undefined;
-  const around = numbers.map((number) => valuesAround(number, inner.type, cast.type, conf));
+  if (!cast || !inner || oneWideningCast(cast, conf)) return undefined;
+  const constants = call.args.filter((arg) => arg !== cast);
+  const around = constants
+    .map(nearestNumber)
+    .map((number) => (number === undefined ? undefined : valuesAround(number, inner.type, cast.type, conf)));
   if (around.includes(undefined)) return undefined;
   const verdicts = around.flatMap((values = []) =>
     values.map((number) => evaluateAlone(withArg(call, cast, constant(number, cast.type)))),
@@ -83,9 +83,11 @@ export function unwrapCast(call: Application, conf: SqlConf): Expression | undef
   // `trueIfNotNull`.
   if (call.name !== "in" && verdicts.every((verdict) => verdict === true))
     return predicate("or", predicate("isnotnull", inner), constant(null, TYPES.boolean));
-  const fitting = numbers
-    .filter((number, index) => around[index]?.[0] === number)
-    .map((number) => constant(inner.type.kind === "boolean" ? number === 1 : number, inner.type));
+  const fitting = constants.flatMap((given, index) => {
+    const nearest = around[index]?.[0] ?? NaN;
+    const fits = evaluateAlone(predicate("=", constant(nearest, cast.type), given)) === true;
+    return fits ? constant(inner.type.kind === "boolean" ? nearest === 1 : nearest, inner.type) : [];
+  });
   return call.name === "in"
     ? { ...call, args: [inner, ...fitting] }
     : fitting[0] &&
@@ -93,6 +95,15 @@ export function unwrapCast(call: Application, conf: SqlConf): Expression | undef
           call,
           call.args.map((arg) => (arg === cast ? inner : (fitting[0] as Expression))),
         );
+}
+
+/** `DecimalPrecision`: every whole number lies on the same side of a decimal that no long holds. */
+export function pastEveryLong(call: Application): Expression | undefined {
+  const cast = /^[<>]=?$/.test(call.name) && call.args.find((arg) => isApplied(arg, "cast"));
+  if (!cast || cast.type.kind !== "decimal" || !argsOf(cast).every(({ type }) => isIntegral(type)))
+    return undefined;
+  const isPast = call.args.some((arg) => Math.abs(nearestNumber(arg) ?? 0) > 2 ** 63);
+  return isPast ? withArg(call, cast, constant(0, cast.type)) : undefined;
 }
 
 /** Its case of a date that is compared with a time. */
@@ -111,8 +122,6 @@ export function unwrapDate(call: Application): Expression | undefined {
   if (name === "=" || name === "<=>") return neverHolding(call, date);
   return predicate(name.startsWith("<") ? "<=" : ">", date, day);
 }
-
-const MIRRORED: Readonly<Record<string, string>> = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" };
 
 /** `falseIfNotNull`. */
 function neverHolding({ name }: Application, operand: Expression): Expression {

@@ -76,9 +76,11 @@ const MAY_BE_CAST: Reason = {
 export const SimplifyExpressions = up("any", (node, optimiser) => {
   const later = laterRewrites(optimiser.settings, optimiser);
   const hasNullSafeKeys = node.kind === "join" && behaves(optimiser, "nullSafeJoinsAreRecognised");
-  const simplified = mapExpressions(node, (each) =>
-    simplify(later(simplify(coercedLate(hasNullSafeKeys ? withNullSafeKeys(each) : each, optimiser)))),
-  );
+  const simplified = mapExpressions(node, (each) => {
+    const typed = coercedLate(hasNullSafeKeys ? withNullSafeKeys(each) : each, optimiser);
+    // Constants propagate before they are folded, and so into an equality that still has a cast.
+    return simplify(later(simplify(node.kind === "filter" ? propagateFacts(typed, optimiser) : typed)));
+  });
   if (simplified.kind !== "filter" && simplified.kind !== "join") return simplified;
   const mayEndInFilter = simplified.kind === "filter" || simplified.type !== "full";
   const plain = simplify(decided(asBoolean(simplified.condition), optimiser, mayEndInFilter));

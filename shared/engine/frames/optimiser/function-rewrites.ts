@@ -25,7 +25,7 @@ import {
 import { isIntegral, isNumber, TYPES } from "../values/data-types";
 import { memoised, memoisedUnder } from "../values/memoised";
 import { asCondition, intoBranches } from "./branches";
-import { oneWideningCast, unwrapCast, unwrapDate } from "./casts";
+import { oneWideningCast, pastEveryLong, unwrapCast, unwrapDate } from "./casts";
 
 // Rewrites of single functions. They matter where they make two keys equal, or a condition an equality or a constant.
 
@@ -113,6 +113,7 @@ function laterRewriteOf(part: Expression, conf: SqlConf): Expression | undefined
   if (part.kind === "subquery") return searchForNull(part, conf);
   if (part.kind !== "application") return undefined;
   const rewritten =
+    pastEveryLong(part) ||
     (behaves(conf, "branchesTakeConstants") &&
       (part.name === "case" ? asCondition(part) : intoBranches(part))) ||
     (behaves(conf, part.name === "in" ? "castsInListsAreUnwrapped" : "castsAreUnwrapped") &&
