@@ -30,6 +30,7 @@ import { fieldOf, structOf } from "../logical/structs";
 import { applyFunction, nameOf } from "./applications";
 import { columnNamed, type Column } from "./column";
 import { hiding, revealing, withHiddenKeys } from "./hidden-keys";
+import { asSideBeside } from "./kept-aliases";
 import { withNullabilityIn } from "./nullability";
 import { findName, isNamed, resolve, resolveAll } from "./resolve";
 import { scopeOf, selected, type Surroundings } from "./select";
@@ -66,13 +67,14 @@ export function joinTypeOf(written: string): JoinType {
 }
 
 export function joined(
-  left: Plan,
+  earlier: Plan,
   written: Plan,
   type: JoinType,
   by: JoinCondition,
   around: Surroundings,
 ): Plan {
-  const right = apartFrom(left.output, written);
+  const left = asSideBeside(written.output, earlier, around.conf);
+  const right = asSideBeside(left.output, apartFrom(left.output, written), around.conf);
   if (by && "using" in by) return joinedUsing(left, right, type, by.using, around);
   const scope = withHiddenKeys({ ...around, attributes: [...left.output, ...right.output] }, [left, right]);
   const renewed = renaming(written.output, right.output);

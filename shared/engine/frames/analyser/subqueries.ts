@@ -25,20 +25,13 @@ import {
   referencesOf,
   renaming,
 } from "../logical/expression-walks";
-import {
-  isKeylessAggregate,
-  type JoinType,
-  type Plan,
-  plan,
-  project,
-  underAliases,
-  withOutput,
-} from "../logical/plan";
+import { isKeylessAggregate, type JoinType, type Plan, plan, project, withOutput } from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { castInto, commonType } from "./coercion";
 import type { Scope } from "./column";
 import { decorrelate, isCorrelated, NOT_MODELLED } from "./decorrelation";
+import { asSubquery } from "./kept-aliases";
 
 /** `PullupCorrelatedPredicates`: the conditions on the outer row leave the subquery's plan. */
 export function subqueryOf(
@@ -69,7 +62,7 @@ export function subqueryOf(
   return {
     kind: "subquery",
     form,
-    plan: orUnderAliases(project(inner, columns), conf),
+    plan: asSubquery(project(inner, columns), conf),
     args: [condition, ...args],
     type,
     nullable:
@@ -79,21 +72,6 @@ export function subqueryOf(
     mayMatchTwice:
       form === "scalar" && behaves(conf, "scalarsNeedNoAggregate") && !givesOneRow(written, correlated),
   };
-}
-
-const MAY_BE_RENAMED: Reason = {
-  text: "Spark 2 renames the columns that a subquery shares with its outer query, and forgets how its rows are spread",
-  label: "may shuffle again",
-};
-
-function orUnderAliases(copied: Plan, conf: SqlConf): Plan {
-  if (
-    behaves(conf, "partitioningFollowsAliases") ||
-    !childrenOf(copied)[0]?.output.some(({ isCopy }) => isCopy)
-  )
-    return copied;
-  const children = [withOutput(underAliases(copied), copied.output), copied] as const;
-  return plan({ kind: "choice", children, reason: MAY_BE_RENAMED, hasFavourite: true });
 }
 
 const MAY_BE_OUTER: Reason = {

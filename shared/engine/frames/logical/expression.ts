@@ -24,7 +24,7 @@ export interface Attribute extends Typed {
   readonly rest?: Rest;
   /** It is taken for nullable, but Spark may know that it is not. */
   readonly mayBeRequired?: boolean;
-  /** Its id keeps it apart from another use of the same column, where Spark has no alias. */
+  /** Its id keeps it apart from another use of the same column, where Spark has no alias. False where Spark surely has one. */
   readonly isCopy?: boolean;
 }
 

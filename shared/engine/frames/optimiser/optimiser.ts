@@ -206,7 +206,7 @@ export function optimise(analysed: Plan, conf: SqlConf, isUnbounded: (first: Pla
     )
       return { plans: [first], reason, hasFavourite, isComplete: false };
   }
-  const [first = analysed, ...others] = new Map(plans.map((each) => [canonicalOf(each), each])).values();
+  const [first = analysed, ...others] = new Map(plans.map((each) => [identityOf(each, conf), each])).values();
   return { plans: [first, ...others], reason, hasFavourite, isComplete: true };
 }
 
@@ -286,4 +286,11 @@ class Run implements Optimiser {
     };
     return transform;
   }
+}
+
+/** On Spark 2 equal plans may still differ in the aliases that stay, and so in how their rows are spread. */
+function identityOf(root: Plan, conf: SqlConf): string {
+  const nodes = behaves(conf, "partitioningFollowsAliases") ? [] : nodesOf(root);
+  const kept = nodes.flatMap(({ output }) => output.filter(({ isCopy }) => isCopy === false));
+  return `${canonicalOf(root)} ${kept.length}`;
 }

@@ -71,7 +71,7 @@ function throughColumns(
     return VAGUE;
   const keepsName = ({ attribute, value }: Named): boolean =>
     isPassed({ attribute, value }) ||
-    (attribute.isCopy === true && value.kind === "attribute" && value.name === attribute.name) ||
+    (attribute.isCopy !== false && value.kind === "attribute" && value.name === attribute.name) ||
     (isOpenColumn(value) && value.detail === attribute.name.toLowerCase());
   const followsAliases = behaves(
     conf,
