@@ -136,6 +136,8 @@ const SINCE = {
   distinctIsDroppedFromPicks: "3.3",
   picksAreDeterministic: "3.3",
   distinctIsDroppedFromAliases: "3.4",
+  relationsAreRenewed: "3.2",
+  aliasesAreRenewed: "4.0",
   unionsCombineThroughNoops: "3.2",
   branchesTakeConstants: "3.2",
   oneRowSubqueriesAreInlined: "3.2",

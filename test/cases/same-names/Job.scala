@@ -1,6 +1,6 @@
 import org.apache.spark.sql._
 
-// An alias that repeats its column's name. Spark 2 keeps the rows' spread only where it drops that alias.
+// Aliases that repeat a name, and columns that two parts of a query share.
 object Job {
   def main(args: Array[String]): Unit = {
     val spark = SparkSession.builder.master("local[4]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "7").config("spark.sql.autoBroadcastJoinThreshold", "-1").getOrCreate()
@@ -19,6 +19,21 @@ object Job {
     val beforeItself = spread.toDF("k", "x").join(rows, "k") //= near
     val afterItself = rows.join(spread.toDF("k", "x"), "k") //= near
     val inSubquery = spark.sql("SELECT * FROM other WHERE k IN (SELECT k AS k FROM spread)") //= near
+
+    // A filter stays above a projection where its subquery gives one of the columns below.
+    spark.range(0, 200, 1, 2).selectExpr("int(id % 20) AS a", "int(id % 23) AS b", "id AS c").createTempView("computed")
+    val renamed = "(SELECT a AS x, c FROM (SELECT /*+ REPARTITION(3) */ * FROM computed) t) u"
+    val sharedColumn = spark.sql(s"SELECT * FROM $renamed WHERE x IN (SELECT a FROM computed WHERE b < 3)") //= bounded
+    val otherColumn = spark.sql(s"SELECT * FROM $renamed WHERE x IN (SELECT a + 1 FROM computed)") //= count
+    def others(view: String, key: String) = s"(SELECT /*+ BROADCAST(r) */ r.* FROM (SELECT /*+ REPARTITION(5) */ * FROM $view) l JOIN other r ON l.$key = r.k) j"
+    rows.createTempView("plain")
+    val pastSharedScan = spark.sql(s"SELECT * FROM ${others("plain", "k")} LEFT SEMI JOIN plain p ON j.w = p.k") //= count
+    val pastSharedAlias = spark.sql(s"SELECT * FROM ${others("computed", "a")} LEFT SEMI JOIN computed p ON j.w = p.a") //= count
+
+    // Two sides in one partition each are joined there, but the result is shuffled for the next join.
+    def single(name: String) = spark.range(0, 20, 1, 1).toDF(name)
+    val twoInner = single("x").join(single("y"), $"x" === $"y").join(single("z"), $"x" === $"z") //= count
+    val leftThenInner = single("x").join(single("y"), $"x" === $"y", "left").join(single("z"), $"x" === $"z") //= count
     spark.stop()
   }
 }

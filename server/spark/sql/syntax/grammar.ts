@@ -4,7 +4,7 @@ import type {
   Scope,
   WindowSpec,
 } from "../../../../shared/engine/frames/analyser/column";
-import { apartFrom } from "../../../../shared/engine/frames/analyser/joins";
+import { apartFrom } from "../../../../shared/engine/frames/analyser/renewal";
 import type { Surroundings } from "../../../../shared/engine/frames/analyser/select";
 import type { SqlFunction } from "../../../../shared/engine/frames/analyser/sql-functions";
 import type { Attribute, Literal } from "../../../../shared/engine/frames/logical/expression";

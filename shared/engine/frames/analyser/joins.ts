@@ -1,6 +1,5 @@
 import { giveUp, type Reason } from "../../reason";
 import {
-  copyOf,
   isApplied,
   isColumn,
   named,
@@ -25,13 +24,14 @@ import {
 } from "../logical/expression-walks";
 import { joinKeysOf } from "../logical/join-keys";
 import { lacking } from "../logical/open-columns";
-import { plan, project, withOutput, type JoinType, type Plan, type PlanOf } from "../logical/plan";
+import { plan, project, type JoinType, type Plan, type PlanOf } from "../logical/plan";
 import { fieldOf, structOf } from "../logical/structs";
 import { applyFunction, nameOf } from "./applications";
 import { columnNamed, type Column } from "./column";
 import { hiding, revealing, withHiddenKeys } from "./hidden-keys";
 import { asSideBeside } from "./kept-aliases";
 import { withNullabilityIn } from "./nullability";
+import { apartFrom } from "./renewal";
 import { findName, isNamed, resolve, resolveAll } from "./resolve";
 import { scopeOf, selected, type Surroundings } from "./select";
 
@@ -142,15 +142,6 @@ interface Whole {
   readonly plan: Plan;
   /** What stands for each of the side's columns. */
   readonly parts: Expression[];
-}
-
-/** `DeduplicateRelations`: the plan, with other ids for the columns that it shares with these. */
-export function apartFrom(taken: readonly Attribute[], node: Plan): Plan {
-  if (!node.output.some((each) => readsAny(each, taken))) return node;
-  return withOutput(
-    node,
-    node.output.map((each) => (readsAny(each, taken) ? copyOf(each) : each)),
-  );
 }
 
 function joinedUsing(

@@ -21,7 +21,7 @@ import { isNumber, isSameType, TYPES } from "../values/data-types";
 import { explicitCast } from "./applications";
 import { castInto, commonType } from "./coercion";
 import { reshaped } from "./columns";
-import { apartFrom } from "./joins";
+import { apartFrom } from "./renewal";
 import { blurred } from "./optional-steps";
 import { findName, isNamed } from "./resolve";
 import { where } from "./rows";

@@ -32,6 +32,7 @@ import { castInto, commonType } from "./coercion";
 import type { Scope } from "./column";
 import { decorrelate, isCorrelated, NOT_MODELLED } from "./decorrelation";
 import { asSubquery } from "./kept-aliases";
+import { unrenewedIn } from "./renewal";
 
 /** `PullupCorrelatedPredicates`: the conditions on the outer row leave the subquery's plan. */
 export function subqueryOf(
@@ -63,6 +64,7 @@ export function subqueryOf(
     kind: "subquery",
     form,
     plan: asSubquery(project(inner, columns), conf),
+    unrenewed: unrenewedIn(inner, conf),
     args: [condition, ...args],
     type,
     nullable:

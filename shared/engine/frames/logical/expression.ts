@@ -84,6 +84,8 @@ export interface Subquery extends Typed {
   readonly isNullWithoutMatch?: boolean;
   /** Its join has to check that an outer row finds one value at most. */
   readonly mayMatchTwice?: boolean;
+  /** Its columns as Spark has them, where they may keep the ids of a view that the outer query reads too. */
+  readonly unrenewed?: readonly Attribute[];
   /** The correlated conditions, over its plan's output and the outer row; then the values before IN. */
   readonly args: readonly [condition: Expression, ...values: Expression[]];
 }

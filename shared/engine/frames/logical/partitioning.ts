@@ -8,7 +8,9 @@ import { fieldOf } from "./structs";
 
 /** How a step's rows are spread. "vague" may or may not spare a later step its shuffle. */
 export type Partitioning =
-  | { readonly kind: "unknown" | "single" | "vague" }
+  | { readonly kind: "unknown" | "vague" }
+  /** An inner join gives a `PartitioningCollection` of both its sides, which a later join does not take for one partition. */
+  | { readonly kind: "single"; readonly isCollection?: boolean }
   /** Each set spells the same keys, by another alias or by a join's other side. Those of a range are sort orders. */
   | { readonly kind: "hash"; readonly keySets: KeySets; readonly width: Count }
   | { readonly kind: "range"; readonly keySets: KeySets; readonly width: Count };

@@ -172,6 +172,9 @@ function renamedBelow(node: PlanOf<"project">, optimiser: Optimiser): Plan {
   const below = isPassable && "child" in step ? step.child : undefined;
   if (below?.kind !== "project" || !behaves(optimiser, "renamingsPassShuffles")) return node;
   if (isNoopProject(node) || columns.some(({ value }) => isRest(value)) || !isRenaming(node)) return node;
+  // `isRenaming` does not take a bare column for the alias that made it.
+  const isBare = (column?: Named): boolean => !!column && (isPassed(column) || !!column.attribute.isCopy);
+  if (columns.some((column, index) => isBare(column) && !isBare(below.columns[index]))) return node;
   const inline = inlining(below.columns);
   const renamed = columns.map(({ attribute, value }) => ({ attribute, value: inline(value) }));
   return mapChildren(step, () => plan({ ...below, columns: renamed }));

@@ -150,7 +150,7 @@ function pushFilter(node: PlanOf<"filter">, conf: Optimiser): Plan {
       return pushed.length === 0 ? node : filter(goesOn ? pushFilter(merged, conf) : merged, kept);
     }
     case "project":
-      return isDeterministic(child)
+      return isDeterministic(child) && !mayMistakeColumns(node, child.child, conf)
         ? mapChildren(child, () => filter(child.child, conjuncts.map(inlining(child.columns))))
         : node;
     case "aggregate":
@@ -178,6 +178,20 @@ function pushFilter(node: PlanOf<"filter">, conf: Optimiser): Plan {
         ? pushing(child.child, (each) => readsOnly(each, child.child.output))
         : node;
   }
+}
+
+const SHARES_COLUMNS: Reason = {
+  text: "A subquery gives a column that its outer query has too, which may keep the optimiser from moving it down",
+  label: "depends on the subquery",
+};
+
+/** `canPushThroughCondition`. */
+function mayMistakeColumns({ condition }: PlanOf<"filter">, below: Plan, optimiser: Optimiser): boolean {
+  const subqueries = hasSubquery(condition) ? partsOf([condition], (part) => part.kind === "subquery") : [];
+  const shared = subqueries
+    .flatMap(({ unrenewed = [] }) => unrenewed)
+    .find((each) => readsAny(each, below.output));
+  return shared !== undefined && optimiser.decide(shared.id, SHARES_COLUMNS) === 0;
 }
 
 /** Since Spark 3 a null becomes false only at the end of a round, and goes further down first. */

@@ -1,4 +1,5 @@
 import type { Reason } from "../../reason";
+import { apartFrom, unrenewedIn } from "../analyser/renewal";
 import { behaves } from "../conf/settings";
 import { argsOf, type Attribute, isColumn, isConstant } from "../logical/expression";
 import { hasAnyAggregate, inlining, readsAny, readsOnly, renaming } from "../logical/expression-walks";
@@ -16,13 +17,16 @@ export const PushDownLeftSemiAntiJoin = down(
   ["join"],
   (node, optimiser) => {
     if (node.kind !== "join" || (node.type !== "semi" && node.type !== "anti")) return node;
-    const { left, right, condition } = node;
+    const { left } = node;
+    const below = childrenOf(left).flatMap(({ output }) => output);
+    const right = apartFrom(below, node.right);
+    const isShared = right !== node.right;
+    if (isShared && unrenewedIn(node.right, optimiser).some((each) => readsAny(each, below))) return node;
+    const condition = isShared ? renaming(node.right.output, right.output)(node.condition) : node.condition;
     const onto = (side: Plan, rewritten = condition): Plan =>
-      plan({ ...node, left: side, condition: rewritten });
-    const isClear = (side: Plan): boolean => !side.output.some((each) => readsAny(each, right.output));
+      plan({ ...node, left: side, right, condition: rewritten });
     const readsWithin = (attributes: readonly Attribute[], own = condition): boolean =>
       readsOnly(own, [...attributes, ...right.output]);
-    if (!childrenOf(left).every(isClear)) return node;
     switch (left.kind) {
       case "project": {
         const computed = left.columns.filter(({ value }) => !isColumn(value) && argsOf(value).length > 0);

@@ -40,6 +40,7 @@ function partitioningOfBoth(
         ? VAGUE
         : UNKNOWN_PARTITIONING;
   if (type === "right") return right;
+  if (isInnerLike(type) && left.kind === "single") return { ...left, isCollection: true };
   return isInnerLike(type) && left.kind === "hash" && right.kind === "hash"
     ? { ...left, keySets: [...left.keySets, ...right.keySets] }
     : left;

@@ -91,7 +91,10 @@ export function coPartitioned(
     keys: joinKeysFor(join, side, conf),
   }));
   const usual = shuffleWidth(conf);
-  if (behaves(conf, "shuffleSpecs") && outcomes.every(({ partitioning }) => partitioning.kind === "single")) {
+  const areSingle = outcomes.every(
+    ({ partitioning }) => partitioning.kind === "single" && !partitioning.isCollection,
+  );
+  if (behaves(conf, "shuffleSpecs") && areSingle) {
     const cap = behaves(conf, "singlePartitionJoinsAreCapped") ? 128 * 1024 ** 2 : 2 ** 63;
     const sizes = inputs.map(({ node }) => sizeInBytes(node, conf));
     // Two aggregates without keys may become one subquery, whose row is not known to lie in one partition.
