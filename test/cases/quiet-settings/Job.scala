@@ -61,6 +61,10 @@ object Job {
     names.groupBy("k").pivot("region").count().collect() //= sound-tasks
     under("files.ignoreMissingFiles", "true")(())
     val present = spark.read.schema("k LONG").csv("data/a") //= count
+    under("cbo.enabled", "true")(())
+    val withoutJoin = names.groupBy("k").count() //= count
+    val withJoin = names.join(days, "k") //= sound
+    val withSubquery = sql("SELECT * FROM range(90) WHERE id IN (SELECT id FROM range(9000))") //= sound
     spark.stop()
   }
 }

@@ -1,5 +1,6 @@
 import type { Setting, Settings } from "../../cluster/settings";
 import type { Reason } from "../../reason";
+import { memoised } from "../values/memoised";
 import { SQL_KEYS, type SqlConf } from "./settings";
 
 /** After "spark.sql.". These change names, time zones, encodings, logging or other engines' work, and no plan. */
@@ -16,6 +17,12 @@ const HARMLESS = `session. warehouse.dir catalogImplementation catalog. defaultC
   iceberg.compression-codec iceberg.locality. iceberg.merge-schema
   scripting.enabled statistics.histogram. artifact. timestampType join.preferSortMergeJoin`.split(/\s+/);
 
+/** These change only how a join is planned. */
+const OF_JOINS =
+  `cbo. join. bucketing.coalesceBucketsInJoin. optimizer.runtime.bloomFilter. optimizer.runtimeFilter.
+  optimizer.dynamicPartitionPruning. adaptive.skewJoin. adaptive.maxShuffledHashJoinLocalMapThreshold
+  adaptive.nonEmptyPartitionRatioForBroadcastJoin shuffledHashJoinFactor`.split(/\s+/);
+
 /** Extensions that plan only their own tables. */
 const HARMLESS_EXTENSIONS = /^(io\.delta\.|org\.apache\.iceberg\.|org\.apache\.spark\.sql\.hudi\.)/;
 
@@ -23,7 +30,6 @@ const HARMLESS_EXTENSIONS = /^(io\.delta\.|org\.apache\.iceberg\.|org\.apache\.s
 const NEUTRAL_VALUES: Readonly<Record<string, string>> = {
   "cbo.enabled": "false",
   "cbo.joinReorder.enabled": "false",
-
   "adaptive.forceApply": "false",
   "adaptive.forceOptimizeSkewedJoin": "false",
   "hive.manageFilesourcePartitions": "true",
@@ -31,15 +37,20 @@ const NEUTRAL_VALUES: Readonly<Record<string, string>> = {
 
 const PREFIX = "spark.sql.";
 const MODELLED = new Set(Object.values(SQL_KEYS).map(({ name }) => name));
-const remembered = new WeakMap<Settings, Reason | null>();
+const unmodelledIn = memoised((settings: Settings) =>
+  [...settings.entries].filter(([key, setting]) => mayChangePlans(key, setting)),
+);
 
-/** Why plans may be other than we work out: a `spark.sql.*` setting that is neither modelled nor known to be harmless. */
-export function unmodelledSetting({ settings }: SqlConf): Reason | undefined {
-  if (!remembered.has(settings)) {
-    const [found] = [...settings.entries].filter(([key, setting]) => mayChangePlans(key, setting));
-    remembered.set(settings, found ? reasonFor(...found) : null);
-  }
-  return remembered.get(settings) ?? undefined;
+/** Why a plan may be other than we work out: a `spark.sql.*` setting that is neither modelled nor known to be harmless to it. */
+export function unmodelledSetting({ settings }: SqlConf, mayJoin: () => boolean): Reason | undefined {
+  const found = unmodelledIn(settings).find(
+    ([key]) => !isListed(OF_JOINS, key.slice(PREFIX.length)) || mayJoin(),
+  );
+  return found && reasonFor(...found);
+}
+
+function isListed(list: readonly string[], name: string): boolean {
+  return list.some((each) => (each.endsWith(".") ? name.startsWith(each) : name === each));
 }
 
 function mayChangePlans(key: string, { value }: Setting): boolean {
@@ -48,7 +59,7 @@ function mayChangePlans(key: string, { value }: Setting): boolean {
   const text = value.kind === "known" ? value.value.trim() : undefined;
   if (name === "extensions") return !text?.split(",").every((each) => HARMLESS_EXTENSIONS.test(each.trim()));
   if (Object.hasOwn(NEUTRAL_VALUES, name)) return text?.toLowerCase() !== NEUTRAL_VALUES[name];
-  return !HARMLESS.some((each) => (each.endsWith(".") ? name.startsWith(each) : name === each));
+  return !isListed(HARMLESS, name);
 }
 
 function reasonFor(key: string, { source }: Setting): Reason {

@@ -9,7 +9,7 @@ import { unmodelledSetting } from "../conf/unmodelled";
 import { TRUE } from "../logical/expression";
 import { containing, hasRole, partsOf } from "../logical/expression-walks";
 import { type Plan, unknownPlan } from "../logical/plan";
-import { expressionsOf, nodesOf } from "../logical/plan-walks";
+import { expressionsOf, nodesOf, subqueriesOf } from "../logical/plan-walks";
 import { rootRepartitionOf } from "../optimiser/local-relations";
 import { mergingIn } from "../optimiser/merged-subplans";
 import { optimise } from "../optimiser/optimiser";
@@ -137,7 +137,7 @@ function queryOf(analysed: Plan, setting: FrameSetting): Query {
     optimised.plans.some((each) => nodesOf(each).some(({ kind }) => kind === "join"));
   const gap = !optimised.isComplete
     ? TOO_MANY_PLANS
-    : (unmodelledSetting(conf) ??
+    : (unmodelledSetting(conf, () => mayJoin(analysed)) ??
       sqlFunctionIn(analysed, conf) ??
       (mayShuffleMore ? COORDINATED : undefined));
   const widen = (count: Count): Count =>
@@ -210,5 +210,13 @@ function tasksBefore(outcomes: Outcomes): Count {
   return eitherCount(
     outcomes.all.map(({ stages }) => stages.tasks),
     outcomes,
+  );
+}
+
+/** Subqueries and set operators become joins, and a step that we do not see into may hold one. */
+function mayJoin(analysed: Plan): boolean {
+  return nodesOf(analysed).some(
+    (node) =>
+      /^(join|intersect|except|unseen|unknown|stored)$/.test(node.kind) || subqueriesOf(node).length > 0,
   );
 }
