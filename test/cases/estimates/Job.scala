@@ -26,6 +26,9 @@ object Job {
     val log = spark.read.schema("at TIMESTAMP, n LONG").csv("log")
     log.withColumn("day", to_date($"at")).write.partitionBy("day").parquet("out/days") //= near-files out/days
     spark.range(0, 100000, 1, 4).withColumn("b", floor($"id" / 5000)).write.partitionBy("b").parquet("out/ids") //= near-files out/ids
+    orders.repartition(30, $"status", $"order_id" % 2).write.partitionBy("status").parquet("out/salted") //= near-files out/salted
+    val days = spark.read.schema("k LONG, v LONG").csv("data/p")
+    days.union(days).write.partitionBy("dt").parquet("out/twice") //= near-files out/twice
 
     spark.conf.set("spark.sql.shuffle.partitions", "64")
     spark.conf.set("spark.sql.adaptive.advisoryPartitionSizeInBytes", "2k")

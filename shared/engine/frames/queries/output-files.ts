@@ -1,6 +1,7 @@
 import { bounds, likelyOf, type Count } from "../../count";
 import { amount, calculate, exactly, times, type Amount } from "../../data/amount";
 import { bytesOnDisk } from "../../data/disk-size";
+import { sum } from "../../data/sum";
 import { formatNumber, plural } from "../../format";
 import { attempt, giveUp, need, type Maybe, type Reason } from "../../reason";
 import { findName } from "../analyser/resolve";
@@ -253,7 +254,15 @@ function dynamicGroups(
         expectedDistinct(Math.max(1, rows.rows.likely / filled.likely / values.likely) || Infinity, own),
       `each task has ${plural(own, "bucket")}, so files = ${approximately(filled)} tasks × ${approximately(values)} values${own > 1 ? ` × ${own}` : ""}`,
     );
-  const pieces = read.kind === "fixed" ? (read.scan?.scan.packing?.pieceCount ?? filled.likely) : NaN;
+  const pieces = sum(leavesOf(read), (own) =>
+    own.kind === "fixed"
+      ? (own.scan?.scan.packing?.pieceCount ?? (own === read ? filled.likely : likelyOf(own.count)))
+      : NaN,
+  );
+  // With a salt beside it, a value goes only to the tasks that its own keys are hashed to.
+  const isSalted =
+    exchange?.by === "hash" && !buckets && columns.every((each) => includesExpression(exchange.keys, each));
+  const salts = isSalted ? exchange.payload().keys.likely / kinds.likely : NaN;
   const inPiece = columns.map((column) => {
     const { isPerFolder, distinct } = columnOf(column, rows);
     return isPerFolder ? 1 : (valuesPerStretch(column, rows, pieces) ?? distinct.likely);
@@ -261,6 +270,7 @@ function dynamicGroups(
   const each = Math.min(
     expectedDistinct(rows.rows.likely / filled.likely, kinds.likely) || kinds.likely,
     inPiece.reduce(times, Math.max(1, pieces / filled.likely) * used) || Infinity,
+    (kinds.likely * expectedDistinct(Math.max(1, salts), filled.likely)) / filled.likely || Infinity,
   );
   return as(
     filled.likely * each,

@@ -234,6 +234,7 @@ function united(inputs: readonly Estimate[]): Estimate {
       bytes: amount(bytes.min, bytes.max, weighted || bytes.likely),
       range,
       mayBeNull: columns.some(({ mayBeNull }) => mayBeNull),
+      isPerFolder: columns.every(({ isPerFolder }) => isPerFolder),
       glimpse: columns.every(({ glimpse }) => glimpse === columns[0]?.glimpse)
         ? columns[0]?.glimpse
         : undefined,
