@@ -130,6 +130,7 @@ const SINCE = {
   wideningCastsAreMerged: "3.4",
   emptyWindowsAreDropped: "3.4",
   sortsUnderShufflesAreDropped: "3.3",
+  onlyBroadcastsPassAggregates: "3.2",
   semiJoinsStayAboveComputing: "3.3",
   uniqueSidesAreDropped: "3.4",
   distinctIsDroppedFromSets: "3.2",

@@ -29,6 +29,7 @@ object Job {
     rows.createTempView("plain")
     val pastSharedScan = spark.sql(s"SELECT * FROM ${others("plain", "k")} LEFT SEMI JOIN plain p ON j.w = p.k") //= count
     val pastSharedAlias = spark.sql(s"SELECT * FROM ${others("computed", "a")} LEFT SEMI JOIN computed p ON j.w = p.a") //= count
+    val pastAggregate = rows.repartition(5, $"k").groupBy("k").count().join(rows.where("v < 3"), Seq("k"), "left_anti") //= count
 
     // Two sides in one partition each are joined there, but the result is shuffled for the next join.
     def single(name: String) = spark.range(0, 20, 1, 1).toDF(name)

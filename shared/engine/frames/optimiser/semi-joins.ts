@@ -45,7 +45,7 @@ export const PushDownLeftSemiAntiJoin = down(
         if (
           !letsFiltersGroup(left, optimiser) ||
           hasAnyAggregate(inlined) ||
-          !isBroadcastHashJoin(node, optimiser)
+          (behaves(optimiser, "onlyBroadcastsPassAggregates") && !isBroadcastHashJoin(node, optimiser))
         )
           return node;
         return mapChildren(left, (child) => onto(child, inlined));
