@@ -266,6 +266,18 @@ export function coerce(
     );
     return { args: all.map((arg, index) => (isValue(index) ? castInto(arg, type) : arg)), type };
   }
+  if (name === "map" && args.length > 0) {
+    const [key, value] = [0, 1].map((part) =>
+      commonType(
+        types.filter((_, index) => index % 2 === part),
+        conf,
+      ),
+    ) as [DataType, DataType];
+    return {
+      args: args.map((arg, index) => castInto(arg, index % 2 === 0 ? key : value)),
+      type: { kind: "map", key, value },
+    };
+  }
   if (name === "nanvl")
     return { args: allInto(types.every(({ kind }) => kind === "float") ? first : TYPES.double) };
   if (

@@ -165,6 +165,8 @@ export function bytesOf(value: Scalar): number {
 
 const MEASURED_VALUES = 200;
 
+const EMPTY_WIDTHS: Readonly<Record<string, number>> = { struct: 8, array: 16, map: 40 };
+
 function lengthOf(call: Application, args: readonly ColumnEstimate[], input: Rows, assumed: Amount): Amount {
   const given = total(args.map(({ bytes }) => bytes));
   const isOfNumbers = call.name === "cast" && call.args.every(({ type }) => isFixedWidth(type));
@@ -173,10 +175,12 @@ function lengthOf(call: Application, args: readonly ColumnEstimate[], input: Row
     : /^([lu]case|lower|upper|initcap|cast)$/.test(call.name) && call.args[0]?.type.kind === "string"
       ? 3
       : Infinity;
+  const empty = EMPTY_WIDTHS[call.name];
+  // Each part has a slot, and may be padded by as much again.
   const nested =
-    call.name === "struct" || call.name === "array"
-      ? calculate([given], (bytes) => 16 + 16 * args.length + bytes)
-      : undefined;
+    empty === undefined
+      ? undefined
+      : amount(0, empty + 8 + 16 * args.length + given.max, empty + 8 * args.length + given.likely);
   const max =
     FIXED_LENGTHS[call.name] ??
     nested?.max ??

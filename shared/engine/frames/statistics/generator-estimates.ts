@@ -90,7 +90,7 @@ function likelyElements(source: Expression, input: Rows): number {
     return likelyElements(source.args[0] ?? TRUE, input);
   const stored =
     source.kind === "attribute" ? elementsInWidth(source.type, columnOf(source, input).bytes.likely) : NaN;
-  return sampledLength(source, input) ?? (stored >= 1 ? stored : ELEMENTS);
+  return sampledLength(source, input) ?? (stored > 0 ? Math.max(1, stored) : ELEMENTS);
 }
 
 function sampledLength(array: Expression, input: Rows): number | undefined {

@@ -1,6 +1,22 @@
 import assert from "node:assert/strict";
 import { predict, withHints } from "../../../support/jobs";
 
+/** The rows that the last step's hover expects in its sort. */
+async function sortedRows(job, files) {
+  const { analysis } = await predict(job, { files });
+  const working = JSON.stringify(analysis.datasets.at(-1).results[0].explain());
+  return Number(/ranges of \w+: ≈ ([\d,]+) rows/.exec(working)[1].replaceAll(",", ""));
+}
+
+describe("an exploded column", () => {
+  it("has as many elements as an earlier step has put into it", async () => {
+    const exploded = (nested) =>
+      `val all = spark.range(50000).selectExpr("id % 999 AS k", "${nested} AS n").selectExpr("k", "explode(n)").orderBy("k")`;
+    assert.equal(await sortedRows(exploded("map('a', id)")), 50_000);
+    assert.equal(await sortedRows(exploded("array(id, id + 1)")), 100_000);
+  });
+});
+
 describe("what a sample misses", () => {
   // Spark writes three files here, though the column has four values.
   it("may be an empty text, which shares the folder of null", async () => {
@@ -16,9 +32,7 @@ describe("what a sample misses", () => {
     const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
     const pairs = Array.from({ length: 60_000 }, () => `${random(3000)},${random(2) ? 7 : random(500)}\n`);
     const job = `val pairs = spark.read.schema("a INT, b INT").csv("in").distinct().orderBy("a")`;
-    const { analysis } = await predict(job, { files: { "in/a.csv": pairs.join("") } });
-    const working = JSON.stringify(analysis.datasets.at(-1).results[0].explain());
-    const rows = Number(/ranges of a: ≈ ([\d,]+) rows/.exec(working)[1].replaceAll(",", ""));
+    const rows = await sortedRows(job, { "in/a.csv": pairs.join("") });
     const real = new Set(pairs).size;
     assert.ok(real / 2 <= rows && rows <= 2 * real, `${rows} is far from ${real}`);
   });
