@@ -38,6 +38,9 @@ object Job {
     val pastAFloat = sql("SELECT * FROM flat WHERE k > float(1e30)") //= count
     val oneCast = sql("SELECT * FROM flat WHERE k = '5' AND k = 4") //= count
     val lastIds = spark.range(Long.MaxValue - 5, Long.MaxValue).groupBy("id").count() //= bounded
+    val nullInFunction = sql("SELECT * FROM days WHERE datediff(CAST(NULL AS date), dt) = 1") //= count
+    val atSomeHour = sql("SELECT * FROM flat WHERE date_add(DATE '2024-01-01', k) = DATE '2024-01-03' - INTERVAL 12 HOURS") //= bounded
+    sql("SELECT /*+ BROADCAST(a) */ * FROM flat a FULL JOIN days b ON a.k = b.k WHERE CAST(NULL AS date) IS NOT NULL").collect() //= sound-tasks
     byLaterFunctions() //= attempt
 
     def joined(left: String, right: String, on: String) = sql(s"SELECT /*+ BROADCAST(small) */ * FROM $left JOIN $right ON $on")

@@ -136,7 +136,7 @@ function isQuestion(part: Expression): boolean {
   if (part.kind === "literal") return part.value === undefined && part.type.kind === "boolean";
   if (isApplied(part, "either") || isApplied(part, "anything")) return true;
   // Catalyst sees opposites only side by side, and how it nests a longer junction is not known.
-  if (withoutOpposites(part) || comparesWithItself(part)) return true;
+  if (withoutOpposites(part) || comparesWithItself(part) || mayMissMidnight(part)) return true;
   if (part.kind === "subquery") return part.form !== "in" && maxRowsOf(part.plan) === 0;
   // Spark drops the subquery with its condition, if the rest of that always holds.
   const tests = isApplied(part, "or") && hasSubquery(part) ? operandsOf(part, "or") : [];
@@ -144,6 +144,15 @@ function isQuestion(part: Expression): boolean {
     ? part.args
     : tests.flatMap((each) => (isApplied(each, "isnotnull") ? each.args : []));
   return operands.some((operand) => operand.nullable && mayBeRequired(operand));
+}
+
+/** A date equals a time only at midnight. */
+function mayMissMidnight(part: Expression): boolean {
+  const operands = isApplied(part, "=") ? part.args.filter(({ type }) => type.kind === "timestamp") : [];
+  return (
+    operands.some((each) => each.kind === "literal" && each.value === undefined) &&
+    operands.some((each) => isApplied(each, "cast") && each.args[0]?.type.kind === "date")
+  );
 }
 
 function comparesWithItself(part: Expression): boolean {

@@ -26,6 +26,7 @@ import { isIntegral, isNumber, TYPES } from "../values/data-types";
 import { memoised, memoisedUnder } from "../values/memoised";
 import { asCondition, intoBranches } from "./branches";
 import { oneWideningCast, pastEveryLong, unwrapCast, unwrapDate } from "./casts";
+import { withNullPropagated } from "./null-intolerance";
 
 // Rewrites of single functions. They matter where they make two keys equal, or a condition an equality or a constant.
 
@@ -113,6 +114,7 @@ function laterRewriteOf(part: Expression, conf: SqlConf): Expression | undefined
   if (part.kind === "subquery") return searchForNull(part, conf);
   if (part.kind !== "application") return undefined;
   const rewritten =
+    withNullPropagated(part, conf.context.environment.sparkVersion.value) ||
     pastEveryLong(part) ||
     (behaves(conf, "branchesTakeConstants") &&
       (part.name === "case" ? asCondition(part) : intoBranches(part))) ||

@@ -1,5 +1,5 @@
 import { amount, calculate, exactly } from "../../data/amount";
-import type { Reason } from "../../reason";
+import { giveUp, type Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
 import { seededDraws } from "../logical/draws";
 import { cellEvaluator } from "../logical/evaluate";
@@ -15,8 +15,7 @@ import {
   type Plan,
   type PlanOf,
 } from "../logical/plan";
-import { canonicalOf, expressionsOf, mapChildren } from "../logical/plan-walks";
-import { hintOf } from "../statistics/broadcasts";
+import { canonicalOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { guessedSelectivity } from "../statistics/selectivity";
 import { atRoot, type Optimiser, up } from "./rule";
 
@@ -181,9 +180,14 @@ export const PropagateEmptyRelationEarly = up(["local", "join"], (node, optimise
 );
 
 const UNDER_HINT: Reason = {
-  text: "Spark 2 does not see that a side of a join is empty if a hint stands above it",
+  text: "On Spark 2 a hint hides an empty side from its join, and outlasts a join that is dropped. That is not modelled",
   label: "may not join",
 };
+
+export function refuseHintsOnEmpty(emptied: Plan, conf: SqlConf): void {
+  const isHinted = (node: Plan): boolean => node.kind === "join" && node.hints !== undefined;
+  if (!behaves(conf, "joinStrategyHints") && nodesOf(emptied).some(isHinted)) giveUp(UNDER_HINT);
+}
 
 const MAY_BE_SETTLED: Reason = {
   text: "The optimiser drops a semi or anti join with local rows if it has no condition, but not always if that is true",
@@ -210,8 +214,7 @@ function joinOfEmpty(join: PlanOf<"join">, conf: Optimiser): Plan {
   );
   const [empty] = sides;
   if (!empty) return besideRows(join, conf);
-  const mayBeHidden = !behaves(conf, "joinStrategyHints") && sides.every((side) => hintOf(join, side));
-  if (mayBeHidden && conf.decide(canonicalOf(join), UNDER_HINT) === 0) return join;
+  refuseHintsOnEmpty(join, conf);
   const outcomes = sides.map((side) => joinWithoutSide(join, side));
   if (outcomes.includes("join")) return join;
   if (sides.length === 2 || outcomes.includes("nothing")) return emptyPlan(join.output);

@@ -1,6 +1,6 @@
 // Catalyst's `NullIntolerant`, which marks only some of the functions that a null makes null.
 import { has } from "../../versions";
-import type { Application } from "../logical/expression";
+import { type Application, constant, type Expression, isConstant } from "../logical/expression";
 import { passesNulls } from "../logical/functions";
 
 const NEVER_MARKED = new Set(
@@ -20,12 +20,26 @@ export function isNullIntolerant(call: Application, sparkVersion: string): boole
   const { name, type } = call;
   if (!mayBeNullIntolerant(call)) return false;
   if (INVOKED.has(name)) return has(sparkVersion, "invokedFunctionsAreNullIntolerant");
-  const isArithmetic = /^([-+*/%]|pmod)$/.test(name) && type.kind !== "date" && type.kind !== "timestamp";
-  if (isArithmetic) return type.kind !== "decimal" || has(sparkVersion, "decimalOperatorsAreNullIntolerant");
+  if (isArithmetic(call))
+    return type.kind !== "decimal" || has(sparkVersion, "decimalOperatorsAreNullIntolerant");
   return ALWAYS_MARKED.has(name) || has(sparkVersion, "functionsAreNullIntolerant");
 }
 
+function isArithmetic({ name, type }: Application): boolean {
+  return /^([-+*/%]|pmod)$/.test(name) && type.kind !== "date" && type.kind !== "timestamp";
+}
+
+/** `NullPropagation`. Without a release, as far as it goes in all of them. */
+export function withNullPropagated(call: Application, sparkVersion?: string): Expression | undefined {
+  if (!call.args.some((arg) => isConstant(arg, null)) || !mayBeNullIntolerant(call)) return undefined;
+  const isFolded =
+    isArithmetic(call) ||
+    ALWAYS_MARKED.has(call.name) ||
+    (sparkVersion !== undefined && has(sparkVersion, "functionsAreNullIntolerant"));
+  return isFolded ? constant(null, call.type) : undefined;
+}
+
 /** In any release. */
-export function mayBeNullIntolerant(call: Application): boolean {
+function mayBeNullIntolerant(call: Application): boolean {
   return passesNulls(call) && !NEVER_MARKED.has(call.name);
 }

@@ -30,6 +30,7 @@ import {
   type UnaryStep,
 } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import { refuseHintsOnEmpty } from "./local-relations";
 import { down, isDeterministic, type Optimiser, partition, up } from "./rule";
 import { simplify } from "./simplify";
 import { hasCorrelatedValue, orIsNull } from "./subqueries";
@@ -60,13 +61,12 @@ export const PushPredicateThroughJoin = down(["join"], (node) =>
       : node,
 );
 
-export const PruneFilters = up(["filter"], (node) => {
+export const PruneFilters = up(["filter"], (node, optimiser) => {
   if (node.kind !== "filter" || node.condition.kind !== "literal") return node;
-  return node.condition.value === undefined
-    ? node
-    : node.condition.value
-      ? node.child
-      : emptyPlan(node.output);
+  if (node.condition.value === undefined) return node;
+  if (node.condition.value) return node.child;
+  refuseHintsOnEmpty(node.child, optimiser);
+  return emptyPlan(node.output);
 });
 
 /** Gives each side of a join what a disjunction over both implies for it. */

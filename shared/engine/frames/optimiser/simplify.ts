@@ -31,7 +31,7 @@ import { hasUnknownPart, TYPES } from "../values/data-types";
 import { memoised } from "../values/memoised";
 import { withoutSettledBranches } from "./branches";
 import { FUNCTION_REWRITES, type Rewrites } from "./function-rewrites";
-import { mayBeNullIntolerant } from "./null-intolerance";
+import { withNullPropagated } from "./null-intolerance";
 
 /** Spark gives these a value for each query, and those of the user's are never folded. */
 const NOT_FOLDED = new Set(["udf", "lambda", "struct", "desc", "asc_nulls_last", "desc_nulls_first"]);
@@ -47,6 +47,7 @@ export const simplify: (expression: Expression) => Expression = memoised((expres
   if (countsEveryRow(call)) return withArgs(call, [ONE]);
   if (!hasRole(call, "scalar")) return call;
   const simpler =
+    withNullPropagated(call) ??
     folded(call) ??
     withFewerNulls(call) ??
     SIMPLIFICATIONS[call.name]?.(call) ??
@@ -85,8 +86,6 @@ export function isFolded(value: Expression): boolean {
 }
 
 function folded(call: Application): Expression | undefined {
-  if (mayBeNullIntolerant(call) && call.args.some((arg) => isConstant(arg, null)))
-    return constant(null, call.type);
   if (NOT_FOLDED.has(call.name) || !call.args.every(({ kind }) => kind === "literal")) return undefined;
   const value = evaluateAlone(call);
   const reason = call.args.flatMap((arg) => (arg.kind === "literal" && arg.reason) || [])[0];
