@@ -14,7 +14,7 @@ import {
   readsAny,
   readsOnly,
 } from "../logical/expression-walks";
-import { isInnerLike } from "../logical/join-keys";
+import { isInnerLike, joinKeysOf } from "../logical/join-keys";
 import {
   filter,
   plan,
@@ -97,7 +97,7 @@ export const EliminateOuterJoin = down(["join"], (node, optimiser) => {
   if (node.kind === "filter" && node.child.kind === "join")
     return mapChildren(node, () => narrowedJoin(node.condition, node.child, optimiser));
   if (node.kind === "project" && behaves(optimiser, "uniqueSidesAreDropped"))
-    return withoutOpenSide(node, isUniqueByKeys);
+    return withoutOpenSide(node, (join, side) => isUniqueByKeys(join, side) && !mayCastKeys(join, optimiser));
   if (node.kind !== "aggregate" || !dropsOuterJoins(node, optimiser)) return node;
   const { child } = node;
   return child.kind === "project" &&
@@ -107,6 +107,17 @@ export const EliminateOuterJoin = down(["join"], (node, optimiser) => {
     ? mapChildren(node, () => withoutOpenSide(child, () => true))
     : withoutOpenSide(node, () => true);
 });
+
+const MAY_CAST_KEY: Reason = {
+  text: "The type of a join key is not known. Unless Spark has to cast it, it drops a side that adds nothing",
+  label: "types not known",
+};
+
+function mayCastKeys(join: PlanOf<"join">, optimiser: Optimiser): boolean {
+  const { left, right } = joinKeysOf(join);
+  const isOpen = [...left, ...right].some(({ type }) => type.kind === "unknown");
+  return isOpen && optimiser.decide(keyOf(join.condition), MAY_CAST_KEY) === 1;
+}
 
 function dropsOuterJoins(node: PlanOf<"aggregate">, optimiser: Optimiser): boolean {
   if (behaves(optimiser, "outerJoinsUnderDistinctCountsAreDropped")) return ignoresDuplicates(node);
