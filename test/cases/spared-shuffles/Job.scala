@@ -28,7 +28,7 @@ object Job {
     val noFloat = big.select(($"k" / 2).cast("float").as("f")).filter($"f" === 1.1) //= count
     val wholeFloat = big.select($"k".cast("float").as("f")).filter($"f" === 1.1) //= count
     big.join(ints.select("x").distinct(), $"k" === $"x", "left").count() //= tasks
-    big.join(sc.parallelize(0 until 0, 2).map(n => (n, n)).toDF("x", "y").limit(1), $"k" === $"x", "left").count() //= near-tasks
+    big.join(sc.parallelize(0 until 0, 2).map(n => (n, n)).toDF("x", "y").limit(1), $"k" === $"x", "left").count() //= sound-tasks
     ints.join(ints.select($"x".as("z")), $"x" === $"z").count() //= tasks
     sql("SELECT * FROM range(35) WHERE id NOT IN (SELECT id FROM range(7))").collect() //= tasks
     big.select($"k".cast("double").as("f")).join(other.select($"j".cast("double").as("f")), "f").groupBy("f").count().collect() //= tasks

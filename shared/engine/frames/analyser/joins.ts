@@ -6,7 +6,6 @@ import {
   openReason,
   passed,
   TRUE,
-  type Attribute,
   type Expression,
 } from "../logical/expression";
 import {

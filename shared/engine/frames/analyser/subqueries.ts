@@ -1,5 +1,5 @@
 import { giveUp, type Reason } from "../../reason";
-import { behaves, type SqlConf } from "../conf/settings";
+import { behaves } from "../conf/settings";
 import { choicesOf, COMPARISONS } from "../logical/comparisons";
 import { maxRowsOf } from "../logical/distinct-keys";
 import { hasDomain, withDomainsOf } from "../logical/domains";
@@ -25,7 +25,7 @@ import {
   referencesOf,
   renaming,
 } from "../logical/expression-walks";
-import { isKeylessAggregate, type JoinType, type Plan, plan, project, withOutput } from "../logical/plan";
+import { isKeylessAggregate, type JoinType, type Plan, plan, project } from "../logical/plan";
 import { childrenOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { castInto, commonType } from "./coercion";
