@@ -1,13 +1,5 @@
 import { giveUp, type Reason } from "../../reason";
-import {
-  isApplied,
-  isColumn,
-  named,
-  openReason,
-  passed,
-  TRUE,
-  type Expression,
-} from "../logical/expression";
+import { isApplied, isColumn, named, openReason, passed, TRUE, type Expression } from "../logical/expression";
 import {
   conjunction,
   hasRole,

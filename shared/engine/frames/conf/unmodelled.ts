@@ -1,6 +1,6 @@
 import type { Setting, Settings } from "../../cluster/settings";
+import { ensured } from "../../maps";
 import type { Reason } from "../../reason";
-import { memoised } from "../values/memoised";
 import { SQL_KEYS, type SqlConf } from "./settings";
 
 /** After "spark.sql.". These change names, time zones, encodings, logging or other engines' work, and no plan. */
@@ -37,9 +37,13 @@ const NEUTRAL_VALUES: Readonly<Record<string, string>> = {
 
 const PREFIX = "spark.sql.";
 const MODELLED = new Set(Object.values(SQL_KEYS).map(({ name }) => name));
-const unmodelledIn = memoised((settings: Settings) =>
-  [...settings.entries].filter(([key, setting]) => mayChangePlans(key, setting)),
-);
+const remembered = new WeakMap<Settings, [string, Setting][]>();
+
+function unmodelledIn(settings: Settings): [string, Setting][] {
+  return ensured(remembered, settings, () =>
+    [...settings.entries].filter((entry) => mayChangePlans(...entry)),
+  );
+}
 
 /** Why a plan may be other than we work out: a `spark.sql.*` setting that is neither modelled nor known to be harmless to it. */
 export function unmodelledSetting({ settings }: SqlConf, mayJoin: () => boolean): Reason | undefined {
