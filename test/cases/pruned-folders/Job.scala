@@ -58,6 +58,10 @@ object Job {
     spark.read.schema("k int, dt string").csv("data/p").createTempView("texts")
     val notFromText = sql("SELECT /*+ BROADCAST(texts) */ * FROM days JOIN texts ON days.dt = texts.dt WHERE nvl(texts.dt > DATE '2024-01-02', false)") //= count
     val byNullKey = sql("SELECT * FROM (SELECT CAST(NULL AS int) AS n FROM days) LEFT JOIN flat ON n = k") //= count
+    // The filter passes the outer join only once that is dropped, and so reaches the broadcast after its copy is made.
+    val pruningJoin = s"(SELECT /*+ BROADCAST(small) */ small.k, small.v FROM hours JOIN $few ON hr = small.k) j"
+    val filteredLate = sql(s"SELECT j.* FROM (SELECT k FROM flat WHERE CAST(NULL AS int) = k) e FULL JOIN $pruningJoin ON e.k = j.k WHERE j.v IS NULL") //= near
+    val streamFilteredLate = sql(s"SELECT j.* FROM (SELECT k FROM flat WHERE CAST(NULL AS int) = k) e FULL JOIN (SELECT /*+ BROADCAST(small) */ hours.k, hours.v FROM hours JOIN $few ON hr = small.k) j ON e.k = j.k WHERE j.v IS NULL") //= near
     spark.stop()
   }
 }

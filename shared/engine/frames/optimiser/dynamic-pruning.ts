@@ -22,7 +22,7 @@ import { memoised, memoisedBriefly } from "../values/memoised";
 import { InferFiltersFromConstraints } from "./constraints";
 import { InferWindowGroupLimit } from "./limits";
 import { letsFiltersGroup, letsFiltersThrough } from "./predicates";
-import { isDeterministic, type Optimiser, partition, up } from "./rule";
+import { atRoot, isDeterministic, type Optimiser, partition, up } from "./rule";
 import { simplify } from "./simplify";
 
 /** A join on a partition column reads only the folders that its other side has, if that is filtered and broadcast. */
@@ -93,26 +93,41 @@ function getsRankLimit(side: Plan, optimiser: Optimiser): boolean {
   return behaves(optimiser, "rankLimitsAreInferred") && nodesOf(side).some(isLimited);
 }
 
-/** A side that is pruned is no longer the plan by which the other was to be pruned. Adaptive execution may still match them. */
+/** A side that is pruned is no longer the plan by which the other was to be pruned. */
 function withSides(join: PlanOf<"join">, left: Plan, right: Plan, conf: SqlConf): Plan {
   if (left === join.left && right === join.right) return join;
-  const revoked = (side: Plan, source: Plan): Plan => {
-    const revoke: (node: Plan) => Plan = memoisedBriefly((node) => {
-      if (node.kind !== "relation") return mapChildren(node, revoke);
-      const [stale, kept] = partition(
-        node.dynamic ?? [],
-        (each) => canonicalOf(each.source) === canonicalOf(source),
-      );
-      const doubted = mayBeAdaptive(conf) ? stale.map((each) => ({ ...each, isCertain: false })) : [];
-      return stale.length > 0 ? { ...node, dynamic: [...kept, ...doubted] } : node;
-    });
-    return revoke(side);
-  };
+  const without = (side: Plan, source: Plan): Plan =>
+    revoked(side, (each) => canonicalOf(each) === canonicalOf(source), conf);
   return plan({
     ...join,
-    left: right === join.right ? left : revoked(left, join.right),
-    right: left === join.left ? right : revoked(right, join.left),
+    left: right === join.right ? left : without(left, join.right),
+    right: left === join.left ? right : without(right, join.left),
   });
+}
+
+/** Nor is a side that has since been given a filter. */
+export const RevokeStalePruning = atRoot(
+  ["join"],
+  (root, optimiser) => {
+    const nodes = nodesOf(root);
+    if (!nodes.some((node) => node.kind === "relation" && node.dynamic?.length)) return root;
+    const sides = new Set(
+      nodes.flatMap((node) => (node.kind === "join" ? childrenOf(node) : [])).map(canonicalOf),
+    );
+    return revoked(root, (source) => !sides.has(canonicalOf(source)), optimiser);
+  },
+  "dynamicPartitionPruning",
+);
+
+/** Without the pruning by sources that have no broadcast to reuse. Adaptive execution may still match them. */
+function revoked(root: Plan, isStale: (source: Plan) => boolean, conf: SqlConf): Plan {
+  const revoke: (node: Plan) => Plan = memoisedBriefly((node) => {
+    if (node.kind !== "relation") return mapChildren(node, revoke);
+    const [stale, kept] = partition(node.dynamic ?? [], ({ source }) => isStale(source));
+    const doubted = mayBeAdaptive(conf) ? stale.map((each) => ({ ...each, isCertain: false })) : [];
+    return stale.length > 0 ? { ...node, dynamic: [...kept, ...doubted] } : node;
+  });
+  return revoke(root);
 }
 
 /** `getFilterableTableScan`: whether the first leaf that a key comes from can be pruned by it. Undefined without one. */

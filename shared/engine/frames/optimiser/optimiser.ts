@@ -19,7 +19,7 @@ import { CollapseProject, ColumnPruning, RemoveNoopOperators } from "./columns";
 import { SimplifyExpressions } from "./conditions";
 import { DoubtFetchedConstants, EliminateWindowPartitions, FoldablePropagation } from "./constants";
 import { InferFiltersFromConstraints } from "./constraints";
-import { PartitionPruning } from "./dynamic-pruning";
+import { PartitionPruning, RevokeStalePruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, PullOutNondeterministic, SettleChoices } from "./finish-analysis";
 import { InferFiltersFromGenerate } from "./generators";
 import { EliminateOuterJoin, ReorderJoin } from "./joins";
@@ -148,6 +148,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   DoubtUnseenFilters,
   PartitionPruning,
   [{ ...PushDownPredicates, since: "dynamicPartitionPruning" }],
+  RevokeStalePruning,
   InferWindowGroupLimit,
   DoubtOpenKeyTypes,
   DoubtMergedSubplans,
