@@ -32,7 +32,7 @@ import { castInto, commonType } from "./coercion";
 import type { Scope } from "./column";
 import { decorrelate, isCorrelated, NOT_MODELLED } from "./decorrelation";
 import { asSubquery } from "./kept-aliases";
-import { unrenewedIn } from "./renewal";
+import { originalsOf, unrenewedIn } from "./renewal";
 
 /** `PullupCorrelatedPredicates`: the conditions on the outer row leave the subquery's plan. */
 export function subqueryOf(
@@ -64,7 +64,7 @@ export function subqueryOf(
     kind: "subquery",
     form,
     plan: asSubquery(project(inner, columns), conf),
-    unrenewed: unrenewedIn(inner, conf),
+    unrenewed: unrenewedIn(inner, conf, originalsOf(inner)),
     args: [condition, ...args],
     type,
     nullable:

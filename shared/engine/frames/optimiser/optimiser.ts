@@ -289,9 +289,9 @@ class Run implements Optimiser {
   }
 }
 
-/** On Spark 2 equal plans may still differ in the aliases that stay, and so in how their rows are spread. */
+/** In early releases equal plans may differ in the aliases that stay, and so in their layout or in what they reuse. */
 function identityOf(root: Plan, conf: SqlConf): string {
-  const nodes = behaves(conf, "partitioningFollowsAliases") ? [] : nodesOf(root);
+  const nodes = behaves(conf, "exchangesAreReusedUnderAliases") ? [] : nodesOf(root);
   const kept = nodes.flatMap(({ output }) => output.filter(({ isCopy }) => isCopy === false));
   return `${canonicalOf(root)} ${kept.length}`;
 }

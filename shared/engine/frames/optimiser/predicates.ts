@@ -32,6 +32,7 @@ import {
 import { canonicalOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { refuseHintsOnEmpty } from "./local-relations";
 import { down, isDeterministic, type Optimiser, partition, up } from "./rule";
+import { mayMistakeColumns } from "./shared-columns";
 import { simplify } from "./simplify";
 import { hasCorrelatedValue, orIsNull } from "./subqueries";
 
@@ -178,20 +179,6 @@ function pushFilter(node: PlanOf<"filter">, conf: Optimiser): Plan {
         ? pushing(child.child, (each) => readsOnly(each, child.child.output))
         : node;
   }
-}
-
-const SHARES_COLUMNS: Reason = {
-  text: "A subquery gives a column that its outer query has too, which may keep the optimiser from moving it down",
-  label: "depends on the subquery",
-};
-
-/** `canPushThroughCondition`. */
-function mayMistakeColumns({ condition }: PlanOf<"filter">, below: Plan, optimiser: Optimiser): boolean {
-  const subqueries = hasSubquery(condition) ? partsOf([condition], (part) => part.kind === "subquery") : [];
-  const shared = subqueries
-    .flatMap(({ unrenewed = [] }) => unrenewed)
-    .find((each) => readsAny(each, below.output));
-  return shared !== undefined && optimiser.decide(shared.id, SHARES_COLUMNS) === 0;
 }
 
 /** Since Spark 3 a null becomes false only at the end of a round, and goes further down first. */

@@ -41,6 +41,7 @@ import {
 } from "../logical/plan-walks";
 import { mayBeRequired } from "../logical/required-values";
 import { TYPES } from "../values/data-types";
+import { aliasedBeside } from "./shared-columns";
 import { down, partition, up, type Optimiser } from "./rule";
 
 /** Whether a condition has a subquery that becomes a left join among the operators' rules. */
@@ -144,8 +145,9 @@ export const RewritePredicateSubquery = down(["subquery"], (node, optimiser) => 
   child = filter(child, plain);
   for (const conjunct of tests) {
     const negated = isApplied(conjunct, "not") ? conjunct.args[0] : undefined;
-    if (isJoined(conjunct)) child = joinWith(child, conjunct, "semi");
-    else if (negated && isJoined(negated)) child = antiJoin(child, negated, optimiser);
+    if (isJoined(conjunct)) child = joinWith(child, aliasedBeside(child, conjunct, optimiser), "semi");
+    else if (negated && isJoined(negated))
+      child = antiJoin(child, aliasedBeside(child, negated, optimiser), optimiser);
     else child = withExistenceJoins(filter(child, [conjunct]), optimiser);
   }
   return child;
@@ -161,12 +163,13 @@ function withExistenceJoins(node: Plan, optimiser: Optimiser): Plan {
     const input = inputs[at];
     if (!isJoined(subquery) || !input) return undefined;
     const exists = newAttribute("exists", TYPES.boolean, false);
-    const join = joinWith(input, subquery, "existence");
+    const aliased = aliasedBeside(input, subquery, optimiser);
+    const join = joinWith(input, aliased, "existence");
     inputs[at] = plan({
       ...join,
       exists,
       condition:
-        negated && matchesNulls(input, subquery, optimiser) ? matchingNulls(subquery) : join.condition,
+        negated && matchesNulls(input, subquery, optimiser) ? matchingNulls(aliased) : join.condition,
     });
     return negated ? withArgs(part, [exists]) : exists;
   });

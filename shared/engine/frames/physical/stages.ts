@@ -106,11 +106,13 @@ export function allStages(...each: readonly Stages[]): Stages {
   });
 }
 
-function sharedWith({ tasks: earlier, sends }: FrameStage, stage: FrameStage): FrameStage {
+function sharedWith({ tasks: earlier, sends, isRepeated }: FrameStage, stage: FrameStage): FrameStage {
   const mayDiffer = sends && stage.sends && canonicalOf(sends) !== canonicalOf(stage.sends);
   const once = earlier === stage.tasks ? earlier : largest([earlier, stage.tasks]);
   const tasks =
-    stage.isRepeated || mayDiffer ? likeliest([once, sum([earlier, stage.tasks])], MAY_RUN_TWICE) : once;
+    isRepeated || stage.isRepeated || mayDiffer
+      ? likeliest([once, sum([earlier, stage.tasks])], MAY_RUN_TWICE)
+      : once;
   return tasks === stage.tasks ? stage : { ...stage, tasks };
 }
 
