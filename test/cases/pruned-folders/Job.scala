@@ -58,10 +58,17 @@ object Job {
     spark.read.schema("k int, dt string").csv("data/p").createTempView("texts")
     val notFromText = sql("SELECT /*+ BROADCAST(texts) */ * FROM days JOIN texts ON days.dt = texts.dt WHERE nvl(texts.dt > DATE '2024-01-02', false)") //= count
     val byNullKey = sql("SELECT * FROM (SELECT CAST(NULL AS int) AS n FROM days) LEFT JOIN flat ON n = k") //= count
-    // The filter passes the outer join only once that is dropped, and so reaches the broadcast after its copy is made.
-    val pruningJoin = s"(SELECT /*+ BROADCAST(small) */ small.k, small.v FROM hours JOIN $few ON hr = small.k) j"
-    val filteredLate = sql(s"SELECT j.* FROM (SELECT k FROM flat WHERE CAST(NULL AS int) = k) e FULL JOIN $pruningJoin ON e.k = j.k WHERE j.v IS NULL") //= near
-    val streamFilteredLate = sql(s"SELECT j.* FROM (SELECT k FROM flat WHERE CAST(NULL AS int) = k) e FULL JOIN (SELECT /*+ BROADCAST(small) */ hours.k, hours.v FROM hours JOIN $few ON hr = small.k) j ON e.k = j.k WHERE j.v IS NULL") //= near
+    if (spark.version >= "3") {
+      // The filter passes the outer join only once that is dropped, and so reaches the broadcast after its copy is made.
+      val pruningJoin = s"(SELECT /*+ BROADCAST(small) */ small.k, small.v FROM hours JOIN $few ON hr = small.k) j"
+      val filteredLate = sql(s"SELECT j.* FROM (SELECT k FROM flat WHERE CAST(NULL AS int) = k) e FULL JOIN $pruningJoin ON e.k = j.k WHERE j.v IS NULL") //= near
+      val streamFilteredLate = sql(s"SELECT j.* FROM (SELECT k FROM flat WHERE CAST(NULL AS int) = k) e FULL JOIN (SELECT /*+ BROADCAST(small) */ hours.k, hours.v FROM hours JOIN $few ON hr = small.k) j ON e.k = j.k WHERE j.v IS NULL") //= near
+    }
+    val repeatedEquality = sql("SELECT * FROM (SELECT * FROM hours WHERE v = 1) a WHERE CASE WHEN hr = 1 THEN a.v = 1 END") //= bounded
+    val pastSelectList = sql("SELECT * FROM (SELECT v, hr, k + 1 AS j FROM hours WHERE v = 1) a WHERE CASE WHEN hr = 1 THEN v = 1 END") //= bounded
+    val inOneCondition = sql("SELECT * FROM hours WHERE v = 1 AND CASE WHEN hr = 1 THEN v = 1 END") //= bounded
+    val inTwoSteps = folders("h").where("v = 1").select("hr", "v").where("CASE WHEN hr = 1 THEN v = 1 END") //= bounded
+    val underAlias = folders("h").where("v = 1").as("a").where("CASE WHEN hr = 1 THEN v = 1 END") //= bounded
     spark.stop()
   }
 }

@@ -24,6 +24,7 @@ import {
   keyOf,
   operandsOf,
   predicate,
+  referencesOf,
   replacing,
   withArgs,
 } from "../logical/expression-walks";
@@ -53,7 +54,7 @@ const NULL_CONJUNCT: Reason = {
 };
 
 const REPEATED_EQUALITY: Reason = {
-  text: "The condition repeats one of its equalities, which Spark 4 may then take for true",
+  text: "The condition repeats one of its equalities, which Spark may then take for true",
   label: "depends on the filter",
 };
 
@@ -230,9 +231,19 @@ function amongConjuncts(conjuncts: readonly Expression[], optimiser: Optimiser):
       (each) => areSameExpressions(argsOf(each), part.args) && isSameExpression(each, part),
     );
     if (!isSpared) return isWide || isEquality ? withConstants(part) : part;
-    return isWide && optimiser.decide(keyOf(part), REPEATED_EQUALITY) === 0 ? withConstants(part) : part;
+    // Spark spares only an equality whose column also has the same qualifier.
+    if (
+      !isWide &&
+      spared.some((each) => qualifiersIn(each) === qualifiersIn(part) && isSameExpression(each, part))
+    )
+      return part;
+    return optimiser.decide(keyOf(part), REPEATED_EQUALITY) === Number(!isWide) ? withConstants(part) : part;
   });
   return equalities.length + notNull.length > 0
     ? conjuncts.map((each) => (includesExpression(spared, each) ? each : propagate(each)))
     : conjuncts;
+}
+
+function qualifiersIn(condition: Expression): string {
+  return [...referencesOf(condition).values()].map(({ qualifier }) => qualifier).join();
 }
