@@ -83,6 +83,16 @@ export class Budget {
     }
   }
 
+  /** Runs code whose steps must not change how far the job's own is followed. */
+  apart<T>(run: () => T): T {
+    const { spent, deadline } = this;
+    try {
+      return run();
+    } finally {
+      [this.spent, this.deadline] = [spent, deadline];
+    }
+  }
+
   /** Starts a new stretch of steps. */
   renew(): void {
     this.renewedAt = this.spent;

@@ -145,6 +145,10 @@ export abstract class Machine<Call extends Invocation = Invocation> implements R
     glanceAt(this, code, reason);
   }
 
+  freeOfSteps<T>(body: () => T): T {
+    return this.budget.apart(body);
+  }
+
   wakeCallbacks(): void {
     wakeCallbacks(this);
   }

@@ -34,6 +34,8 @@ export interface Runtime {
 
   /** Spends steps of the budget on native work, about one for each element touched. */
   spend(steps: number): void;
+  /** Runs code whose steps are not taken from the budget. It has to limit them itself. */
+  freeOfSteps<T>(body: () => T): T;
   /** Records that the current call might have thrown, so that handlers around it count as reachable. */
   mightThrow(): void;
 

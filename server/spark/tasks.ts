@@ -38,13 +38,19 @@ export function resultsAtAGlance(
   runtime: Runtime,
   pick = (result: Value): Value => result,
 ): Value[] {
+  return atAGlance(argumentLists, (args) => pick(runtime.apply(f, args)), runtime);
+}
+
+/** The same for any work that calls the job's code. */
+export function atAGlance<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Result,
+  runtime: Runtime,
+): Result[] {
   const { heap } = runtime;
   const before = heap.snapshot();
-  const results: Value[] = [];
-  const call = (): Value => (
-    argumentLists.forEach((args, index) => (results[index] = pick(runtime.apply(f, args)))),
-    UNIT
-  );
+  const results: Result[] = [];
+  const call = (): Value => (items.forEach((item, index) => (results[index] = work(item))), UNIT);
   try {
     runtime.glanceAt({ kind: "function", arity: 0, call }, { ...IN_TASKS });
     heap.restore(before);

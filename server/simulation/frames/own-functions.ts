@@ -6,16 +6,13 @@ import {
 import { containing } from "../../../shared/engine/frames/logical/expression-walks";
 import type { Plan } from "../../../shared/engine/frames/logical/plan";
 import { expressionsOf, nodesOf } from "../../../shared/engine/frames/logical/plan-walks";
-import { isFixedWidth, TYPES } from "../../../shared/engine/frames/values/data-types";
 import type { Openness } from "../../../shared/protocol/simulation/result";
-import type { TypedFunction } from "../../machine/declared-types";
 import { NotKnown, Thrown } from "../../machine/signals";
 import { describeValue } from "../../machine/text";
-import { hasKind, isUnknown, tuple, unknownValue, type Value } from "../../machine/value";
-import { isPrimitive } from "../../spark/frames/class-schemas";
-import { decoder, NOT_COMPUTED, rowDecoder } from "../../spark/frames/decoding";
+import { isUnknown, tuple, unknownValue, type Value } from "../../machine/value";
+import { NOT_COMPUTED, objectArguments, udfArguments } from "../../spark/frames/decoding";
 import { ANY, encode } from "../../spark/frames/encoding";
-import { ownCodeOf, type TypedStep } from "../../spark/frames/own-code";
+import { ownCodeOf } from "../../spark/frames/own-code";
 import { rowDialectOf } from "../../spark/frames/row-dialect";
 import { mostOpen } from "../engine/doubts";
 import { TaskFailure } from "../engine/scheduler";
@@ -46,7 +43,7 @@ export function callUdf(call: Application, scope: Scope): Computed {
   if (f === undefined || call.role === "aggregate")
     return unknownColumn(call.type, rowCount(table.sizes), lacking("This kind of UDF"));
   const args = call.args.map((arg) => scope.of(arg));
-  const argumentsOf = step ? objectArguments(args, step, run) : udfArguments(args, f, run);
+  const argumentsOf = step ? objectArguments(args, step, runtime) : udfArguments(args, f, runtime);
   const { resultOf = (value) => value } = rowDialectOf(runtime);
   const lacks = new Map<number, Lack>();
 
@@ -104,34 +101,4 @@ export function renumbered(input: Plan, { tableOf, scheduler, askingForPartition
       return { ...column, open: mostOpen(column.open, doubt()) };
     },
   };
-}
-
-type ArgumentsOf = (row: number) => readonly Value[] | undefined;
-
-/** The key function of a `groupByKey` takes the whole row as one object. */
-function objectArguments(
-  args: readonly Computed[],
-  { input, columns }: TypedStep,
-  { scheduler }: Run,
-): ArgumentsOf {
-  const fields = columns.map(({ name }, index) => ({ name, type: args[index]?.type ?? TYPES.unknown }));
-  const decode = rowDecoder(fields, input, scheduler.machine);
-  return (row) => [decode(args.map(({ cells }) => cells[row]))];
-}
-
-/** Undefined for a row with a null where the function takes a primitive, for which Spark does not call it. */
-function udfArguments(args: readonly Computed[], f: Value, { scheduler: { machine } }: Run): ArgumentsOf {
-  const declared = hasKind(f, "function") ? ((f as TypedFunction).parameterTypes?.() ?? []) : [];
-  const { isTyped } = rowDialectOf(machine);
-  const parameters = args.map(({ type, cells }, index) => ({
-    cells,
-    decode: decoder(type, declared[index], machine),
-    needsValue: declared[index]
-      ? isPrimitive(declared[index])
-      : isTyped && isFixedWidth(type) && !/date|timestamp|decimal/.test(type.kind),
-  }));
-  return (row) =>
-    parameters.some(({ cells, needsValue }) => needsValue && cells[row] === null)
-      ? undefined
-      : parameters.map(({ cells, decode }) => decode(cells[row]));
 }

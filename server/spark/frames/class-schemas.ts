@@ -2,6 +2,7 @@
 import type { DataType, Field, Schema } from "../../../shared/engine/data/types";
 import { decimalType, TIMESTAMP_NTZ, TYPES } from "../../../shared/engine/frames/values/data-types";
 import type { DeclaredType, RecordClass } from "../../machine/declared-types";
+import { hasKind, type Value } from "../../machine/value";
 
 const PRIMITIVES: Readonly<Record<string, DataType>> = {
   Int: TYPES.int,
@@ -50,6 +51,14 @@ export function schemaOfClass(declared: DeclaredType | undefined): Schema | unde
   const own = fieldOf("value", declared, 0);
   if (own.type.kind === "unknown") return undefined;
   return { fields: own.type.kind === "struct" && !isOption(declared) ? own.type.fields : [own] };
+}
+
+/** The columns of a Dataset that holds this object. */
+export function schemaOfObject(object: Value): Schema | undefined {
+  if (typeof object === "string") return { fields: [{ name: "value", type: TYPES.string }] };
+  if (hasKind(object, "tuple"))
+    return { fields: object.items.map((_, index) => ({ name: `_${index + 1}`, type: TYPES.unknown })) };
+  return hasKind(object, "instance") && object.record ? schemaOfRecord(object.record) : undefined;
 }
 
 export function schemaOfRecord(record: RecordClass, depth = 0): Schema {

@@ -1,14 +1,15 @@
 import type { DataType, Field } from "../../../shared/engine/data/types";
 import { castCell } from "../../../shared/engine/frames/values/casts";
 import { partsOfCell, type Cell, type Cells } from "../../../shared/engine/frames/values/cells";
-import { typeName, TYPES } from "../../../shared/engine/frames/values/data-types";
+import { isFixedWidth, typeName, TYPES } from "../../../shared/engine/frames/values/data-types";
 import type { Reason } from "../../../shared/engine/reason";
-import type { DeclaredType } from "../../machine/declared-types";
+import type { DeclaredType, TypedFunction } from "../../machine/declared-types";
 import type { Runtime } from "../../machine/runtime";
 import { unsupported } from "../../machine/signals";
-import { tuple, unknownValue, type Value } from "../../machine/value";
+import { hasKind, tuple, unknownValue, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { isPrimitive, isTupleType, PLAIN_ATOMS, simpleName } from "./class-schemas";
+import type { TypedStep } from "./own-code";
 import { rowDialectOf } from "./row-dialect";
 
 export type Decoder = (cell: Cell | undefined) => Value;
@@ -45,6 +46,41 @@ export function rowDecoder(
   if (isProduct) return fieldsDecoder(fields, declared, runtime);
   const decode = decoder(fields[0]?.type ?? TYPES.unknown, declared, runtime);
   return ([only]) => decode(only);
+}
+
+export interface TypedCells {
+  readonly type: DataType;
+  readonly cells: Cells;
+}
+
+export type ArgumentsOf = (row: number) => readonly Value[] | undefined;
+
+/** The function of a typed step takes the whole row as one object. */
+export function objectArguments(
+  args: readonly TypedCells[],
+  { input, columns }: Pick<TypedStep, "input" | "columns">,
+  runtime: Runtime,
+): ArgumentsOf {
+  const fields = columns.map(({ name }, index) => ({ name, type: args[index]?.type ?? TYPES.unknown }));
+  const decode = rowDecoder(fields, input, runtime);
+  return (row) => [decode(args.map(({ cells }) => cells[row]))];
+}
+
+/** Undefined for a row with a null where the function takes a primitive, for which Spark does not call it. */
+export function udfArguments(args: readonly TypedCells[], f: Value, runtime: Runtime): ArgumentsOf {
+  const declared = hasKind(f, "function") ? ((f as TypedFunction).parameterTypes?.() ?? []) : [];
+  const { isTyped } = rowDialectOf(runtime);
+  const parameters = args.map(({ type, cells }, index) => ({
+    cells,
+    decode: decoder(type, declared[index], runtime),
+    needsValue: declared[index]
+      ? isPrimitive(declared[index])
+      : isTyped && isFixedWidth(type) && !/date|timestamp|decimal/.test(type.kind),
+  }));
+  return (row) =>
+    parameters.some(({ cells, needsValue }) => needsValue && cells[row] === null)
+      ? undefined
+      : parameters.map(({ cells, decode }) => decode(cells[row]));
 }
 
 function filledDecoder(

@@ -23,6 +23,7 @@ import { callOf, stateOf } from "../state";
 import { ColumnValue } from "./column";
 import { KEEPS_CLASS } from "./own-code";
 import type { SessionValue } from "./session";
+import { withTriedUdfs } from "./trials";
 
 /** What Spark keeps on a Dataset once it has planned it. `cache` gives the same Dataset back. */
 interface Execution {
@@ -236,8 +237,10 @@ export function frameOf(
 ): FrameValue {
   call.runtime.spend(4);
   // Only a view brings in an earlier read. A parent's plan is current already.
-  const analysedPlan =
+  const current =
     parents.length === 0 ? session.tableReads.current(written, session.setting.cached) : written;
+  const earlier = parents.flatMap((each) => (each.kind === "frame" ? each.plan : []));
+  const analysedPlan = withTriedUdfs(current, earlier, session.setting, call.runtime);
   const [parent] = parents;
   const fields = parent?.kind === "frame" && KEEPS_CLASS.test(call.name) ? parent.fields : undefined;
   const frame = createFrame({ ...callOf(call), fields }, analysedPlan, parents, session.setting);

@@ -11,7 +11,7 @@ import type { Value } from "../../machine/value";
 import { ANY } from "./encoding";
 import { rowDialectOf } from "./row-dialect";
 
-// A plan names the job's own functions and data only by their ids. A local run finds them here.
+// A plan names the job's own functions and data only by their ids. Local runs and trials find them here.
 
 /** The part of a local run that computes the rows of DataFrames. Where it cannot, it answers undefined. */
 export interface FrameRunner {
@@ -75,7 +75,6 @@ export function classOfObjects(frame: Frame, runtime: Runtime): DeclaredType | u
 
 /** A copy of a plan, as that of a Dataset of this class. */
 export function withClass(plan: Plan, declared: DeclaredType | undefined, runtime: Runtime): Plan {
-  if (!runtime.platform.isRunning) return plan;
   const copy = { ...plan };
   ownCodeOf(runtime).classes.set(copy, declared);
   return copy;

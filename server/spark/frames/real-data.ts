@@ -19,6 +19,7 @@ import { encodeRows, type EncodedRows } from "./encoding";
 import type { FrameValue } from "./frame-value";
 import { classOfObjects, ownCodeOf, withClass, type TypedStep } from "./own-code";
 import { rowDialectOf } from "./row-dialect";
+import { withTriedFunction } from "./trials";
 
 // In a local run the job's own objects are at hand, and show the columns that a prediction leaves open.
 
@@ -58,16 +59,13 @@ export function realDataPlan(
   return withClass(own, /^(toDS|createDataset)$/.test(call.name) ? encoded.declared : undefined, runtime);
 }
 
-/** A step of `throughObjects`, with its function, and with the columns of the objects that it gives. */
-export function withOwnFunction(
-  step: Plan,
-  input: FrameValue,
-  f: Value,
-  { runtime, name }: Invocation,
-): Plan {
+/** A step of `throughObjects`, with its function and the columns of the objects that it gives, or in a prediction its trial. */
+export function withOwnFunction(step: Plan, input: FrameValue, f: Value, call: Invocation): Plan {
+  const { runtime, name } = call;
   const { runner } = stateOf(runtime).host;
-  if (!runner || step.kind !== "objects") return step;
   const { setting } = input.session;
+  if (step.kind !== "objects") return step;
+  if (!runner) return withTriedFunction(step, f, classOfObjects(input.dataset, runtime), setting, call);
   const kind = name === "where" ? "filter" : (name as TypedStep["kind"]);
   const columns = (step.reads ?? step.child.output).map((each) => ({ name: nameOf(each), type: each.type }));
   const typed = { kind, f, columns, input: classOfObjects(input.dataset, runtime) };

@@ -5,7 +5,6 @@ import { throughObjects } from "../../../shared/engine/frames/analyser/rows";
 import type { Expression } from "../../../shared/engine/frames/logical/expression";
 import { unseen } from "../../../shared/engine/frames/logical/expression-walks";
 import { plan, type Plan } from "../../../shared/engine/frames/logical/plan";
-import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { known, unknown, type Reason } from "../../../shared/engine/reason";
 import type { DeclaredType } from "../../machine/declared-types";
 import { maybe } from "../../machine/expecting";
@@ -13,7 +12,7 @@ import type { Invocation } from "../../machine/runtime";
 import { hasKind, unknownValue, type Value } from "../../machine/value";
 import { dialectOf, stateOf } from "../state";
 import { resultsAtAGlance } from "../tasks";
-import { schemaOfClass, schemaOfRecord } from "./class-schemas";
+import { schemaOfClass, schemaOfObject } from "./class-schemas";
 import type { FrameValue } from "./frame-value";
 
 const OBJECTS_NOT_KNOWN: Reason = {
@@ -60,7 +59,5 @@ function schemaOfResults(f: Value, { runtime, name }: Invocation, arity: number)
     const first = maybe(() => dialectOf(runtime).elementsOf(own)[Symbol.iterator]().next().value ?? null);
     return first.kind === "known" ? first.value : null;
   });
-  if (hasKind(result, "tuple"))
-    return { fields: result.items.map((_, index) => ({ name: `_${index + 1}`, type: TYPES.unknown })) };
-  return hasKind(result, "instance") && result.record ? schemaOfRecord(result.record) : OPEN_OBJECTS;
+  return schemaOfObject(result) ?? OPEN_OBJECTS;
 }

@@ -1,5 +1,5 @@
 import type { Amount } from "./amount";
-import type { Field, Row, Scalar } from "./types";
+import type { Datum, Field, Row, Scalar } from "./types";
 
 export interface DataFile {
   readonly path: string;
@@ -56,4 +56,17 @@ export interface Glimpse {
   readonly values: readonly Scalar[];
   /** The files hold the rows in the order of this column, and so are these values. */
   readonly isOrdered: boolean;
+}
+
+/** What a function of the job's gave for some sampled rows. It serves estimates alone. */
+export interface Trial {
+  /** The share of the rows that a filter kept, or the results that one row gave. */
+  readonly rowsPerInput: number;
+  readonly fields: readonly TriedField[];
+}
+
+export interface TriedField {
+  readonly values: readonly Datum[];
+  /** The position of the argument or column whose value it had in every row. */
+  readonly source?: number;
 }

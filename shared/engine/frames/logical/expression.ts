@@ -1,3 +1,4 @@
+import type { Trial } from "../../data/contents";
 import type { DataType, Datum, Scalar, Schema } from "../../data/types";
 import type { Reason } from "../../reason";
 import { TYPES } from "../values/data-types";
@@ -67,6 +68,8 @@ export interface Application extends Typed {
   readonly isBetween?: boolean;
   /** See `OwnFunction`. */
   readonly isInWorker?: boolean;
+  /** For a UDF. Two calls that differ only in it are equal. */
+  readonly trial?: Trial;
   /** For the role "unseen", and for an `either` that is no choice of sides. */
   readonly reason?: Reason;
 }

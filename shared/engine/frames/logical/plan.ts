@@ -1,3 +1,4 @@
+import type { Trial } from "../../data/contents";
 import type { Count } from "../../count";
 import { exactly, type Amount } from "../../data/amount";
 import type { Field, Row } from "../../data/types";
@@ -169,6 +170,7 @@ export type UnaryStep = { readonly child: Plan } &
         readonly groupedBy?: readonly Expression[];
         /** For a filter: the columns that its objects are made of, where those are known. */
         readonly reads?: readonly Expression[];
+        readonly trial?: Trial;
       }
     /** Steps that we cannot see: they drop columns, or may aggregate and use windows as a select can. */
     | { readonly kind: "unseen"; readonly effect: "drops" | "selects"; readonly reason: Reason }

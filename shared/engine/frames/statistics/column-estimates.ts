@@ -5,7 +5,8 @@ import { spreadOver } from "../../data/rank";
 import { sum } from "../../data/sum";
 import type { Datum, Scalar } from "../../data/types";
 import { isDiscrete, withoutWidening } from "../logical/comparisons";
-import { isColumn, type Application, type Expression } from "../logical/expression";
+import type { Vector } from "../logical/evaluate";
+import { argsOf, isColumn, type Application, type Expression } from "../logical/expression";
 import { hasRole, isRandom, referencesOf, uniqueExpressions } from "../logical/expression-walks";
 import { functionInfo, isCaseResult, passesNulls } from "../logical/functions";
 import { fitNumber } from "../values/casts";
@@ -57,7 +58,9 @@ const NO_LONGER =
 const FIXED_LENGTHS: Readonly<Record<string, number>> = { md5: 32, sha: 40, sha1: 40, uuid: 36 };
 
 const estimators = memoised((input: Rows) =>
-  memoisedBriefly((expression: Expression) => estimateColumn(expression, input)),
+  memoisedBriefly((expression: Expression) =>
+    withTrial(expression, estimateColumn(expression, input), input),
+  ),
 );
 
 /** The column that an expression gives over some rows. */
@@ -131,6 +134,60 @@ function estimateColumn(expression: Expression, input: Rows): ColumnEstimate {
         args.some(({ distinct }) => distinct.max === 1)),
     isPerFolder: expression.role === "scalar" && args.every(({ isPerFolder }) => isPerFolder),
   };
+}
+
+/** A UDF's result, which for a key may be a tuple of its arguments. */
+function withTrial(call: Expression, column: ColumnEstimate, input: Rows): ColumnEstimate {
+  const [only, ...others] = (call.kind === "application" && call.trial?.fields) || [];
+  if (!only) return column;
+  const fields = [only, ...others];
+  const sources = fields.flatMap(({ source }) => argsOf(call)[source ?? -1] ?? []);
+  if (others.length === 0)
+    return likeTried(
+      column,
+      only.values,
+      input.rows,
+      sources[0] && columnOf(sources[0], input),
+      column.distinct.likely,
+    );
+  const values = rowKeys(
+    fields.map((each) => each.values),
+    only.values.length,
+  );
+  const likely =
+    sources.length === fields.length
+      ? distinctOf(sources, input).likely
+      : triedDistinct(values, input.rows, column.distinct.likely);
+  return { ...column, distinct: bounded(column.distinct.min, column.distinct.max, likely) };
+}
+
+/** A column within its own bounds, with the likely values of the one that it repeats, or else of its trial. */
+export function likeTried(
+  own: ColumnEstimate,
+  values: Vector,
+  rows: Amount,
+  source: ColumnEstimate | undefined,
+  most = Infinity,
+): ColumnEstimate {
+  const known = values.filter((value) => value !== undefined);
+  if (!source && known.length <= values.length / 2) return own;
+  const distinct = source?.distinct.likely ?? triedDistinct(known, rows, most);
+  return {
+    ...own,
+    distinct: bounded(own.distinct.min, own.distinct.max, distinct),
+    bytes: bounded(own.bytes.min, own.bytes.max, source?.bytes.likely ?? sum(known, bytesOf) / known.length),
+    pool: source?.pool,
+    glimpse: () => source?.glimpse?.() ?? { values: known, isOrdered: false },
+  };
+}
+
+/** A few repeats among so few rows say little, where the arguments give a number. */
+function triedDistinct(values: Vector, rows: Amount, most: number): number {
+  const counts = tally(values);
+  const seen = sum(counts.values(), (count) => count);
+  return seen - counts.size < FEWEST_MATCHES && most < Infinity
+    ? most
+    : Math.min(most, scaledIfSkewed(counts, seen, rows.likely));
 }
 
 /** `EXTRACT(DAY FROM …)` of an interval, such as the difference of two times, is any number. */

@@ -5,7 +5,7 @@ import { behaves, type SqlConf } from "../conf/settings";
 import { TRUE, type Expression } from "../logical/expression";
 import { conjunctsOf, isRandom, readsOnly, referencesOf } from "../logical/expression-walks";
 import { partitionAttributesOf, type Plan, type PlanOf } from "../logical/plan";
-import { canonicalOf, childrenOf } from "../logical/plan-walks";
+import { canonicalOf, childrenOf, expressionsOf } from "../logical/plan-walks";
 import { ANY_SIZE, type Scan } from "../scans/relation";
 import { memoisedUnder } from "../values/memoised";
 import { estimateAggregate } from "./aggregate-estimates";
@@ -25,19 +25,28 @@ import { estimateGenerate } from "./generator-estimates";
 import { estimateJoin } from "./join-estimates";
 import { estimateKnownRows } from "./known-rows";
 import { assumedEstimate, estimateLocal, estimateRange, estimateScan } from "./leaf-estimates";
+import { estimateObjects } from "./object-estimates";
 import { doubted, joinedEndToEnd, sampleOf } from "./sample";
 import { scanOf } from "./scan-request";
 import { estimateWithSubqueries, withLikelySubqueries } from "./subquery-values";
+import { hasTrial } from "./glimpses";
 
 const byResult = memoisedUnder<Settings, Map<number, Estimate>>(() => new Map());
 
 /** What we know of the rows of an optimised plan. Plans with the same result share the work. */
 export const estimateOf: (node: Plan, conf: SqlConf) => Rows = memoisedUnder((node, conf) => {
   const known = byResult(conf.settings, conf);
-  const estimate = known.get(canonicalOf(node)) ?? estimateStep(node, conf);
+  const estimate = known.get(canonicalOf(node)) ?? notingTrials(node, estimateStep(node, conf));
   known.set(canonicalOf(node), estimate);
   return rowsOf(estimate, node.output);
 });
+
+const TRIED = "the job's own functions, tried on some sampled rows";
+
+function notingTrials(node: Plan, estimate: Estimate): Estimate {
+  const isTried = (node.kind === "objects" && node.trial) || expressionsOf(node).some(hasTrial);
+  return isTried ? { ...estimate, basis: [...new Set([...estimate.basis, TRIED])] } : estimate;
+}
 
 /** A relation with the filter right above it, which Spark plans as one scan. */
 export interface Scanned {
@@ -154,18 +163,9 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
         node.replaces,
       );
     case "objects":
-      if (node.effect === "filter") return thinned(input, bounded(0, input.rows.max, input.rows.likely / 2));
-      return assumedEstimate(
-        node,
-        node.effect === "map" && !node.groupedBy
-          ? input.rows
-          : amount(
-              0,
-              Infinity,
-              node.groupedBy ? distinctOf(node.groupedBy, input).likely : input.rows.likely,
-            ),
-        input.basis,
-      );
+      return node.effect === "filter"
+        ? thinned(input, bounded(0, input.rows.max, input.rows.likely * (node.trial?.rowsPerInput ?? 1 / 2)))
+        : estimateObjects(node, input);
     case "unseen":
       return node.effect === "drops"
         ? input

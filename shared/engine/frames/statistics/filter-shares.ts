@@ -4,7 +4,7 @@ import { isApplied, TRUE, type Expression } from "../logical/expression";
 import { conjunction, readsAny, referencesIn } from "../logical/expression-walks";
 import { columnOf, isSampleBlind } from "./column-estimates";
 import { type Rows, sampledShare } from "./estimate";
-import { glimpseOver } from "./glimpses";
+import { glimpseOver, triedValues } from "./glimpses";
 import { isGuessed } from "./guesses";
 import { guessedSelectivity } from "./selectivity";
 
@@ -71,6 +71,9 @@ function coversRange(operand: Expression, input: Rows): boolean {
 }
 
 function guessedShare(condition: Expression, input: Rows): number {
+  const tried = triedValues(condition);
+  if (tried && !tried.includes(undefined))
+    return Math.max(1 / 2, tried.filter((verdict) => verdict === true).length) / tried.length;
   if (isApplied(condition, "not")) return 1 - guessedShare(condition.args[0] ?? TRUE, input);
   if (isApplied(condition, "or"))
     return 1 - condition.args.reduce((product, each) => product * (1 - guessedShare(each, input)), 1);

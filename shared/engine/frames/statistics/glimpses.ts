@@ -4,8 +4,16 @@ import type { DataType, Datum, Scalar } from "../../data/types";
 import { castInto } from "../analyser/coercion";
 import { secondsOf } from "../logical/durations";
 import { evaluator, type Vector } from "../logical/evaluate";
-import { type Expression, isApplied, TRUE } from "../logical/expression";
-import { referencesOf, replacing, withArgs } from "../logical/expression-walks";
+import { type Application, type Expression, isApplied, newAttribute, TRUE } from "../logical/expression";
+import {
+  containing,
+  isSameExpression,
+  partsOf,
+  readsOnly,
+  referencesOf,
+  replacing,
+  withArgs,
+} from "../logical/expression-walks";
 import { implementationOf } from "../logical/implementations";
 import { TYPES } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
@@ -29,6 +37,23 @@ const glimpses = memoised((input: Rows) =>
     return isFair && known.length > values.length / 2 ? { ...own, values: known } : undefined;
   }),
 );
+
+const isTried = (part: Expression): part is Application => part.kind === "application" && !!part.trial;
+
+export const hasTrial = containing(isTried);
+
+const RESULT = newAttribute("", TYPES.unknown);
+
+/** The values of an expression that reads its row through one UDF alone, for the rows on which that was tried. */
+export function triedValues(expression: Expression): Vector | undefined {
+  const [call] = hasTrial(expression) ? partsOf([expression], isTried) : [];
+  const [field, other] = call?.trial?.fields ?? [];
+  if (!call || !field || other) return undefined;
+  const result = { ...RESULT, type: call.type };
+  const over = replacing((part) => (isSameExpression(part, call) ? result : undefined))(expression);
+  const known = field.values.filter((value) => value !== undefined);
+  return readsOnly(over, [result]) && known.length > 0 ? valuesOver(over, known) : undefined;
+}
 
 /** The values of an expression where its one column has these. */
 export function valuesOver(expression: Expression, column: readonly Scalar[]): Vector {
