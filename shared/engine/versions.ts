@@ -225,6 +225,7 @@ const SINCE = {
   // Adaptive execution
   adaptiveExecution: "3.0",
   repartitionsByColumnAdapt: "3.1",
+  repartitionsTakeTheirWidthLate: "3.1",
   numberedRepartitionsFixLastStage: "3.1",
   lastStageAdaptsBesideNumbers: "3.2",
   adaptiveByDefault: "3.2",

@@ -1,5 +1,6 @@
 import type { Count } from "../../count";
 import type { Schema } from "../../data/types";
+import { behaves, shuffleWidth } from "../conf/settings";
 import { attributesOfObjects, isApplied, passed, TRUE, type Expression } from "../logical/expression";
 import { aggregateOf, conjunction, includesExpression, replacing } from "../logical/expression-walks";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
@@ -47,8 +48,11 @@ export function repartitioned(
   columns: readonly Column[],
   around: Surroundings,
 ): Plan {
+  const { conf } = around;
+  const setWidth =
+    partitions || behaves(conf, "repartitionsTakeTheirWidthLate") ? undefined : shuffleWidth(conf);
   return withReferences(input, columns, around, (child, keys) =>
-    plan({ kind: "repartition", child, by, keys: keys.map(withOwnWindows), partitions }),
+    plan({ kind: "repartition", child, by, keys: keys.map(withOwnWindows), partitions, setWidth }),
   );
 }
 

@@ -223,8 +223,10 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
       return [node.rows];
     case "coalesce":
       return [formatAmount(node.partitions)];
-    case "repartition":
-      return [node.by, node.partitions && formatAmount(node.partitions)];
+    case "repartition": {
+      const width = node.partitions ?? node.setWidth?.count;
+      return [node.by, width && formatAmount(width)];
+    }
     case "sample":
       return [node.fraction, node.replaces, node.draw?.seed ?? node.draw?.id, node.draw?.from];
     case "join":

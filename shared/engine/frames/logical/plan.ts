@@ -155,6 +155,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly by: "hash" | "range" | "rebalance";
         readonly keys: readonly Expression[];
         readonly partitions?: Count;
+        /** Without a number, early releases take that of the setting at the call. */
+        readonly setWidth?: NamedCount;
         /** A table that asks for this shuffle before a write gives its own target size. */
         readonly advisoryBytes?: number;
         /** Several uses of a common table read it, so none of them moves a step below it. */

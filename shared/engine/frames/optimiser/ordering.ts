@@ -24,7 +24,10 @@ export const CollapseRepartition = up(["coalesce", "repartition"], (node, optimi
   const aliases = hasRedundantAliases(node.child) ? node.child : undefined;
   const child = aliases?.child ?? node.child;
   if (node.kind === "coalesce" && child.kind === "repartition" && child.by !== "rebalance") {
-    const [wanted, given] = [node.partitions, child.partitions ?? shuffleWidth(optimiser).count];
+    const [wanted, given] = [
+      node.partitions,
+      child.partitions ?? (child.setWidth ?? shuffleWidth(optimiser)).count,
+    ];
     return bounds(wanted).min >= bounds(given).max ? node.child : node;
   }
   const isByColumns =

@@ -120,10 +120,10 @@ export function planCoalesce(node: PlanOf<"coalesce">, planner: Planner): Outcom
 
 /** The exchange that a repartition asks for. */
 export function shapeOf(
-  { by, keys, partitions, advisoryBytes }: PlanOf<"repartition">,
+  { by, keys, partitions, setWidth, advisoryBytes }: PlanOf<"repartition">,
   conf: SqlConf,
 ): ExchangeShape {
-  const width = partitions ? { count: partitions, name: "asked for" } : shuffleWidth(conf);
+  const width = partitions ? { count: partitions, name: "asked for" } : (setWidth ?? shuffleWidth(conf));
   const keepsWidth = behaves(conf, "adaptiveExecution") && !behaves(conf, "repartitionsByColumnAdapt");
   const isSingle =
     by !== "rebalance" && bounds(width.count).max === 1 && behaves(conf, "oneWayRepartitionIsSingle");
