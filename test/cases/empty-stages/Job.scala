@@ -35,6 +35,8 @@ object Job {
     broadcast(spark.range(0, 9, 1, 2).where("id > 1").selectExpr("explode(array(id, id)) AS n")).join(spark.range(0), $"n" === $"id", "right").agg(countDistinct("n"), count("*")).collect() //= sound-tasks
     def surelyNone = spark.range(0, 100, 1, 3).where("id > 500")
     surelyNone.repartition(4, $"id").sort("id").limit(3).agg(max("id")).collect() //= sound-tasks
+    def noRows = spark.sparkContext.parallelize(0 until 0, 2).toDF("y")
+    val leftAsRoot = some.join(broadcast(some.groupBy(($"k" + 100).as("j")).count()), $"k" === $"j").repartition(2, $"count").join(noRows, $"count" === $"y", "left") //= bounded
     spark.stop()
   }
 }

@@ -47,6 +47,12 @@ object Job {
     sql("SELECT * FROM big WHERE (SELECT count(*) FROM untyped WHERE x = k) > 0").count() //= sound-tasks
     sql("SELECT * FROM big WHERE 5 NOT IN (SELECT j FROM other)").count() //= sound-tasks
     sql("SELECT * FROM (SELECT k FROM big UNION ALL SELECT 5L FROM other) t WHERE k NOT IN (SELECT j FROM other)").count() //= sound-tasks
+    spark.range(0, 20, 1, 2).selectExpr("id DIV 2 AS k", "id AS v").dropDuplicates("k").createOrReplaceTempView("firsts")
+    sql("SELECT * FROM firsts WHERE v NOT IN (SELECT id FROM range(0, 5, 1, 3))").collect() //= sound-tasks
+    sql("SELECT * FROM range(0, 5, 1, 3) WHERE id NOT IN (SELECT v AS w FROM firsts)").collect() //= sound-tasks
+    def untyped = spark.sparkContext.parallelize(0 until 0, 3).map(n => (n, n % 4)).toDF("x", "y").select("y").distinct()
+    untyped.intersect(broadcast(spark.range(0, 5, 1, 3).toDF("y"))).collect() //= sound-tasks
+    big.select("k").except(broadcast(other.select("j"))).collect() //= tasks
 
     spark.conf.set("spark.sql.adaptive.enabled", "true")
     val distinctOfNone = spark.range(0, 0, 1, 5).repartitionByRange(2, $"id").distinct() //= sound

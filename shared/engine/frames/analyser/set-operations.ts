@@ -149,7 +149,7 @@ function aligned(first: Plan, second: Plan, conf: SqlConf, isUnion = false): [Pl
   return [widen(first), widen(second)];
 }
 
-function mayWiden({ type }: Attribute, other: Attribute | undefined): boolean {
+export function mayWiden({ type }: Attribute, other: Attribute | undefined): boolean {
   return type.kind === "unknown" && other !== undefined && isNumber(other.type);
 }
 

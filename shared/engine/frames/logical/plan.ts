@@ -232,6 +232,8 @@ interface SetStep {
   readonly left: Plan;
   readonly right: Plan;
   readonly keepsDuplicates: boolean;
+  /** On Spark 2, for the join that it becomes. */
+  readonly hints?: JoinStep["hints"];
 }
 
 /** One of these, as a branch of the job or an unknown fact turns out. The first is the likely one, if any is. */

@@ -31,7 +31,8 @@ export const FinishAnalysis = down(["alias", "hint", "aggregate"], function fini
       ? mapExpressions({ ...node, sets: undefined }, withoutGroupingIds)
       : expandGroupingSets(node, node.sets);
   }
-  if (node.kind !== "join") return node;
+  const becomesJoin = node.kind === "intersect" || node.kind === "except";
+  if (node.kind !== "join" && (!becomesJoin || behaves(optimiser, "hintsAreNotStatistics"))) return node;
   const hints = [hintOn(node.left, optimiser), hintOn(node.right, optimiser)] as const;
   return hints.some(Boolean) ? { ...node, hints } : node;
 });

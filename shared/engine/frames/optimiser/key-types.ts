@@ -1,5 +1,13 @@
 import type { Reason } from "../../reason";
-import { type Expression, isApplied, isColumn } from "../logical/expression";
+import { mayWiden } from "../analyser/set-operations";
+import {
+  type Attribute,
+  type Expression,
+  isApplied,
+  isColumn,
+  type Named,
+  passed,
+} from "../logical/expression";
 import {
   includesExpression,
   keyOf,
@@ -9,10 +17,11 @@ import {
   withArgs,
 } from "../logical/expression-walks";
 import { areOfMixedTypes, joinKeysOf } from "../logical/join-keys";
-import type { Plan } from "../logical/plan";
-import { childrenOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
+import { type Plan, project } from "../logical/plan";
+import { canonicalOf, childrenOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
+import { hashOf } from "../values/identities";
 import { memoised } from "../values/memoised";
-import { atRoot, up } from "./rule";
+import { atRoot, type Optimiser, up } from "./rule";
 
 const MAY_BE_CAST: Reason = {
   text: "The type of a join key is not known. If the two differ, Spark casts one, and forgets how its side is grouped",
@@ -40,6 +49,22 @@ export const DoubtKeyTypes = up(["join"], (node, optimiser) => {
   })(node.condition);
   return condition === node.condition ? node : { ...node, condition };
 });
+
+/** The left side of INTERSECT or EXCEPT, where a column of unknown type may be cast to the other side's number. */
+export function perhapsWidened(left: Plan, right: Plan, optimiser: Optimiser): Plan {
+  const open = left.output.filter((each, index) => mayWiden(each, right.output[index]));
+  if (open.length === 0 || !hasLayout(left) || optimiser.decide(canonicalOf(left), MAY_BE_CAST) === 0)
+    return left;
+  // Later questions name the column, so its id has to be the same in every run.
+  const widened = (each: Attribute): Named => ({
+    attribute: { ...each, id: hashOf([each.id, "widened"]) },
+    value: opaque("widened", [each]),
+  });
+  return project(
+    left,
+    left.output.map((each) => (open.includes(each) ? widened(each) : passed(each))),
+  );
+}
 
 const MAY_ALL_BE_CAST: Reason = {
   text: "The types of the join keys are not known. Where two differ or are floating, Spark shuffles rows that are grouped by them already",
@@ -75,6 +100,6 @@ function laysOut(node: Plan): boolean {
 const LAYS_OUT = new Set(["aggregate", "window", "repartition", "join", "stored"]);
 
 /** Whether Catalyst may know of a plan that it is spread by some columns, or unique by them. */
-const hasLayout: (node: Plan) => boolean = memoised(
+export const hasLayout: (node: Plan) => boolean = memoised(
   (node) => laysOut(node) || (node.kind !== "union" && childrenOf(node).some(hasLayout)),
 );

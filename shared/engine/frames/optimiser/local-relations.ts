@@ -114,10 +114,19 @@ export function rootRepartitionOf(node: Plan): Plan | undefined {
 function requiredRepartitionOf(node: Plan, keepsRebalance: boolean): Plan | undefined {
   if (node.kind === "project" || node.kind === "filter" || (node.kind === "sort" && !node.isGlobal))
     return requiredRepartitionOf(node.child, keepsRebalance);
+  if (node.kind === "join") return repartitionLeftBy(node);
   if (node.kind !== "repartition") return undefined;
   return (node.by === "rebalance" ? keepsRebalance : node.by === "hash" && node.keys.length > 0)
     ? node
     : undefined;
+}
+
+/** The repartition that becomes the root once the other side of its join turns out empty. */
+function repartitionLeftBy(join: PlanOf<"join">): Plan | undefined {
+  return (["left", "right"] as const)
+    .filter((side) => joinWithoutSide(join, side === "left" ? "right" : "left") === "other")
+    .map((side) => rootRepartitionOf(join[side]))
+    .find((node) => node?.kind === "repartition");
 }
 
 /** Spark marks the root's repartition before it starts, so that mark is a rule of its own here. */

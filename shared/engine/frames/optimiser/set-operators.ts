@@ -23,7 +23,16 @@ import {
   renaming,
   replacing,
 } from "../logical/expression-walks";
-import { filter, isCopyProject, isRenaming, plan, project, type Plan, type PlanOf } from "../logical/plan";
+import {
+  filter,
+  isCopyProject,
+  isRenaming,
+  plan,
+  project,
+  type Plan,
+  type PlanOf,
+  withOutput,
+} from "../logical/plan";
 import {
   canonicalOf,
   childrenOf,
@@ -35,6 +44,7 @@ import {
 import { TYPES } from "../values/data-types";
 import { spend } from "../values/effort";
 import { hashOf, lastingId } from "../values/identities";
+import { perhapsWidened } from "./key-types";
 import { down, isDeterministic, up, type Optimiser } from "./rule";
 
 export const CombineUnions = down(["union"], (node, optimiser) =>
@@ -110,9 +120,11 @@ function projectedAlike(input: Plan, { child, columns }: PlanOf<"project">): Pla
 /** INTERSECT and EXCEPT become joins, filters or aggregates. */
 export const ReplaceSetOperators = down(["intersect", "except"], (node, optimiser) => {
   if (node.kind !== "intersect" && node.kind !== "except") return node;
-  const { left, right } = node;
-  if (node.keepsDuplicates) return byCounting(left, right);
-  const excluded = node.kind === "except" ? conditionOver(left, right, optimiser) : undefined;
+  const { right, hints } = node;
+  if (node.keepsDuplicates) return byCounting(node.left, right);
+  const left = perhapsWidened(node.left, right, optimiser);
+  const excluded =
+    node.kind === "except" && left === node.left ? conditionOver(left, right, optimiser) : undefined;
   if (excluded)
     return distinctOf(
       filter(left, [predicate("not", excluded.nullable ? predicate("<=>", excluded, TRUE) : excluded)]),
@@ -120,9 +132,8 @@ export const ReplaceSetOperators = down(["intersect", "except"], (node, optimise
   const condition = conjunction(
     left.output.map((each, index) => predicate("<=>", each, right.output[index] ?? each)),
   );
-  return distinctOf(
-    plan({ kind: "join", type: node.kind === "except" ? "anti" : "semi", left, right, condition }),
-  );
+  const type = node.kind === "except" ? "anti" : "semi";
+  return withOutput(distinctOf(plan({ kind: "join", type, left, right, condition, hints })), node.output);
 });
 
 function isDistinct(node: Plan): node is PlanOf<"aggregate"> {

@@ -4,6 +4,7 @@ import { behaves } from "../conf/settings";
 import type { Subquery } from "../logical/expression";
 import { hasSubquery, partsOf, readsAny, renaming } from "../logical/expression-walks";
 import { type Plan, type PlanOf, underAliases, withOutput } from "../logical/plan";
+import { hasLayout } from "./key-types";
 import type { Optimiser } from "./rule";
 
 const SHARES_COLUMNS: Reason = {
@@ -34,7 +35,9 @@ export function aliasedBeside(outer: Plan, subquery: Subquery, optimiser: Optimi
   const shared = behaves(optimiser, "relationsAreRenewed")
     ? []
     : unrenewed.filter((each) => readsAny(each, outer.output));
-  if (!shared[0] || optimiser.decide(shared[0].id, SHARES_COLUMNS) === 1) return subquery;
+  // That it has them is not sure. Only a layout needs the other plan, since reuse is doubted under any alias.
+  if (!shared[0] || (hasLayout(inner) && optimiser.decide(shared[0].id, SHARES_COLUMNS) === 1))
+    return subquery;
   const aliases = underAliases(inner).output;
   const output = inner.output.map(
     (each, index) => (shared.some((one) => one === unrenewed[index]) && aliases[index]) || each,

@@ -206,6 +206,7 @@ function matchesNulls(outer: Plan, subquery: Subquery, optimiser: Optimiser): bo
 
 /** `UpdateAttributeNullability`: an outer join that has become an inner one adds no nulls. */
 function mayBeNullIn(value: Expression, node: Plan): boolean {
+  if (isPickedIn(value, node)) return true;
   if (!value.nullable || value.kind !== "attribute") return value.nullable;
   const own = node.output.find(({ id }) => id === value.id);
   if (!own?.nullable) return own === undefined;
@@ -218,6 +219,14 @@ function mayBeNullIn(value: Expression, node: Plan): boolean {
   const side = readsAny(value, node.left.output) ? "left" : "right";
   const isPadded = node.type === "full" || node.type === (side === "left" ? "right" : "left");
   return isPadded || mayBeNullIn(value, node[side]);
+}
+
+/** `dropDuplicates` keeps a column's type until it becomes an aggregate, whose `first` may be null. */
+function isPickedIn(value: Expression, node: Plan): boolean {
+  if (value.kind !== "attribute" || !readsAny(value, node.output)) return false;
+  const own = "columns" in node ? node.columns.find(({ attribute }) => attribute.id === value.id) : undefined;
+  if (node.kind === "aggregate" && isApplied(own?.value, "first")) return true;
+  return childrenOf(node).some((child) => isPickedIn(own?.value ?? value, child));
 }
 
 function antiJoin(left: Plan, subquery: Subquery, optimiser: Optimiser): Plan {
