@@ -1,6 +1,11 @@
 // What Spark's encoders make of the types that a job declares.
 import type { DataType, Field, Schema } from "../../../shared/engine/data/types";
-import { decimalType, TIMESTAMP_NTZ, TYPES } from "../../../shared/engine/frames/values/data-types";
+import {
+  decimalType,
+  isFixedWidth,
+  TIMESTAMP_NTZ,
+  TYPES,
+} from "../../../shared/engine/frames/values/data-types";
 import type { DeclaredType, RecordClass } from "../../machine/declared-types";
 import { hasKind, type Value } from "../../machine/value";
 
@@ -40,6 +45,11 @@ export function simpleName(declared: DeclaredType | undefined): string {
 /** Whether a value of this type cannot be null. */
 export function isPrimitive(declared: DeclaredType): boolean {
   return Object.hasOwn(PRIMITIVES, simpleName(declared)) && !declared.qualified.startsWith("java.");
+}
+
+/** Whether the JVM has a primitive for a column's type. */
+export function mayBePrimitive(type: DataType): boolean {
+  return isFixedWidth(type) && !/date|timestamp|decimal/.test(type.kind);
 }
 
 export function isTupleType(declared: DeclaredType | undefined): boolean {

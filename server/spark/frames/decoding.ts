@@ -1,14 +1,14 @@
 import type { DataType, Field } from "../../../shared/engine/data/types";
 import { castCell } from "../../../shared/engine/frames/values/casts";
 import { partsOfCell, type Cell, type Cells } from "../../../shared/engine/frames/values/cells";
-import { isFixedWidth, typeName, TYPES } from "../../../shared/engine/frames/values/data-types";
+import { typeName, TYPES } from "../../../shared/engine/frames/values/data-types";
 import type { Reason } from "../../../shared/engine/reason";
 import type { DeclaredType, TypedFunction } from "../../machine/declared-types";
 import type { Runtime } from "../../machine/runtime";
 import { unsupported } from "../../machine/signals";
 import { hasKind, tuple, unknownValue, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
-import { isPrimitive, isTupleType, PLAIN_ATOMS, simpleName } from "./class-schemas";
+import { isPrimitive, isTupleType, mayBePrimitive, PLAIN_ATOMS, simpleName } from "./class-schemas";
 import type { TypedStep } from "./own-code";
 import { rowDialectOf } from "./row-dialect";
 
@@ -58,7 +58,7 @@ export type ArgumentsOf = (row: number) => readonly Value[] | undefined;
 /** The function of a typed step takes the whole row as one object. */
 export function objectArguments(
   args: readonly TypedCells[],
-  { input, columns }: Pick<TypedStep, "input" | "columns">,
+  { input, columns }: TypedStep,
   runtime: Runtime,
 ): ArgumentsOf {
   const fields = columns.map(({ name }, index) => ({ name, type: args[index]?.type ?? TYPES.unknown }));
@@ -73,9 +73,7 @@ export function udfArguments(args: readonly TypedCells[], f: Value, runtime: Run
   const parameters = args.map(({ type, cells }, index) => ({
     cells,
     decode: decoder(type, declared[index], runtime),
-    needsValue: declared[index]
-      ? isPrimitive(declared[index])
-      : isTyped && isFixedWidth(type) && !/date|timestamp|decimal/.test(type.kind),
+    needsValue: declared[index] ? isPrimitive(declared[index]) : isTyped && mayBePrimitive(type),
   }));
   return (row) =>
     parameters.some(({ cells, needsValue }) => needsValue && cells[row] === null)

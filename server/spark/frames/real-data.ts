@@ -10,11 +10,12 @@ import {
   type PlanOf,
 } from "../../../shared/engine/frames/logical/plan";
 import { datumOf } from "../../../shared/engine/frames/values/cells";
-import { isFixedWidth, TYPES } from "../../../shared/engine/frames/values/data-types";
+import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { maybe } from "../../machine/expecting";
 import type { Invocation, Runtime } from "../../machine/runtime";
 import type { Value } from "../../machine/value";
 import { dialectOf, stateOf } from "../state";
+import { mayBePrimitive } from "./class-schemas";
 import { encodeRows, type EncodedRows } from "./encoding";
 import type { FrameValue } from "./frame-value";
 import { classOfObjects, ownCodeOf, withClass, type TypedStep } from "./own-code";
@@ -60,15 +61,19 @@ export function realDataPlan(
 }
 
 /** A step of `throughObjects`, with its function and the columns of the objects that it gives, or in a prediction its trial. */
-export function withOwnFunction(step: Plan, input: FrameValue, f: Value, call: Invocation): Plan {
-  const { runtime, name } = call;
+export function withOwnFunction(
+  step: Plan,
+  input: FrameValue,
+  f: Value,
+  { runtime, name }: Invocation,
+): Plan {
   const { runner } = stateOf(runtime).host;
   const { setting } = input.session;
   if (step.kind !== "objects") return step;
-  if (!runner) return withTriedFunction(step, f, classOfObjects(input.dataset, runtime), setting, call);
   const kind = name === "where" ? "filter" : (name as TypedStep["kind"]);
   const columns = (step.reads ?? step.child.output).map((each) => ({ name: nameOf(each), type: each.type }));
   const typed = { kind, f, columns, input: classOfObjects(input.dataset, runtime) };
+  if (!runner) return withTriedFunction(step, typed, setting, runtime);
   ownCodeOf(runtime).steps.set(step.id, typed);
   const objects = typed.kind === "filter" ? undefined : runner.frames.objectsOf({ step, setting });
   const found = objects?.length ? maybe(() => encodeRows(objects, runtime)) : undefined;
@@ -81,7 +86,7 @@ export function withOwnFunction(step: Plan, input: FrameValue, f: Value, call: I
 function fieldsOf({ fields }: EncodedRows, runtime: Runtime): Field[] {
   const { isTyped } = rowDialectOf(runtime);
   return fields.map(({ name, type, cells, declared }) => {
-    const isPrimitive = isFixedWidth(type) && !/date|timestamp|decimal/.test(type.kind) && !declared;
+    const isPrimitive = mayBePrimitive(type) && !declared;
     return {
       name,
       type: type.kind === "null" ? TYPES.unknown : type,

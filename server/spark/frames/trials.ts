@@ -1,7 +1,6 @@
-// A prediction tries the job's own functions on some sampled rows, for its likely values alone.
+// A prediction tries the job's own functions on some sampled rows, for likely values and the class of the results.
 import type { Trial, TriedField } from "../../../shared/engine/data/contents";
 import { spreadPositions } from "../../../shared/engine/data/rank";
-import { nameOf } from "../../../shared/engine/frames/analyser/applications";
 import {
   type Application,
   attributesOfObjects,
@@ -10,7 +9,7 @@ import {
 } from "../../../shared/engine/frames/logical/expression";
 import { containing, replacing } from "../../../shared/engine/frames/logical/expression-walks";
 import { isRest } from "../../../shared/engine/frames/logical/open-columns";
-import { plan, type Plan } from "../../../shared/engine/frames/logical/plan";
+import { plan, type Plan, type PlanOf } from "../../../shared/engine/frames/logical/plan";
 import {
   expressionsOf,
   mapChildren,
@@ -24,14 +23,14 @@ import { datumOf } from "../../../shared/engine/frames/values/cells";
 import { memoisedBriefly } from "../../../shared/engine/frames/values/memoised";
 import type { DeclaredType } from "../../machine/declared-types";
 import { maybe } from "../../machine/expecting";
-import type { Invocation, Runtime } from "../../machine/runtime";
+import type { Runtime } from "../../machine/runtime";
 import { isUnknown, type Value } from "../../machine/value";
 import { dialectOf, stateOf } from "../state";
 import { atAGlance } from "../tasks";
 import { schemaOfObject } from "./class-schemas";
 import { type ArgumentsOf, objectArguments, type TypedCells, udfArguments } from "./decoding";
 import { encodeRows } from "./encoding";
-import { ownCodeOf, withClass } from "./own-code";
+import { ownCodeOf, type TypedStep, withClass } from "./own-code";
 
 const TRIED_ROWS = 128;
 const FEWEST_ROWS = 8;
@@ -76,24 +75,22 @@ export function withTriedUdfs(
   return visit(root);
 }
 
-/** A typed `filter`, `map` or `flatMap` with its trial, over objects of this class. */
+/** A typed `filter`, `map` or `flatMap` with its trial. */
 export function withTriedFunction(
-  step: Plan,
-  f: Value,
-  input: DeclaredType | undefined,
+  step: PlanOf<"objects">,
+  typed: TypedStep,
   setting: FrameSetting,
-  { runtime, name }: Invocation,
+  runtime: Runtime,
 ): Plan {
-  if (step.kind !== "objects" || !/^(filter|where|map|flatMap)$/.test(name) || !mayTry(runtime)) return step;
-  const read = step.reads ?? step.child.output;
-  const given = sampled(read, step.child, setting, runtime);
+  const { kind, f } = typed;
+  if (!/^(filter|map|flatMap)$/.test(kind)) return step;
+  const given = sampled(step.reads ?? step.child.output, step.child, setting, runtime);
   if (!given) return step;
-  const columns = read.map((each) => ({ name: nameOf(each), type: each.type }));
   const rowsFrom = (result: Value): readonly Value[] => {
-    if (name !== "flatMap") return name === "map" || result === true ? [result] : [];
+    if (kind !== "flatMap") return kind === "map" || result === true ? [result] : [];
     return Array.from(dialectOf(runtime).elementsOf(result), (each) => (runtime.spend(1), each));
   };
-  const found = tried(f, given, objectArguments(given, { input, columns }, runtime), rowsFrom, runtime);
+  const found = tried(f, given, objectArguments(given, typed, runtime), rowsFrom, runtime);
   if (!found) return step;
   const { trial, declared, first } = found;
   if (step.effect === "filter") return plan({ ...step, trial: { ...trial, fields: [] } });

@@ -16,6 +16,7 @@ import {
   type PlanOf,
 } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import { otherSide, SIDES } from "../statistics/broadcasts";
 import { guessedSelectivity } from "../statistics/selectivity";
 import { atRoot, type Optimiser, up } from "./rule";
 
@@ -123,8 +124,7 @@ function requiredRepartitionOf(node: Plan, keepsRebalance: boolean): Plan | unde
 
 /** The repartition that becomes the root once the other side of its join turns out empty. */
 function repartitionLeftBy(join: PlanOf<"join">): Plan | undefined {
-  return (["left", "right"] as const)
-    .filter((side) => joinWithoutSide(join, side === "left" ? "right" : "left") === "other")
+  return SIDES.filter((side) => joinWithoutSide(join, otherSide(side)) === "other")
     .map((side) => rootRepartitionOf(join[side]))
     .find((node) => node?.kind === "repartition");
 }
@@ -217,7 +217,7 @@ function besideRows(join: PlanOf<"join">, optimiser: Optimiser): Plan {
 function joinOfEmpty(join: PlanOf<"join">, conf: Optimiser): Plan {
   const matchesNothing =
     isConstant(join.condition, false) && join.type !== "full" && behaves(conf, "emptySidesEndJoins");
-  const sides = (["left", "right"] as const).filter(
+  const sides = SIDES.filter(
     (side) =>
       isEmptyPlan(join[side]) || (matchesNothing && side === (join.type === "right" ? "left" : "right")),
   );

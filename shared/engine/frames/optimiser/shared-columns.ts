@@ -2,8 +2,9 @@
 import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import type { Subquery } from "../logical/expression";
-import { hasSubquery, partsOf, readsAny, renaming } from "../logical/expression-walks";
+import { readsAny, renaming } from "../logical/expression-walks";
 import { type Plan, type PlanOf, underAliases, withOutput } from "../logical/plan";
+import { subqueriesOf } from "../logical/plan-walks";
 import { hasLayout } from "./key-types";
 import type { Optimiser } from "./rule";
 
@@ -13,13 +14,8 @@ const SHARES_COLUMNS: Reason = {
 };
 
 /** `canPushThroughCondition`. */
-export function mayMistakeColumns(
-  { condition }: PlanOf<"filter">,
-  below: Plan,
-  optimiser: Optimiser,
-): boolean {
-  const subqueries = hasSubquery(condition) ? partsOf([condition], (part) => part.kind === "subquery") : [];
-  const shared = subqueries
+export function mayMistakeColumns(node: PlanOf<"filter">, below: Plan, optimiser: Optimiser): boolean {
+  const shared = subqueriesOf(node)
     .flatMap(({ unrenewed = [] }) => unrenewed)
     .find((each) => readsAny(each, below.output));
   return shared !== undefined && optimiser.decide(shared.id, SHARES_COLUMNS) === 0;

@@ -194,8 +194,8 @@ function matchesNulls(outer: Plan, subquery: Subquery, optimiser: Optimiser): bo
   const values = subquery.args.slice(1);
   const own = subquery.plan.output.slice(0, values.length);
   const nullable = [
-    ...values.filter((each) => mayBeNullIn(each, outer)),
-    ...own.filter((each) => mayBeNullIn(each, subquery.plan)),
+    ...values.filter((each) => isPickedIn(each, outer) || mayBeNullIn(each, outer)),
+    ...own.filter((each) => isPickedIn(each, subquery.plan) || mayBeNullIn(each, subquery.plan)),
   ];
   return (
     !behaves(optimiser, "notInWithoutNullsIsPlain") ||
@@ -206,7 +206,6 @@ function matchesNulls(outer: Plan, subquery: Subquery, optimiser: Optimiser): bo
 
 /** `UpdateAttributeNullability`: an outer join that has become an inner one adds no nulls. */
 function mayBeNullIn(value: Expression, node: Plan): boolean {
-  if (isPickedIn(value, node)) return true;
   if (!value.nullable || value.kind !== "attribute") return value.nullable;
   const own = node.output.find(({ id }) => id === value.id);
   if (!own?.nullable) return own === undefined;

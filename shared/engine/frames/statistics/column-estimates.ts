@@ -138,21 +138,21 @@ function estimateColumn(expression: Expression, input: Rows): ColumnEstimate {
 
 /** A UDF's result, which for a key may be a tuple of its arguments. */
 function withTrial(call: Expression, column: ColumnEstimate, input: Rows): ColumnEstimate {
-  const [only, ...others] = (call.kind === "application" && call.trial?.fields) || [];
-  if (!only) return column;
-  const fields = [only, ...others];
+  const fields = (call.kind === "application" && call.trial?.fields) || [];
+  const [first] = fields;
+  if (!first) return column;
   const sources = fields.flatMap(({ source }) => argsOf(call)[source ?? -1] ?? []);
-  if (others.length === 0)
+  if (fields.length === 1)
     return likeTried(
       column,
-      only.values,
+      first.values,
       input.rows,
       sources[0] && columnOf(sources[0], input),
       column.distinct.likely,
     );
   const values = rowKeys(
     fields.map((each) => each.values),
-    only.values.length,
+    first.values.length,
   );
   const likely =
     sources.length === fields.length

@@ -1,5 +1,6 @@
 import type { Bounds } from "../../count";
 import { boundOf, choicesOf } from "../logical/comparisons";
+import type { Vector } from "../logical/evaluate";
 import { isApplied, TRUE, type Expression } from "../logical/expression";
 import { conjunction, readsAny, referencesIn } from "../logical/expression-walks";
 import { columnOf, isSampleBlind } from "./column-estimates";
@@ -28,10 +29,15 @@ export function shareOf(conjuncts: readonly Expression[], ranges: readonly Narro
   const shares = [...referencesIn(glimpsed).values()].map((column) => {
     const { values = [] } =
       glimpseOver(conjunction(glimpsed.filter((each) => readsAny(each, [column]))), input) ?? {};
-    return Math.max(1 / 2, values.filter((verdict) => verdict === true).length) / values.length;
+    return shareThatHolds(values);
   });
   const rest = conjuncts.filter((each) => !glimpsed.includes(each));
   return shares.reduce((product, share) => product * share, shareInRows(rest, ranges, input));
+}
+
+/** Never none, since other rows may match. */
+function shareThatHolds(verdicts: Vector): number {
+  return Math.max(1 / 2, verdicts.filter((verdict) => verdict === true).length) / verdicts.length;
 }
 
 /** A sample is the first rows of files, so a column that may be in their order is judged by its range instead. */
@@ -72,8 +78,7 @@ function coversRange(operand: Expression, input: Rows): boolean {
 
 function guessedShare(condition: Expression, input: Rows): number {
   const tried = triedValues(condition);
-  if (tried && !tried.includes(undefined))
-    return Math.max(1 / 2, tried.filter((verdict) => verdict === true).length) / tried.length;
+  if (tried && !tried.includes(undefined)) return shareThatHolds(tried);
   if (isApplied(condition, "not")) return 1 - guessedShare(condition.args[0] ?? TRUE, input);
   if (isApplied(condition, "or"))
     return 1 - condition.args.reduce((product, each) => product * (1 - guessedShare(each, input)), 1);
