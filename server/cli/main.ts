@@ -1,7 +1,9 @@
+import { isMainThread } from "node:worker_threads";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { onFault, reportFault } from "../machine/faults";
 import { COMMANDS } from "./commands";
+import { helpWithDigests } from "./predict-paths";
 import { complain, EXIT, UsageError } from "./terminal";
 
 const EXIT_HELP = `
@@ -46,5 +48,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-onFault((details) => details.split("\n").forEach((line) => complain(`internal error: ${line}`)));
-main().catch(fail);
+if (isMainThread) {
+  onFault((details) => details.split("\n").forEach((line) => complain(`internal error: ${line}`)));
+  main().catch(fail);
+} else void helpWithDigests();

@@ -1,96 +1,112 @@
 import { statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { formatNumber } from "../../shared/engine/format";
-import type { Origin, Reason } from "../../shared/engine/reason";
-import { languageOfFile, type Languages } from "../languages/registry";
-import { isNotebook, NOTEBOOK_EXTENSION } from "../source/notebooks/jupyter";
-import { directiveProblems } from "../workspace/configuration/directives/problems";
-import { relativePath, toViewPath } from "../workspace/storage/paths";
-import { describeAbsence, unlessRefused } from "../workspace/storage/refusals";
+import { type Languages } from "../languages/registry";
+import { toViewPath } from "../workspace/storage/paths";
+import { unlessRefused } from "../workspace/storage/refusals";
 import { finish } from "../workspace/storage/snapshot";
 import { findFiles } from "../workspace/storage/source-tree";
-import type { Prediction, Workspace } from "../workspace/workspace";
-import { requireProfile } from "./profile-options";
-import { clearProgress, complain, EXIT, showProgress, UsageError } from "./terminal";
-
-export interface PredictedFile extends Prediction {
-  /** Relative to the current folder, with forward slashes. */
-  readonly shownPath: string;
-}
-
-export function predictFile(workspace: Workspace, file: string): PredictedFile {
-  const path = toViewPath(file);
-  const shownPath = relativePath(toViewPath("."), path);
-  requireJobFile(workspace.languages, path, shownPath);
-  requireProfile(workspace, path);
-  const prediction = workspace.predict(path);
-  if (prediction.kind !== "found") throw new UnreadableFile(describeAbsence(prediction, shownPath));
-  for (const problem of problemsOf(prediction.value)) {
-    const { origin } = problem;
-    const place = origin
-      ? placeOf({ ...origin, path: relativePath(toViewPath("."), origin.path) })
-      : shownPath;
-    complainOnce(`${place}: ${problem.text}`);
-  }
-  return { ...prediction.value, shownPath };
-}
-
-/** As compilers print it, with the cell of a notebook before its line. */
-export function placeOf({ path, cell, line }: Origin): string {
-  return cell === undefined ? `${path}:${line}` : `${path}:cell ${cell}:${line}`;
-}
-
-/** What is not there, or is no file, is left to reading, which names that cause. */
-export function requireJobFile(languages: Languages, path: string, shownPath: string): void {
-  if (languageOfFile(languages, path) || isNotebook(path)) return;
-  if (unlessRefused(() => statSync(path))?.isFile())
-    throw new UnreadableFile(`${shownPath} is not a ${kindsOf(languages)} file, and no other kind is read`);
-}
-
-function extensionsOf(languages: Languages): string[] {
-  return [...languages.flatMap((language) => language.extensions), NOTEBOOK_EXTENSION];
-}
-
-function kindsOf(languages: Languages): string {
-  const extensions = extensionsOf(languages);
-  return `${extensions.slice(0, -1).join(", ")} or ${extensions.at(-1)}`;
-}
-
-class UnreadableFile extends UsageError {}
-
-function problemsOf({ inputs, analysis }: Prediction): Reason[] {
-  const ofDirectives = directiveProblems(analysis).map(({ directive, text }) => {
-    return { text, label: "directive", origin: analysis.file.originAt(directive.start) };
-  });
-  return [...inputs.problems, ...ofDirectives, ...analysis.problems];
-}
-
-const complaints = new Set<string>();
-
-/** Every file of a folder shares its configuration, and so that one's problems. */
-function complainOnce(message: string): void {
-  if (complaints.size < complaints.add(message).size) complain(message);
-}
+import type { Workspace } from "../workspace/workspace";
+import { onFault } from "../machine/faults";
+import { maskSecrets } from "../presentation/masking";
+import type { Choices } from "../workspace/configuration/options";
+import * as digests from "./digests";
+import { openWorkspace } from "./job-options";
+import {
+  complainOnce,
+  extensionsOf,
+  kindsOf,
+  predictFile,
+  UnreadableFile,
+  type PredictedFile,
+} from "./predict-file";
+import { help, sharedOut } from "./threads";
+import { clearProgress, complain, EXIT, showProgress, shown, UsageError } from "./terminal";
 
 /**
  * Predicts the files that the arguments name, and those in the folders that they name. A file that
  * cannot be read gets a line on standard error and sets the exit status, and the others go on.
  */
 export function* predictPaths(workspace: Workspace, paths: readonly string[]): Generator<PredictedFile> {
-  const files = [...new Set(paths.flatMap((each) => jobFilesAt(each, workspace.languages)))];
+  const files = jobFilesOf(paths, workspace.languages);
+  for (const index of files.keys()) yield* told(outcomeAt(index, files, workspace, (file) => file));
+  clearProgress();
+}
+
+type Digests = typeof digests;
+
+interface Task {
+  readonly flags: Choices;
+  readonly files: readonly string[];
+  readonly digest: keyof Digests;
+  readonly options: unknown;
+}
+
+/** As `predictPaths`, on several threads, for a command that needs only a digest of each file. */
+export async function* digestPaths<Name extends keyof Digests>(
+  flags: Choices,
+  paths: readonly string[],
+  digest: Name,
+  options?: Parameters<Digests[Name]>[1],
+): AsyncGenerator<ReturnType<Digests[Name]>> {
+  const workspace = await openWorkspace(flags);
+  const task = { flags, files: jobFilesOf(paths, workspace.languages), digest, options };
+  for await (const outcome of sharedOut(task, task.files.length, workOf(task, workspace)))
+    yield* told(outcome as Outcome<ReturnType<Digests[Name]>>);
+  clearProgress();
+}
+
+/** A file that meets a fault is left to the first thread, which reports it. */
+export function helpWithDigests(): Promise<void> {
+  let faults = 0;
+  onFault(() => faults++);
+  return help(async (task: Task) => {
+    const work = workOf(task, await openWorkspace(task.flags));
+    return (index) => {
+      const [before, outcome] = [faults, work(index)];
+      return faults === before ? outcome : undefined;
+    };
+  });
+}
+
+function workOf({ files, digest, options }: Task, workspace: Workspace): (index: number) => Outcome<unknown> {
+  return (index) => outcomeAt(index, files, workspace, (file) => digests[digest](file, options as never));
+}
+
+interface Outcome<Kept> {
+  /** Absent for a file that cannot be read. */
+  readonly kept?: Kept;
+  readonly complaints: readonly string[];
+}
+
+function outcomeAt<Kept>(
+  index: number,
+  files: readonly string[],
+  workspace: Workspace,
+  keep: (file: PredictedFile) => Kept,
+): Outcome<Kept> {
+  const path = files[index] as string;
+  const complaints: string[] = [];
+  showProgress(`${index + 1}/${files.length} ${shown(path)}`);
+  try {
+    const file = predictFile(workspace, path, (message) => complaints.push(maskSecrets(message)));
+    return { kept: keep(file), complaints };
+  } catch (error) {
+    if (error instanceof UnreadableFile) return { complaints: [error.message] };
+    throw error;
+  }
+}
+
+function* told<Kept>({ kept, complaints }: Outcome<Kept>): Generator<Kept> {
+  complaints.forEach(complainOnce);
+  if (kept === undefined) process.exitCode ||= EXIT.wrongCall;
+  else yield kept;
+}
+
+function jobFilesOf(paths: readonly string[], languages: Languages): string[] {
   // Over many different files, inlining costs V8 more than it saves before the command ends.
   setFlagsFromString("--no-turbo-inlining");
-  for (const [index, path] of files.entries()) {
-    showProgress(`${index + 1}/${files.length} ${relativePath(toViewPath("."), path)}`);
-    try {
-      yield predictFile(workspace, path);
-    } catch (error) {
-      if (!(error instanceof UnreadableFile)) throw error;
-      complain(error.message);
-      process.exitCode ||= EXIT.wrongCall;
-    }
-  }
-  clearProgress();
+  return [...new Set(paths.flatMap((each) => jobFilesAt(each, languages)))];
 }
 
 function jobFilesAt(argument: string, languages: Languages): string[] {

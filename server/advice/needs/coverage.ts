@@ -23,21 +23,27 @@ export function hasNumber(count: Count): boolean {
   return count.kind !== "unknown" || count.likely !== undefined;
 }
 
-export function withCoverageOf(earlier: Coverage, { datasets, actions, queries }: FileAnalysis): Coverage {
-  const add = ({ known, total }: Share, counts: readonly (readonly Count[])[]): Share => ({
-    known: known + counts.filter((each) => each.every(hasNumber)).length,
-    total: total + counts.length,
+export function coverageOf({ datasets, actions, queries }: FileAnalysis): Coverage {
+  const shareOf = (counts: readonly (readonly Count[])[]): Share => ({
+    known: counts.filter((each) => each.every(hasNumber)).length,
+    total: counts.length,
   });
   return {
-    datasets: add(
-      earlier.datasets,
-      datasets.map(({ results }) => results.map(({ partitions }) => partitions)),
-    ),
-    actions: add(
-      earlier.actions,
-      [...actions, ...queries].map(({ results }) => results.map(({ tasks }) => tasks)),
-    ),
-    sameAsParameter: earlier.sameAsParameter + datasets.filter(sameAs).length,
+    datasets: shareOf(datasets.map(({ results }) => results.map(({ partitions }) => partitions))),
+    actions: shareOf([...actions, ...queries].map(({ results }) => results.map(({ tasks }) => tasks))),
+    sameAsParameter: datasets.filter(sameAs).length,
+  };
+}
+
+export function totalCoverage(first: Coverage, second: Coverage): Coverage {
+  const add = (one: Share, other: Share): Share => ({
+    known: one.known + other.known,
+    total: one.total + other.total,
+  });
+  return {
+    datasets: add(first.datasets, second.datasets),
+    actions: add(first.actions, second.actions),
+    sameAsParameter: first.sameAsParameter + second.sameAsParameter,
   };
 }
 

@@ -5,7 +5,7 @@ import { describeSource, keyOfReason, type Origin, type Reason } from "../../../
 import type { NeedKind } from "../../../shared/protocol/messages";
 import { originOfCall } from "../../source/call-site";
 import type { Prediction } from "../../workspace/workspace";
-import { NO_COVERAGE, withCoverageOf, type Coverage } from "./coverage";
+import { coverageOf, NO_COVERAGE, totalCoverage, type Coverage } from "./coverage";
 import { gapsOf, holdersOf, type Gap, type Holder } from "./gaps";
 import { CLUSTER, hiveTable, oneProgram, wantedFor, type Wanted } from "./steps";
 
@@ -49,7 +49,7 @@ export class Needs {
     const { value, source } = inputs.environment.sparkVersion;
     if (contexts.length + datasets.length + queries.length > 0)
       this.versions.add(`Spark ${value} (${describeSource(source)})`);
-    this.coverage = withCoverageOf(this.coverage, analysis);
+    this.coverage = totalCoverage(this.coverage, coverageOf(analysis));
     const holders = holdersOf(analysis);
     for (const gap of gapsOf(analysis)) this.addGap(gap, entryPoints.length > 0 ? file.path : "", holders);
     const assumed = contexts.find(({ results }) => results.some(isAssumed));

@@ -1,20 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { isRule, SEVERITIES, type RuleLevels, type Severity } from "../../../shared/engine/advice/rules";
 import { plural } from "../../../shared/engine/format";
-import { findingsOf, type CheckOptions } from "../../advice/findings";
 import {
   describeCoverage,
   isComplete,
   NO_COVERAGE,
-  withCoverageOf,
+  totalCoverage,
   type Coverage,
 } from "../../advice/needs/coverage";
 import { sarifOf, type PlacedFinding } from "../../advice/sarif";
 import { onFault } from "../../machine/faults";
 import { printable } from "../../presentation/plain-text";
 import type { Choices } from "../../workspace/configuration/options";
-import { addPair, openWorkspace, positiveInteger, withJobOptions } from "../job-options";
-import { placeOf, predictPaths, type PredictedFile } from "../predict-paths";
+import { addPair, positiveInteger, withJobOptions } from "../job-options";
+import { placeOf } from "../predict-file";
+import { digestPaths } from "../predict-paths";
 import { EXIT, print, printJson } from "../terminal";
 
 interface Options extends Choices {
@@ -62,9 +62,9 @@ async function check(
   onFault(() => (process.exitCode = EXIT.fault));
   const findings: PlacedFinding[] = [];
   let coverage = NO_COVERAGE;
-  for (const file of predictPaths(await openWorkspace(flags), paths)) {
-    findings.push(...placed(file, { rules, maxTasks }));
-    coverage = withCoverageOf(coverage, file.analysis);
+  for await (const verdict of digestPaths(flags, paths, "verdictOf", { rules, maxTasks })) {
+    findings.push(...verdict.findings);
+    coverage = totalCoverage(coverage, verdict.coverage);
   }
   if (json || format === "json") printJson({ findings, coverage });
   else if (format === "sarif") printJson(sarifOf(findings));
@@ -89,13 +89,4 @@ function judged(coverage: Coverage): string {
   if (coverage.datasets.total + coverage.actions.total === 0) return "No Spark calls were found to judge";
   const advice = isComplete(coverage) ? "" : '; "partition-lens needs" says what would settle the rest';
   return `Judged ${describeCoverage(coverage)}${advice}`;
-}
-
-function placed({ shownPath: path, analysis }: PredictedFile, options: CheckOptions): PlacedFinding[] {
-  const { text } = analysis.file;
-  return findingsOf(analysis, options).map(({ rule, severity, message, cell, line, span }) => {
-    const column =
-      span.start - Math.max(text.lastIndexOf("\n", span.start), text.lastIndexOf("\r", span.start));
-    return { path, rule, severity, message, cell, line, column, endColumn: column + span.end - span.start };
-  });
 }

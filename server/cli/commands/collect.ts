@@ -23,7 +23,7 @@ import { findProfile, type ActiveProfile } from "../../workspace/configuration/p
 import { profileTools } from "../../workspace/configuration/profiles/lazy";
 import { relativePath, toViewPath } from "../../workspace/storage/paths";
 import { systemCodeOf } from "../../workspace/storage/refusals";
-import { predictFile } from "../predict-paths";
+import { predictFile } from "../predict-file";
 import {
   cancellably,
   openAsEditor,

@@ -6,7 +6,7 @@ import { compareWithRun, describeComparison, eventLogReader } from "../../real-s
 import type { Choices } from "../../workspace/configuration/options";
 import type { Workspace } from "../../workspace/workspace";
 import { openWorkspace, withJobOptions } from "../job-options";
-import { predictFile, type PredictedFile } from "../predict-paths";
+import { predictFile, type PredictedFile } from "../predict-file";
 import { EXIT, print, printJson, UsageError } from "../terminal";
 
 interface CompareOptions extends Choices {

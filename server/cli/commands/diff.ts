@@ -10,7 +10,8 @@ import { describeAbsence } from "../../workspace/storage/refusals";
 import { Workspace } from "../../workspace/workspace";
 import { baseAt, type Base } from "../base-revision";
 import { matching, openWorkspace, optionsOf, withJobOptions } from "../job-options";
-import { placeOf, predictPaths } from "../predict-paths";
+import { placeOf } from "../predict-file";
+import { predictPaths } from "../predict-paths";
 import { requireProfile } from "../profile-options";
 import { complain, EXIT, print, printJson, shown, UsageError } from "../terminal";
 

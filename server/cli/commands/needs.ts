@@ -8,7 +8,8 @@ import type { Choices } from "../../workspace/configuration/options";
 import { findProfile } from "../../workspace/configuration/profiles/find-profile";
 import { PROFILE_FILE } from "../../workspace/configuration/profiles/problems";
 import { openWorkspace, withJobOptions } from "../job-options";
-import { placeOf, predictPaths } from "../predict-paths";
+import { placeOf } from "../predict-file";
+import { predictPaths } from "../predict-paths";
 import { print, printJson, shown } from "../terminal";
 
 interface Options extends Choices {

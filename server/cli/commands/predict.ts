@@ -1,12 +1,9 @@
 import { Option, type Command } from "commander";
-import { annotatedSource } from "../../presentation/annotated-source";
-import { annotate, isShown, type HintLevel } from "../../presentation/hints";
-import { printable } from "../../presentation/plain-text";
-import { fileReport } from "../../presentation/report";
-import { withVendorNote } from "../../presentation/vendor-note";
+import type { HintLevel } from "../../presentation/hints";
+import type { FileReport } from "../../presentation/report";
 import type { Choices } from "../../workspace/configuration/options";
-import { openWorkspace, withJobOptions } from "../job-options";
-import { predictPaths, type PredictedFile } from "../predict-paths";
+import { withJobOptions } from "../job-options";
+import { digestPaths } from "../predict-paths";
 import { print, printJson, wantsColour } from "../terminal";
 
 interface PredictOptions extends Choices {
@@ -27,23 +24,16 @@ export function registerPredict(program: Command): void {
   withJobOptions(command).action(predict);
 }
 
-async function predict(paths: string[], options: PredictOptions): Promise<void> {
-  const files = predictPaths(await openWorkspace(options), paths);
-  if (options.json) {
-    printJson({ files: Array.from(files, ({ shownPath, analysis }) => fileReport(shownPath, analysis)) });
-    return;
+async function predict(paths: string[], { json, explain, hints, ...flags }: PredictOptions): Promise<void> {
+  if (json) {
+    const files: FileReport[] = [];
+    for await (const report of digestPaths(flags, paths, "reportOf")) files.push(report);
+    return printJson({ files });
   }
+  const style = { hints, explain: explain ?? false, colour: wantsColour() };
   let separator = "";
-  for (const file of files) {
-    print(separator + fileText(file, options));
+  for await (const text of digestPaths(flags, paths, "textOf", style)) {
+    print(separator + text);
     separator = "\n";
   }
-}
-
-function fileText({ shownPath, analysis }: PredictedFile, options: PredictOptions): string {
-  const annotations = withVendorNote(annotate(analysis), analysis);
-  if (annotations.length === 0) return `${printable(shownPath)}: no Spark calls found`;
-  const hints = annotations.filter((annotation) => isShown(annotation, options.hints));
-  const style = { explain: options.explain ?? false, colour: wantsColour() };
-  return [printable(shownPath), ...annotatedSource(analysis.file, hints, style)].join("\n");
 }

@@ -12,7 +12,7 @@ import { stepsOf } from "../../real-spark/launch-plan";
 import { environmentsOf } from "../../workspace/configuration/build/python-packages";
 import { findProfile } from "../../workspace/configuration/profiles/find-profile";
 import { toViewPath } from "../../workspace/storage/paths";
-import { predictFile } from "../predict-paths";
+import { predictFile } from "../predict-file";
 import {
   cancellably,
   openAsEditor,

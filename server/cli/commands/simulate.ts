@@ -5,7 +5,7 @@ import { printable } from "../../presentation/plain-text";
 import type { Choices } from "../../workspace/configuration/options";
 import { relativePath, toViewPath } from "../../workspace/storage/paths";
 import { openWorkspace, optionsOf, withJobOptions } from "../job-options";
-import { requireJobFile } from "../predict-paths";
+import { requireJobFile } from "../predict-file";
 import { requireProfile } from "../profile-options";
 import { print, printJson, showProgress, UsageError } from "../terminal";
 
