@@ -39,7 +39,22 @@ export function columnFacts(
   const range = unseen > 0 ? undefined : commonRange(withValues, type);
   const column = { type, parts: withValues, rows, nulls, range, isAllSeen: unseen === 0 };
   const glimpse = lazy(() => glimpseOf(type, filled, rows.likely));
-  return { distinct: distinctOf(column), nulls, range, bytes: bytesOf(column), glimpse };
+  return {
+    distinct: distinctOf(column),
+    nulls,
+    range,
+    bytes: bytesOf(column),
+    glimpse,
+    repeats: repeatsOf(filled),
+  };
+}
+
+function repeatsOf(parts: readonly FieldInFile[]): number | undefined {
+  const decoded = parts.flatMap(({ decoded }) => decoded ?? []);
+  const values = sum(decoded, (each) => each.values);
+  // Nulls between two values are not counted, so they would make a run of them.
+  if (2 * values < sum(decoded, ({ rows }) => rows)) return undefined;
+  return values / sum(decoded, ({ changes }) => changes + 1) || undefined;
 }
 
 interface Part extends FieldInFile {

@@ -1,5 +1,5 @@
 import type { Amount } from "./amount";
-import type { Datum, Field, Row, Scalar } from "./types";
+import type { Datum, Field, Likely, Row, Scalar } from "./types";
 
 export interface DataFile {
   readonly path: string;
@@ -38,6 +38,8 @@ export interface FileContents {
   readonly groups?: readonly { readonly offset: number; readonly rows: number }[];
   /** Rows that the file certainly holds, in its order. It is all of them where there are `rows.max`. */
   readonly sample: readonly Row[];
+  /** One field of the same rows, with what is likely where the sample has nothing sure. */
+  readonly likely?: (field: number) => readonly (Likely | undefined)[];
 }
 
 export interface ColumnFacts {
@@ -49,6 +51,8 @@ export interface ColumnFacts {
   /** The bytes that one value takes after the fixed part of an UnsafeRow, before padding. */
   readonly bytes: Amount;
   readonly glimpse?: () => Glimpse | undefined;
+  /** How many rows in a row likely have the same value. */
+  readonly repeats?: number;
 }
 
 /** Values that a column likely has, in their likely shares. They serve estimates alone. */

@@ -2,17 +2,19 @@ import type { Environment } from "../environment";
 import { LOADING } from "../files/file-view";
 import { memo } from "../files/memo";
 import { formatNumber, plural } from "../format";
+import { lazy } from "../lazy";
 import { amount, total, type Amount } from "./amount";
 import { columnFacts } from "./column-facts";
 import type { ColumnFacts, Contents, DataFile, DataSource, FileContents } from "./contents";
 import { fieldSource, maySpoilRows, type FieldSource, type FileData } from "./field-sources";
 import { fileSetOf } from "./file-sets";
+import { likelyValue } from "./likely-values";
 import { spreadPositions } from "./rank";
 import { readingOf, type Reading } from "./reading";
 import { rowCounter, textShrinking } from "./row-counts";
 import { signatureOf } from "./stored-types";
 import { sum } from "./sum";
-import { surveyOf, type Survey } from "./survey";
+import { saltOf, surveyOf, type Survey } from "./survey";
 import type { Datum, Field, Row } from "./types";
 
 const MOST_WHOLE_ROWS = 5000;
@@ -90,11 +92,8 @@ function describe(
     }
     const share = allAvailable <= MOST_WHOLE_ROWS ? 1 : SAMPLED_ROWS / allAvailable;
     const groups = reading.doubt ? undefined : each.footer?.groups;
-    return {
-      rows: each.rows,
-      groups,
-      sample: sampleOf(each, Math.min(available(each), Math.round(share * available(each)) || 1)),
-    };
+    const wanted = Math.min(available(each), Math.round(share * available(each)) || 1);
+    return { rows: each.rows, groups, ...sampleOf(each, fields, wanted, saltOf(file)) };
   });
   const rows = total(contents.map((each) => each.rows));
   const columns = fields.map(({ type }, index): ColumnFacts => {
@@ -122,12 +121,28 @@ function describe(
   return { files: contents, columns, basis, isLoading: survey.problem === LOADING };
 }
 
-function sampleOf({ excerpt, isSure, sources }: Opened, wanted: number): readonly Row[] {
-  if (sources.length === 0) return Array.from({ length: wanted }, () => []);
-  if (!excerpt || !isSure) return NO_ROWS;
-  return spreadPositions(excerpt.sampled, wanted).map((position) =>
-    sources.map((each) => datumAt(each, position)),
+function sampleOf(
+  { excerpt, isSure, sources }: Opened,
+  fields: readonly Field[],
+  wanted: number,
+  salt: number,
+): Pick<FileContents, "sample" | "likely"> {
+  if (sources.length === 0) return { sample: Array.from({ length: wanted }, () => []) };
+  if (!excerpt || !isSure) return { sample: NO_ROWS };
+  const positions = spreadPositions(excerpt.sampled, wanted, -salt);
+  const likelyColumns = sources.map((source, index) =>
+    lazy(() =>
+      positions.map((position) => {
+        const value = source.decoded?.sample[position];
+        if (value === null || value === undefined) return source.lackingRows === undefined ? value : null;
+        return likelyValue(value, source, (fields[index] as Field).type);
+      }),
+    ),
   );
+  return {
+    sample: positions.map((position) => sources.map((each) => datumAt(each, position))),
+    likely: (field) => likelyColumns[field]?.() ?? [],
+  };
 }
 
 function datumAt(source: FieldSource, position: number): Datum {

@@ -1,12 +1,11 @@
-import type { Stored } from "../files/file-data";
 import type { FieldInFile } from "./column-facts";
 import type { Glimpse } from "./contents";
-import { ISO_TIME, JAVA_DOUBLE } from "./looks";
+import { likelyScalar } from "./likely-values";
 import { rankOf, spreadOver } from "./rank";
 import { sum } from "./sum";
 import type { DataType, Scalar } from "./types";
 
-const GLIMPSED_VALUES = 2000;
+export const GLIMPSED_VALUES = 2000;
 
 /** One file, with its sampled values in their order. */
 interface Glanced extends FieldInFile {
@@ -15,17 +14,18 @@ interface Glanced extends FieldInFile {
 
 /** Only for a column that a sample of rows misses: one that is in the files' order, or whose values prove nothing. */
 export function glimpseOf(type: DataType, parts: readonly FieldInFile[], rows: number): Glimpse | undefined {
+  if (["struct", "array", "map"].includes(type.kind)) return undefined;
   const files = parts.map((part): Glanced => {
     const sampled = (part.decoded?.sample ?? []).filter((value) => value !== undefined);
     const values = sampled.map((value) =>
-      value === null ? null : (part.datumOf(value) ?? likelyValue(value, type)),
+      value === null ? null : (part.datumOf(value) ?? likelyScalar(value, type)),
     );
     return { ...part, values };
   });
   const hasFooters = parts.some(({ stored }) => stored);
   const span = hasFooters ? spanOf(files) : undefined;
   const isOrdered = hasFooters ? !!span && haveOwnStretches(files, span, rows) : areInOrder(files, rows);
-  if (!isOrdered && !["timestamp", "struct", "unknown"].includes(type.kind)) return undefined;
+  if (!isOrdered && !["timestamp", "unknown"].includes(type.kind)) return undefined;
   // Of Parquet only the first rows are read, and of ORC none.
   const decoded = sum(parts, (part) => part.decoded?.rows ?? 0);
   const values =
@@ -38,16 +38,6 @@ export function glimpseOf(type: DataType, parts: readonly FieldInFile[], rows: n
   return values.length === 0
     ? undefined
     : { values: isOrdered ? values.toSorted(ascending) : values, isOrdered };
-}
-
-/** A text as the type that it looks like, and a time as if the session's zone were UTC. */
-function likelyValue(stored: Stored, type: DataType): Scalar {
-  if (typeof stored !== "string") return stored;
-  if (JAVA_DOUBLE.test(stored)) return Number(stored);
-  const text = stored.replace(/^"/, "");
-  const time = type.kind === "timestamp" && ISO_TIME.exec(text);
-  if (time) return 1000 * Date.parse(text.replace(" ", "T") + (time[4] && !time[8] ? "Z" : ""));
-  return /^(true|false)$/.test(stored) ? stored === "true" : text;
 }
 
 function ascending(first: Scalar, second: Scalar): number {

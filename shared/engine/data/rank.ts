@@ -13,12 +13,12 @@ export function rankOf(value: Stored): number {
 }
 
 /** Ascending positions, one in each of `most` equal stretches. An even stride could fall in step with the data. */
-export function spreadPositions(length: number, most: number): number[] {
+export function spreadPositions(length: number, most: number, salt = 0): number[] {
   const count = Math.min(length, most);
   return Array.from({ length: count }, (_, index) => {
     const start = Math.floor((index * length) / count);
     const end = Math.floor(((index + 1) * length) / count);
-    return start + Math.floor(rankOf(index) * (end - start));
+    return start + Math.floor(rankOf(index + salt) * (end - start));
   });
 }
 

@@ -4,7 +4,7 @@ import { memo } from "../files/memo";
 import type { Reason } from "../reason";
 import { compressionOf } from "./compression";
 import type { DataFile } from "./contents";
-import { spreadOver } from "./rank";
+import { rankOf, spreadOver } from "./rank";
 import type { Reading } from "./reading";
 import { sum } from "./sum";
 
@@ -147,7 +147,12 @@ function parquetRequests(footers: ReadonlyMap<DataFile, Footer>): Request[] {
     const bytes = roundedUp(Math.max(LEAST_BYTES, share * MOST_PARQUET_BYTES));
     return [
       file,
-      { syntax: { format: "parquet", rows }, bytes, keep: Math.min(keptOf(share), roundedUp(footer.rows)) },
+      {
+        syntax: { format: "parquet", rows },
+        bytes,
+        keep: Math.min(keptOf(share), roundedUp(footer.rows)),
+        salt: saltOf(file),
+      },
     ];
   });
 }
@@ -163,8 +168,16 @@ function textRequests(files: readonly DataFile[], syntax: TextSyntax): Request[]
   return [...chosen].map((file) => {
     const share = textBytes(file) / total;
     const bytes = isSmall ? textBytes(file) * (compressionOf(file.path) ? 2 : 1) : share * TEXT_HEAD_BYTES;
-    return [file, { syntax, bytes: roundedUp(Math.max(LEAST_BYTES, bytes)), keep: keptOf(share) }];
+    return [
+      file,
+      { syntax, bytes: roundedUp(Math.max(LEAST_BYTES, bytes)), keep: keptOf(share), salt: saltOf(file) },
+    ];
   });
+}
+
+/** By its name and its folder's, so that a copy of the data gives the same sample. */
+export function saltOf({ path }: DataFile): number {
+  return rankOf(path.split("/").slice(-2).join());
 }
 
 function keptOf(share: number): number {

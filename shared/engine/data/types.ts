@@ -47,4 +47,7 @@ export type Scalar = null | boolean | number | string;
 /** Undefined where it is not known: a nested value, bytes, a long past 2^53, a time in an unknown zone. */
 export type Datum = Scalar | undefined;
 
+/** What a value likely is. A struct lists its fields, and a map its pairs. */
+export type Likely = Scalar | readonly Likely[];
+
 export type Row = readonly Datum[];

@@ -40,7 +40,7 @@ export interface StoredColumn extends StoredField {
 
 /**
  * A value that is not null. From Parquet it has its column's type, but for a string that only tells it
- * from others, as for a long past 2^53, or a struct, whose plain fields a sample has as JSON. From CSV it is
+ * from others, as for a long past 2^53, or a nested value, which a sample has as JSON. From CSV it is
  * the cell's text. From JSON it is the literal, or for a string one quote and its content.
  */
 export type Stored = boolean | number | string;
@@ -54,6 +54,8 @@ export interface ExcerptRequest {
   readonly bytes: number;
   /** The most rows to keep as a sample, and values to keep of each column. */
   readonly keep: number;
+  /** From 0 up to 1. It chooses the sampled rows, since files that are snapshots of one table have the same in the same places. */
+  readonly salt?: number;
 }
 
 export type TextSyntax =

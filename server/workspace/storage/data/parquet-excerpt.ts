@@ -10,6 +10,7 @@ import type { Steps } from "../snapshot";
 import { ColumnTally, keptOfEach } from "./column-tally";
 import { Unreadable, type FileBytes } from "./file-bytes";
 import { isAllIndexed, openParquet, type ParquetFile } from "./parquet-footer";
+import { jsonOf, pathsOf, placing, type Group } from "./parquet-nesting";
 import { pagesOf, type Allowance, type Page } from "./parquet-pages";
 import { isFlat, leavesOf, type ParquetNode } from "./parquet-schema";
 import { valueReader, type Physical } from "./parquet-values";
@@ -36,7 +37,7 @@ export function* readParquetExcerpt(
   const parquet = yield* openParquet(file);
   const rows = Math.min(mostRows, parquet.rows);
   const keep = keptOfEach(request.keep, parquet.columns.length);
-  const sampled = spreadPositions(rows, keep);
+  const sampled = spreadPositions(rows, keep, request.salt);
   const bytesAColumn = request.bytes / parquet.columns.length;
   const scan = { file, parquet, rows, keep, sampled, allowance: { bytes: request.bytes }, bytesAColumn };
   const sizes = parquet.columns.map((node, index) => ({ node, index, size: sizeOf(node, parquet) }));
@@ -116,13 +117,16 @@ function widthOf(physical: Physical | undefined): number {
 /** The most that one level of nesting adds around an element: a map's three headers, two bit sets and a slot. */
 const MOST_BYTES_A_LEVEL = 64;
 
+/** A larger nested value, such as an embedding, is measured but not kept. */
+const MOST_SAMPLED_BYTES = 2048;
+
 /** Of one struct, array and map for each that the type has. */
 function headerBytes({ element, children }: ParquetNode): number {
   const own = element.type ? 0 : element.converted_type === "MAP" ? 32 : 8;
   return children.reduce((sum, child) => sum + headerBytes(child), own);
 }
 
-/** What each row takes in an UnsafeRow, a mark that equal values likely share, and a sample of a struct's plain fields. */
+/** What each row takes in an UnsafeRow, a mark that equal values likely share, and a sample as JSON. */
 function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
   const likely = new Float64Array(scan.rows).fill(headerBytes(node));
   const most = new Float64Array(scan.rows);
@@ -130,11 +134,12 @@ function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
   const isPresent = new Uint8Array(scan.rows);
   const leastDefinition = node.element.repetition_type === "OPTIONAL" ? 1 : 0;
 
-  const fields = new Map(scan.sampled.map((row): [number, Record<string, Stored>] => [row, {}]));
+  const groups = new Map(scan.sampled.map((row): [number, Group] => [row, new Map()]));
 
   /** Gives how many rows are complete. */
-  function* measure(leaf: ParquetNode): Steps<number> {
-    const read = node.children.includes(leaf) && isFlat(leaf) ? valueReader(leaf.element) : undefined;
+  function* measure(path: readonly ParquetNode[]): Steps<number> {
+    const leaf = path.at(-1) as ParquetNode;
+    const [read, place] = [valueReader(leaf.element), placing(path)];
     let [row, end] = [-1, 0];
     for (const { rows, chunks } of scan.parquet.groups) {
       const chunk = chunks[leaf.chunk];
@@ -148,9 +153,11 @@ function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
           const stored = definition === leaf.definition ? page.values[next++] : undefined;
           const value = page.isIndexed ? dictionary[Number(stored)] : stored;
           const padded = Math.ceil(widthOf(value) / 8) * 8;
-          const own = read && fields.get(row);
-          if (own && value !== undefined) own[leaf.element.name] = read(value);
           likely[row] = (likely[row] ?? 0) + 8 + padded;
+          if ((likely[row] ?? 0) > MOST_SAMPLED_BYTES) groups.delete(row);
+          const group = groups.get(row);
+          if (group)
+            place(group, page.repetitions[at] ?? 0, definition, value === undefined ? value : read(value));
           most[row] = (most[row] ?? 0) + MOST_BYTES_A_LEVEL * leaf.depth + padded;
           marks[row] = rankOf((marks[row] ?? 0) + (typeof stored === "object" ? row : Number(stored ?? 0)));
           isPresent[row] = Number(definition >= leastDefinition);
@@ -162,14 +169,15 @@ function* decodeNested(node: ParquetNode, scan: Scan): Steps<DecodedColumn> {
     return row + 1;
   }
 
-  const leaves = leavesOf(node);
-  let rows = leaves.length > 0 ? scan.rows : 0;
-  for (const leaf of leaves) rows = Math.min(rows, yield* measure(leaf));
+  const paths = pathsOf(node);
+  let rows = paths.length > 0 ? scan.rows : 0;
+  for (const path of paths) rows = Math.min(rows, yield* measure(path));
   const tally = new ColumnTally(node.element.name, scan.keep);
   for (let row = 0; row < rows; row++)
     if (isPresent[row]) tally.add(`${ILLEGIBLE}${marks[row]}`, likely[row] ?? 0, most[row] ?? 0);
-  const sample = scan.sampled.map((row) =>
-    row >= rows ? undefined : isPresent[row] ? JSON.stringify(fields.get(row)) : null,
-  );
+  const sample = scan.sampled.map((row) => {
+    const group = row < rows ? groups.get(row) : undefined;
+    return group && (isPresent[row] ? JSON.stringify(jsonOf(node, group)) : null);
+  });
   return tally.finish({ rows, sample, isClosed: rows === scan.parquet.rows });
 }

@@ -30,7 +30,7 @@ export function* readTextExcerpt(
 ): Steps<Excerpt> {
   const canSkip = file.size > request.bytes && !compressionOf(file.path) && isOneRecordALine(syntax);
   const head = yield* readHead(file, canSkip ? request.bytes / 2 : request.bytes);
-  const table = new TextTable(request.keep);
+  const table = new TextTable(request.keep, request.salt);
   const reader = readerOf(syntax, table, head.bytes);
   let share = yield* readStretch(head, syntax, reader);
   const rowBytes = (share * file.size) / table.rows;

@@ -14,7 +14,10 @@ export class TextTable {
   private rate = 1;
   private irregular: Excerpt["irregular"];
 
-  constructor(private readonly keep: number) {}
+  constructor(
+    private readonly keep: number,
+    private readonly salt = 0,
+  ) {}
 
   /** The column at `index`, which is at most the next one. */
   column(index: number, name = ""): ColumnTally {
@@ -34,7 +37,7 @@ export class TextTable {
       const { rows = 0, from = Infinity } = this.irregular ?? {};
       this.irregular = { rows: rows + 1, from: Math.min(from, cells.length) };
     }
-    const rank = rankOf(this.rows++);
+    const rank = rankOf(this.rows++ + this.salt);
     if (rank >= this.rate) return;
     if (this.kept.push({ rank, cells, isIrregular }) <= (this.columns[0]?.keep ?? this.keep)) return;
     this.rate /= 2;

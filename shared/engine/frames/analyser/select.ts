@@ -26,10 +26,11 @@ import {
   readsAny,
   readsOnly,
 } from "../logical/expression-walks";
+import { isRest } from "../logical/open-columns";
 import { plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf } from "../logical/plan-walks";
 import { mayBeRequired } from "../logical/required-values";
-import { TYPES } from "../values/data-types";
+import { isSameType, TYPES } from "../values/data-types";
 import { isTimeWindow, nameOf, selected } from "./applications";
 import type { Column, Scope } from "./column";
 import { revealing, withHiddenKeys } from "./hidden-keys";
@@ -254,7 +255,7 @@ function generatedBy(generator: Application, names: readonly string[]): Attribut
     : [];
   const fields: readonly Field[] | undefined = generator.name.includes("explode")
     ? element && [...position, ...element]
-    : inlinedBy(generator);
+    : (inlinedBy(generator) ?? listedBy(generator));
   if (names.length > 0)
     return names.map((name, index) =>
       newAttribute(name, fields?.[index]?.type ?? TYPES.unknown, fields?.[index]?.nullable),
@@ -278,6 +279,20 @@ function inlinedBy({ name, args: [source] }: Application): Field[] | undefined {
   return element?.kind === "struct"
     ? element.fields.map((field) => ({ ...field, nullable: true }))
     : undefined;
+}
+
+/** The columns of `json_tuple`, and of a `stack` whose rows agree on their types. */
+function listedBy({ name, args: [first, ...others] }: Application): Field[] | undefined {
+  if (others.some((each) => hasUnseen(each) || isRest(each))) return undefined;
+  if (name === "json_tuple") return others.map((_, index) => ({ name: `c${index}`, type: TYPES.string }));
+  if (name !== "stack" || first?.kind !== "literal" || !(Number(first.value) >= 1)) return undefined;
+  const length = Math.ceil(others.length / Number(first.value));
+  return Array.from({ length }, (_, index) => {
+    const [type = TYPES.null, ...more] = others
+      .flatMap((each, at) => (at % length === index ? each.type : []))
+      .filter(({ kind }) => kind !== "null");
+    return { name: `col${index}`, type: more.every((each) => isSameType(each, type)) ? type : TYPES.unknown };
+  });
 }
 
 /** The sets of a ROLLUP or a CUBE over these groups of positions. */

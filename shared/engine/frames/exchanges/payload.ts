@@ -4,8 +4,8 @@ import type { DataType } from "../../data/types";
 import { type SqlConf } from "../conf/settings";
 import { type Application, type Expression, sortKey } from "../logical/expression";
 import { isSameExpression } from "../logical/expression-walks";
-import { columnOf, distinctOf } from "../statistics/column-estimates";
-import { assumedColumn, bounded, expectedDistinct, type Rows } from "../statistics/estimate";
+import { columnOf, distinctByRuns, distinctOf } from "../statistics/column-estimates";
+import { assumedColumn, bounded, expectedDistinct, likelyKeys, type Rows } from "../statistics/estimate";
 import { valuesPerStretch } from "../statistics/glimpses";
 import {
   BLOCK_HEADER_BYTES,
@@ -14,7 +14,7 @@ import {
   rowBytes,
   type Shuffled,
 } from "../statistics/row-bytes";
-import { noise, rowKeys, tally } from "../statistics/sample";
+import { noise, tally } from "../statistics/sample";
 import { TYPES } from "../values/data-types";
 import { hashPartition } from "../values/hashing";
 
@@ -61,10 +61,20 @@ export function payloadOf(
 ): Payload {
   const rows = combining ? combinedRows(input, tasks, combining) : input.rows;
   const [onlyKey] = by !== "single" && keys.length === 1 ? keys.map(sortKey) : [];
-  const columnFor = (value: Expression): Shuffled =>
-    onlyKey && isSameExpression(value, onlyKey)
-      ? inOneOf(partitions.likely, shuffledOf(value, input))
-      : shuffledOf(value, input);
+  // The copies of a row stay side by side where they share their keys.
+  const together = combining
+    ? 1
+    : Math.min(
+        ...keys.map((key) => columnOf(sortKey(key), input).repeats ?? 1),
+        by === "single" || keys.length > 0 ? Infinity : 1,
+      );
+  const columnFor = (value: Expression): Shuffled => {
+    const own = shuffledOf(value, input);
+    return {
+      ...(onlyKey && isSameExpression(value, onlyKey) ? inOneOf(partitions.likely, own) : own),
+      repeats: Math.min(together, own.column.repeats ?? 1),
+    };
+  };
   const columns = combining?.aggregates
     ? [
         ...combining.keys.map(columnFor),
@@ -114,7 +124,7 @@ export function payloadOf(
 }
 
 function shuffledOf(value: Expression, input: Rows): Shuffled {
-  const [column, sampled] = [columnOf(value, input), input.valuesOf(value)];
+  const [column, sampled] = [columnOf(value, input), input.likelyValuesOf(value)];
   const values = sampled.includes(undefined) ? (column.glimpse?.()?.values ?? sampled) : sampled;
   return { type: value.type, column, values };
 }
@@ -152,7 +162,11 @@ function combinedRows(input: Rows, tasks: Amount, { keys, rowsPerKey }: Combinin
   const most = times(tasks.max, groups.max * rowsPerKey);
   return keys.length === 0 && rowsPerKey === 1
     ? tasks
-    : bounded(groups.min, Math.min(input.rows.max, most), likely);
+    : bounded(
+        groups.min,
+        Math.min(input.rows.max, most),
+        Math.min(likely, Math.max(groups.likely, distinctByRuns(keys, input)) * rowsPerKey),
+      );
 }
 
 /** The numbers that each function carries from one step of an aggregate to the next, where that is not one. */
@@ -168,6 +182,19 @@ const BUFFER_SLOTS: readonly [RegExp, number][] = [
 
 const SKETCH_WORDS = 52;
 
+/** One word of some HyperLogLog sketches of so many values. It has ten registers of six bits. */
+function sketchWords(word: number, values: number): bigint[] {
+  const load = values / (10 * SKETCH_WORDS);
+  const register = (chance: number): number =>
+    Math.max(0, Math.ceil(Math.log2(load / -Math.log(chance))) || 0);
+  return Array.from({ length: 32 }, (_, row) =>
+    Array.from({ length: 10 }, (_, at) => register(noise(row, 10 * word + at))).reduce(
+      (bits, own) => (bits << 6n) | BigInt(own),
+      0n,
+    ),
+  );
+}
+
 function bufferOf(call: Application, input: Rows, rows: Amount): Shuffled[] {
   const given = call.args.map((arg) => columnOf(arg, input));
   const each = Math.max(1, input.rows.likely / rows.likely);
@@ -181,9 +208,10 @@ function bufferOf(call: Application, input: Rows, rows: Amount): Shuffled[] {
       : BUFFER_SLOTS.find(([names]) => names.test(call.name))?.[1];
   if (call.name === "approx_count_distinct")
     return [
-      ...Array.from({ length: SKETCH_WORDS - 1 }, (_, word) =>
-        number(TYPES.long, word < Math.log2(1 + each) ? rows.likely : 1),
-      ),
+      ...Array.from({ length: SKETCH_WORDS - 1 }, (_, word) => ({
+        ...number(TYPES.long, 1),
+        values: sketchWords(word, Math.min(each, given[0]?.distinct.likely ?? each)),
+      })),
       {
         type: TYPES.long,
         column: { ...number(TYPES.long, 1).column, bytes: amount(0, call.args.length > 1 ? Infinity : 0, 0) },
@@ -227,7 +255,7 @@ const HOT = { rows: 10, share: 0.02 };
 function hotKeysOf(keys: readonly Expression[], input: Rows, partitions: number): Payload["hotKeys"] {
   const { size } = input.sample;
   const vectors = keys.map(input.valuesOf);
-  const values = rowKeys(vectors, size);
+  const values = likelyKeys(keys, input);
   const counts = tally(values);
   // The first rows of sorted files share their keys, though the files do not.
   const share = keys.every((key) => columnOf(key, input).isPerFolder) ? 1 : 1 / 4;

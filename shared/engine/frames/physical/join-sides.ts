@@ -36,7 +36,7 @@ function partitioningOfBoth(
   if (type === "full")
     return left.kind === "hash"
       ? { ...left, keySets: [] }
-      : left.kind === "single"
+      : left.kind === "single" || left.kind === "vague"
         ? VAGUE
         : UNKNOWN_PARTITIONING;
   if (type === "right") return right;

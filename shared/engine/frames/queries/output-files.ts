@@ -8,7 +8,7 @@ import { findName } from "../analyser/resolve";
 import { mayBeAdaptive, needSql, SQL_KEYS, type SqlConf } from "../conf/settings";
 import { amountOf, countFrom } from "../exchanges/exchange";
 import { sortKey, TRUE, type Expression } from "../logical/expression";
-import { areSameExpressions, includesExpression, opaque } from "../logical/expression-walks";
+import { areSameExpressions, includesExpression, opaque, readsOnly } from "../logical/expression-walks";
 import type { Plan, PlanOf } from "../logical/plan";
 import type { Outcome } from "../physical/outcomes";
 import { leavesOf, mayBeReadAsFiles, mostSplitOff, type Read } from "../physical/read";
@@ -24,6 +24,7 @@ import type { Query } from "./query";
 import { doubted } from "../scans/lakehouse/logged-table";
 import { binned, partitionsAmong, rolledOver, type TableFiles } from "./table-files";
 import { approximately } from "./shuffle-working";
+import { runsInOrder } from "../statistics/orders";
 
 /** How a write lays its rows out in files. */
 export interface WriteLayout {
@@ -259,17 +260,31 @@ function dynamicGroups(
       ? (own.scan?.scan.packing?.pieceCount ?? (own === read ? filled.likely : likelyOf(own.count)))
       : NaN,
   );
+  const ranged = exchange?.by === "range" && exchange.keys.every((key) => readsOnly(key, rows.output));
+  const runs = ranged ? runsInOrder(columns, exchange.keys, rows) : NaN;
   // With a salt beside it, a value goes only to the tasks that its own keys are hashed to.
-  const isSalted =
-    exchange?.by === "hash" && !buckets && columns.every((each) => includesExpression(exchange.keys, each));
-  const salts = isSalted ? exchange.payload().keys.likely / kinds.likely : NaN;
+  const hashed = exchange?.by === "hash" && !buckets ? exchange.keys : [];
+  const salted =
+    hashed.length === 0
+      ? undefined
+      : columns.every((each) => includesExpression(hashed, each))
+        ? exchange?.payload().keys
+        : hashed.every((key) => readsOnly(key, rows.output))
+          ? distinctOf([...hashed, ...columns], rows)
+          : undefined;
+  const salts = (salted?.likely ?? NaN) / kinds.likely;
   const inPiece = columns.map((column) => {
     const { isPerFolder, distinct } = columnOf(column, rows);
-    return isPerFolder ? 1 : (valuesPerStretch(column, rows, pieces) ?? distinct.likely);
+    if (isPerFolder) return 1;
+    return (
+      valuesPerStretch(column, rows, pieces) ??
+      (Math.min(distinct.likely, 1 + (runsInOrder([column], [], rows) - 1) / pieces) || distinct.likely)
+    );
   });
   const each = Math.min(
     expectedDistinct(rows.rows.likely / filled.likely, kinds.likely) || kinds.likely,
     inPiece.reduce(times, Math.max(1, pieces / filled.likely) * used) || Infinity,
+    (1 + (runs - 1) / filled.likely) * used || Infinity,
     (kinds.likely * expectedDistinct(Math.max(1, salts), filled.likely)) / filled.likely || Infinity,
   );
   return as(

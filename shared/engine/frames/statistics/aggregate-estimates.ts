@@ -1,10 +1,16 @@
 import { amount, exactly } from "../../data/amount";
-import type { Glimpse } from "../../data/contents";
 import type { Datum } from "../../data/types";
 import { lazy } from "../../lazy";
 import { isDiscrete } from "../logical/comparisons";
-import { argsOf, type Expression, isApplied, TRUE, unknownConstant } from "../logical/expression";
-import { hasAnyAggregate, hasRole, includesExpression } from "../logical/expression-walks";
+import {
+  argsOf,
+  type Expression,
+  isApplied,
+  newAttribute,
+  TRUE,
+  unknownConstant,
+} from "../logical/expression";
+import { hasAnyAggregate, hasRole, includesExpression, replacing } from "../logical/expression-walks";
 import type { PlanOf } from "../logical/plan";
 import { columnOf, distinctOf } from "./column-estimates";
 import {
@@ -12,11 +18,15 @@ import {
   type ColumnEstimate,
   type Estimate,
   estimateFrom,
-  FEWEST_MATCHES,
+  likelyKeys,
   type Rows,
   thinnedColumn,
 } from "./estimate";
-import { picked, rowKeys, sampleOf, tally } from "./sample";
+import { rowKeys, sampleOf, tally } from "./sample";
+import type { Vector } from "../logical/evaluate";
+import type { Cell, Cells } from "../values/cells";
+import { likelyEvaluator } from "./likely-cells";
+import { type Group, likelyAggregate, likelyGroups } from "./likely-groups";
 
 /** The rows of an aggregate. */
 export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input: Rows): Estimate {
@@ -27,34 +37,47 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
     (key, row) =>
       key !== undefined && (!firsts.has(key) || input.sample.certain[row]) && firsts.set(key, row),
   );
-  const groups = [...firsts.values(), ...values.flatMap((key, row) => (key === undefined ? row : []))];
-  const members = picked(
-    input.sample,
-    groups,
-    (row) => values[row] !== undefined && input.sample.certain[row] === true,
-  );
+  const groups = [...firsts.values(), ...openGroups(keys, values, input)];
+  const isCertain = (row: number): boolean => values[row] !== undefined && input.sample.certain[row] === true;
   const sizes = lazy(() => tally(values));
   const isCounted =
     input.sample.isWhole && input.sample.certain.every(Boolean) && !values.includes(undefined);
+  const everyRow = lazy(() => [{ members: [...values.keys()], size: Math.round(input.rows.likely) }]);
+  const likelyMembers = lazy(() => {
+    if (keys.length === 0) return everyRow();
+    const all = likelyGroups(keys, input, "group");
+    return groups.map((row) => all[row] as Group);
+  });
+  const likely = (index: number): Cells =>
+    likelyResults(columns[index]?.value ?? TRUE, keys, likelyMembers(), input);
   const sample =
     keys.length === 0
-      ? sampleOf([true], true, (index) => [overAllRows(columns[index]?.value ?? TRUE, input)])
-      : sampleOf(members.certain, members.isWhole, (index) => {
-          const value = columns[index]?.value ?? TRUE;
-          if (
-            isCounted &&
-            isApplied(value, "count") &&
-            !value.detail &&
-            !value.args.some(({ nullable }) => nullable)
-          )
-            return groups.map((row) => sizes().get(values[row]));
-          const all = input.valuesOf(hasAnyAggregate(value) ? unknownConstant(value.type) : value);
-          return groups.map((row) => all[row]);
-        });
+      ? sampleOf([true], true, (index) => [overAllRows(columns[index]?.value ?? TRUE, input)], likely)
+      : sampleOf(
+          groups.map(isCertain),
+          input.sample.isWhole,
+          (index) => {
+            const value = columns[index]?.value ?? TRUE;
+            if (
+              isCounted &&
+              isApplied(value, "count") &&
+              !value.detail &&
+              !value.args.some(({ nullable }) => nullable)
+            )
+              return groups.map((row) => sizes().get(values[row]));
+            const all = input.valuesOf(hasAnyAggregate(value) ? unknownConstant(value.type) : value);
+            return groups.map((row) => all[row]);
+          },
+          likely,
+        );
   const column = (index: number): ColumnEstimate => {
     const value = columns[index]?.value ?? TRUE;
     if (!hasAnyAggregate(value))
-      return { ...columnOf(value, input), isUnique: keys.length === 1 && includesExpression(keys, value) };
+      return {
+        ...columnOf(value, input),
+        repeats: undefined,
+        isUnique: keys.length === 1 && includesExpression(keys, value),
+      };
     const assumed = assumedColumn(value, rows);
     const [operand] = argsOf(value);
     if (!operand || value.kind !== "application" || !hasRole(value, "aggregate")) return assumed;
@@ -63,9 +86,10 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
       return {
         ...thinnedColumn(own, input.rows, rows),
         isUnique: false,
+        repeats: undefined,
         mayBeNull: own.mayBeNull || keys.length === 0,
         distinct: amount(0, own.distinct.max + 1, own.distinct.likely),
-        glimpse: /^m(in|ax)$/.test(value.name) ? own.glimpse : lazy(() => glimpseOfPicks(operand, input)),
+        glimpse: keys.length > 0 ? own.glimpse : undefined,
       };
     if (value.name === "count" && keys.some((key) => columnOf(key, input).isUnique))
       return { ...assumed, distinct: amount(0, 2, 1), range: { min: 0, max: 1 } };
@@ -86,28 +110,42 @@ export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input:
     return {
       ...assumed,
       distinct: amount(0, Infinity, value.name === "count" ? Math.sqrt(each) * 4 : rows.likely),
-      groupSizes:
-        value.name === "count" && !value.detail && keys.length > 0
-          ? { mean: each, large: largeGroups(sizes(), input) }
-          : undefined,
+      groupSize: value.name === "count" && !value.detail && keys.length > 0 ? each : undefined,
     };
   };
   return estimateFrom(rows, sample, column, input.basis);
 }
 
-/** Which row of a group is picked is not known, but any row stands for it. */
-function glimpseOfPicks(operand: Expression, input: Rows): Glimpse | undefined {
-  const values = input.valuesOf(operand).filter((value) => value !== undefined);
-  return (
-    columnOf(operand, input).glimpse?.() ?? (values.length > 0 ? { values, isOrdered: false } : undefined)
-  );
+/** The rows whose group is not sure. Of a part of the rows, one stands for all that likely share it. */
+function openGroups(keys: readonly Expression[], values: Vector, input: Rows): number[] {
+  const open = values.flatMap((key, row) => (key === undefined ? row : []));
+  if (input.sample.isWhole || open.length === 0) return open;
+  const likely = likelyKeys(keys, input);
+  return [...new Map(open.map((row) => [likely[row] ?? {}, row])).values()];
 }
 
-/** Twice the matches that tell a share, since among many groups some have that many by chance. */
-function largeGroups(sampled: ReadonlyMap<Datum, number>, { rows, sample }: Rows): number[] {
-  return [...sampled.values()]
-    .filter((size) => size >= 2 * FEWEST_MATCHES)
-    .map((size) => (size * rows.likely) / sample.size);
+function likelyResults(
+  value: Expression,
+  keys: readonly Expression[],
+  groups: readonly Group[],
+  input: Rows,
+): Cells {
+  const results = new Map<number, Cells>();
+  const overGroups = replacing((part) => {
+    const isAggregate = hasRole(part, "aggregate");
+    if (!isAggregate && (hasAnyAggregate(part) || (keys.length === 0 && argsOf(part).length === 0)))
+      return undefined;
+    const column = newAttribute("", part.type);
+    const resultOf = hasRole(part, "aggregate")
+      ? likelyAggregate(part, input)
+      : ({ members: [first = 0] }: Group): Cell | undefined => input.likelyValuesOf(part)[first];
+    results.set(
+      column.id,
+      groups.map((group) => (group.members.length > 0 ? resultOf(group) : undefined)),
+    );
+    return column;
+  })(value);
+  return likelyEvaluator(groups.length, ({ id }) => results.get(id))(overGroups);
 }
 
 /** The result of a plain function over all rows, where there are none or the sample has them all. */

@@ -18,11 +18,13 @@ import {
   type ColumnEstimate,
   expectedDistinct,
   FEWEST_MATCHES,
+  likelyKeys,
   type Rows,
   within,
 } from "./estimate";
 import { glimpseOver } from "./glimpses";
 import { rowKeys, scaledDistinct, tally } from "./sample";
+import { tailOf } from "./unsafe-rows";
 
 /** The values that these functions can have at most, null apart. */
 const FEW_VALUES: Readonly<Record<string, number>> = {
@@ -132,6 +134,10 @@ function estimateColumn(expression: Expression, input: Rows): ColumnEstimate {
         !mayBeNull &&
         args.some(({ isUnique }) => isUnique) &&
         args.some(({ distinct }) => distinct.max === 1)),
+    repeats:
+      isRandom(expression) || expression.role !== "scalar" || referencesOf(expression).size !== 1
+        ? undefined
+        : columnOf([...referencesOf(expression).values()][0] as Expression, input).repeats,
     isPerFolder: expression.role === "scalar" && args.every(({ isPerFolder }) => isPerFolder),
   };
 }
@@ -209,9 +215,13 @@ function derivedDistinct(call: Application, args: readonly ColumnEstimate[], { r
 
 /** Whether the first rows of files say less of an expression than the glimpse of its column does. */
 export function isSampleBlind(expression: Expression, input: Rows): boolean {
-  if (input.valuesOf(expression).includes(undefined)) return true;
-  const [column, other] = referencesOf(expression).values();
-  return !input.sample.isWhole && !!column && !other && glimpseOver(column, input)?.isOrdered === true;
+  if (input.likelyValuesOf(expression).includes(undefined)) return true;
+  return !input.sample.isWhole && referencesOf(expression).size === 1 && followsFiles(expression, input);
+}
+
+/** Whether it reads a column in whose order the files are, so that their first rows are no fair sample of it. */
+export function followsFiles(expression: Expression, input: Rows): boolean {
+  return [...referencesOf(expression).values()].some((column) => glimpseOver(column, input)?.isOrdered);
 }
 
 const encoder = new TextEncoder();
@@ -252,11 +262,12 @@ function lengthOf(call: Application, args: readonly ColumnEstimate[], input: Row
         : call.name === "field"
           ? Math.min(given.likely, assumed.likely)
           : given.likely || assumed.likely);
-  const sampled = spreadOver(input.valuesOf(call), MEASURED_VALUES);
+  const sampled = spreadOver(input.likelyValuesOf(call), MEASURED_VALUES);
   // Nulls are known even where the function is not worked out, so they say nothing of the other values.
-  const texts = sampled.filter((value) => typeof value === "string");
+  const known = sampled.filter((value) => value !== undefined && value !== null);
   const filled = 1 - (sum(sampled, (value) => Number(value === null)) / sampled.length || 0);
-  if (texts.length > 0) return amount(0, max, (filled * sum(texts, bytesOf)) / texts.length);
+  if (known.length > 0)
+    return amount(0, max, (filled * sum(known, (cell) => tailOf(cell, call.type).length)) / known.length);
   // The width of an argument counts its nulls already.
   return amount(0, max, guess === given.likely && passesNulls(call) ? guess : filled * guess);
 }
@@ -311,7 +322,22 @@ export function distinctOf(listed: readonly Expression[], input: Rows): Amount {
   );
   const guess = bounded(most("min"), all.max, keys.length === 1 ? all.likely : likely);
   // Samples are the first rows of files, so the footers know a single column better.
-  return sampledDistinct(keys, input, guess, guess.likely, keys.length === 1 ? guess.likely : most("likely"));
+  const cap = keys.length > 1 ? Math.min(guess.likely, distinctByRuns(keys, input)) : guess.likely;
+  return sampledDistinct(keys, input, guess, cap, keys.length === 1 ? guess.likely : most("likely"));
+}
+
+/** How many combinations the rows have if each run of one key's values has its own. */
+export function distinctByRuns(keys: readonly Expression[], input: Rows): number {
+  const columns = keys.map((key) => columnOf(key, input));
+  const counts = columns.map(({ repeats = 1 }, at) => {
+    const inRun = columns.reduce(
+      (product, other, index) => (index === at ? product : product * other.distinct.likely),
+      1,
+    );
+    return (input.rows.likely / repeats) * expectedDistinct(repeats, inRun) || Infinity;
+  });
+  const changes = input.rows.likely * sum(columns, ({ repeats = 1 }) => 1 / repeats);
+  return Math.min(changes || Infinity, ...counts);
 }
 
 /** Brings a guess into line with the sample, whose own estimate counts from `least` up to `most`. */
@@ -327,10 +353,14 @@ function sampledDistinct(
   const counts = tally(values);
   const open = values.filter((value) => value === undefined).length;
   const witnessed = new Set(values.filter((value, row) => value !== undefined && sample.certain[row])).size;
-  const seen = sample.size - open;
+  const likelyCounts = open > 0 ? tally(likelyKeys(keys, input)) : counts;
+  const seen = sum(likelyCounts.values(), (count) => count);
   const scaled =
-    keys.length > 1 ? scaledCombinations(keys, counts, input) : scaledDistinct(counts, rows.likely);
-  const likely = seen > open && scaled > 0 ? Math.max(least, Math.min(scaled, most)) || scaled : guess.likely;
+    keys.length > 1
+      ? scaledCombinations(keys, likelyCounts, input)
+      : scaledIfSkewed(likelyCounts, seen, rows.likely);
+  const likely =
+    seen > sample.size / 2 && scaled > 0 ? Math.max(least, Math.min(scaled, most)) || scaled : guess.likely;
   return within(
     bounded(
       Math.max(guess.min, witnessed),
@@ -347,12 +377,14 @@ function scaledCombinations(
   counts: ReadonlyMap<Datum, number>,
   input: Rows,
 ): number {
-  const own = keys.map((key) => ({ column: columnOf(key, input), seen: tally(input.valuesOf(key)) }));
+  const own = keys.map((key) => ({ key, seen: tally(likelyKeys([key], input)) }));
   const unseen = Math.max(
     1,
-    ...own.map(({ column, seen }) =>
-      column.isPerFolder && seen.size > 0 ? column.distinct.likely / seen.size : 1,
-    ),
+    ...own.map(({ key, seen }) => {
+      const { isPerFolder, distinct } = columnOf(key, input);
+      const isMissed = isPerFolder || followsFiles(key, input);
+      return isMissed && seen.size > 0 ? distinct.likely / seen.size : 1;
+    }),
   );
   const rows = input.rows.likely / unseen;
   if (own.some(({ seen }) => seen.size >= counts.size)) return unseen * scaledDistinct(counts, rows);

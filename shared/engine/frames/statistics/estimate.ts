@@ -2,12 +2,16 @@ import type { Bounds } from "../../count";
 import { amount, exactly, type Amount } from "../../data/amount";
 import { assumedWidth, DAYS, ROWS_A_KEY, STRING_BYTES } from "../../data/assumptions";
 import type { Glimpse } from "../../data/contents";
+import type { Datum } from "../../data/types";
+import { lazy } from "../../lazy";
 import { evaluator, type Vector } from "../logical/evaluate";
 import type { Attribute, Expression } from "../logical/expression";
 import { isRest } from "../logical/open-columns";
+import { type Cell, type Cells, datumOf, identityOf } from "../values/cells";
 import { isFixedWidth } from "../values/data-types";
 import { byIndex } from "../values/memoised";
-import type { Sample } from "./sample";
+import { likelyEvaluator } from "./likely-cells";
+import { rowKeys, type Sample } from "./sample";
 
 /** What we know of a plan's rows, with sure bounds and likely values. A likely value is NaN where nothing suggests one. */
 export interface Estimate {
@@ -34,8 +38,10 @@ export interface ColumnEstimate {
   readonly glimpse?: () => Glimpse | undefined;
   /** For a rank: how far it likely counts. */
   readonly ranks?: number;
-  /** For a count of the rows in each group: its likely mean, and the sizes of the groups that stand out in the sample. */
-  readonly groupSizes?: { readonly mean: number; readonly large: readonly number[] };
+  /** For a count of the rows in each group: its likely mean. */
+  readonly groupSize?: number;
+  /** How many rows in a row likely have the same value, in the files or since a step has made them of one. */
+  readonly repeats?: number;
   /** Whether it has one value in each folder of a scan. */
   readonly isPerFolder?: boolean;
 }
@@ -44,15 +50,35 @@ export interface ColumnEstimate {
 export interface Rows extends Estimate {
   readonly output: readonly Attribute[];
   valuesOf(expression: Expression): Vector;
+  /** The same, with what is likely where they are not sure. */
+  likelyValuesOf(expression: Expression): Cells;
 }
 
 export function rowsOf(estimate: Estimate, output: readonly Attribute[]): Rows {
   const { sample } = estimate;
-  const valuesOf = evaluator(sample.size, ({ id }) => {
-    const index = output.findIndex((each) => each.id === id);
-    return index < 0 ? undefined : sample.column(index);
-  });
-  return { ...estimate, output, valuesOf };
+  const reading =
+    <T>(column: (index: number) => T) =>
+    ({ id }: Attribute): T | undefined => {
+      const index = output.findIndex((each) => each.id === id);
+      return index < 0 ? undefined : column(index);
+    };
+  const valuesOf = evaluator(sample.size, reading(sample.column));
+  const likely = lazy(() => likelyEvaluator(sample.size, reading(sample.likely)));
+  const likelyValuesOf = (expression: Expression): Cells =>
+    valuesOf(expression).includes(undefined) ? likely()(expression) : valuesOf(expression);
+  return { ...estimate, output, valuesOf, likelyValuesOf };
+}
+
+/** `rowKeys`, of the likely values. */
+export function likelyKeys(keys: readonly Expression[], input: Rows): Vector {
+  return rowKeys(
+    keys.map((key) => input.likelyValuesOf(key).map(keyOfCell)),
+    input.sample.size,
+  );
+}
+
+export function keyOfCell(cell: Cell | undefined): Datum {
+  return cell === undefined || datumOf(cell) !== undefined ? datumOf(cell) : String(identityOf(cell));
 }
 
 /** An estimate whose rows agree with its sample, and whose columns agree with its rows. */
@@ -101,7 +127,8 @@ export const FEWEST_MATCHES = 4;
 /** The share of the rows that match, by those of the sample that do. */
 export function sampledShare(matches: number, { sample, rows }: Estimate, guess: () => number): number {
   const isTelling = matches >= FEWEST_MATCHES || sample.isWhole || sample.size >= rows.likely;
-  return isTelling ? matches / sample.size : Math.min(guess(), (matches + 1) / sample.size);
+  if (isTelling) return matches / sample.size;
+  return Math.max(Math.min(guess(), (matches + 1) / sample.size), matches / rows.likely || 0);
 }
 
 /** A column of the rows that are left when some are dropped. */
@@ -112,7 +139,8 @@ export function thinnedColumn(column: ColumnEstimate, before: Amount, after: Amo
     share < 1
       ? distinct.likely * (1 - (1 - share) ** Math.max(1, before.likely / distinct.likely))
       : distinct.likely;
-  return { ...column, distinct: bounded(0, distinct.max, likely) };
+  const repeats = column.repeats && Math.max(1, column.repeats * share);
+  return { ...column, distinct: bounded(0, distinct.max, likely), repeats };
 }
 
 const ASSUMED_ROW_BYTES = 160;

@@ -26,10 +26,12 @@ import { estimateJoin } from "./join-estimates";
 import { estimateKnownRows } from "./known-rows";
 import { assumedEstimate, estimateLocal, estimateRange, estimateScan } from "./leaf-estimates";
 import { estimateObjects } from "./object-estimates";
-import { doubted, joinedEndToEnd, sampleOf } from "./sample";
+import { doubted, joinedEndToEnd, picked, sampleOf } from "./sample";
 import { scanOf } from "./scan-request";
 import { estimateWithSubqueries, withLikelySubqueries } from "./subquery-values";
 import { hasTrial } from "./glimpses";
+import { estimateWindow } from "./window-estimates";
+import { likelyOrder } from "./orders";
 
 const byResult = memoisedUnder<Settings, Map<number, Estimate>>(() => new Map());
 
@@ -110,9 +112,7 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
         node.columns.map(({ value }) => value),
       );
     case "window":
-      return projected(input, [...input.output, ...node.columns.map(({ value }) => value)], (value) =>
-        windowColumn(value, node, input),
-      );
+      return estimateWindow(node, input);
     case "aggregate":
       return estimateAggregate(node, input);
     case "join":
@@ -121,6 +121,8 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
       return united(inputs);
     case "expand":
       return united(node.lists.map((list) => projected(input, list)));
+    case "repartition":
+      return { ...input, column: (index) => ({ ...input.column(index), repeats: undefined }) };
     case "choice":
       return assumedEstimate(node, hull(inputs.map(({ rows }) => rows)), input.basis);
     case "generate":
@@ -139,7 +141,7 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
       return rows.min >= input.rows.max
         ? input
         : thinned(
-            input,
+            node.kind === "limit" ? firstRows(node.child, input, rows.likely, conf) : input,
             Number.isNaN(rows.likely) && node.kind === "limit"
               ? amount(rows.min, rows.max, count.likely)
               : rows,
@@ -175,34 +177,31 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
   }
 }
 
-function projected(
-  input: Rows,
-  values: readonly Expression[],
-  special?: (value: Expression) => ColumnEstimate | undefined,
-): Estimate {
-  const { certain, isWhole } = input.sample;
-  const sample = sampleOf(certain, isWhole, (index) => input.valuesOf(values[index] ?? TRUE));
-  return estimateFrom(
-    input.rows,
-    sample,
-    (index) => special?.(values[index] ?? TRUE) ?? columnOf(values[index] ?? TRUE, input),
-    input.basis,
+function projected(input: Rows, values: readonly Expression[]): Estimate {
+  const valueAt = (index: number): Expression => values[index] ?? TRUE;
+  const sample = sampleOf(
+    input.sample.certain,
+    input.sample.isWhole,
+    (index) => input.valuesOf(valueAt(index)),
+    (index) => input.likelyValuesOf(valueAt(index)),
   );
+  return estimateFrom(input.rows, sample, (index) => columnOf(valueAt(index), input), input.basis);
 }
 
-function windowColumn(
-  value: Expression,
-  { partitionBy, orderBy }: PlanOf<"window">,
-  input: Rows,
-): ColumnEstimate | undefined {
-  if (value.kind !== "application" || !/^(row_number|rank|dense_rank|count)$/.test(value.name))
-    return undefined;
-  const size = Math.max(1, input.rows.likely / distinctOf(partitionBy, input).likely);
-  const column = { distinct: amount(0, input.rows.max + 1, size), bytes: exactly(0), mayBeNull: false };
-  return orderBy.length > 0
-    ? { ...column, ranks: size }
-    : { ...column, groupSizes: { mean: size, large: [] } };
+/** The input of a limit, with only those sampled rows that likely come first. A whole sample has to keep them all. */
+function firstRows(child: Plan, input: Rows, count: number, conf: SqlConf): Rows {
+  const sort = child.kind === "project" ? child.child : child;
+  const { sample } = input;
+  if (sort.kind !== "sort" || sample.isWhole || !(count < sample.size)) return input;
+  // A few rows are those that stand out, which the sample has. Of many it has its share.
+  const kept = Math.max(Math.min(count, FEWEST_FIRST_ROWS), (count * sample.size) / input.rows.likely);
+  const rows = [...sample.certain.keys()]
+    .sort(likelyOrder(sort.order, estimateOf(sort, conf)))
+    .slice(0, kept);
+  return { ...input, sample: picked(sample, rows, () => false) };
 }
+
+const FEWEST_FIRST_ROWS = 100;
 
 function thinned(input: Rows, rows: Amount, repeats = false): Estimate {
   const column = (index: number): ColumnEstimate => ({

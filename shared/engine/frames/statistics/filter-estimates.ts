@@ -34,7 +34,11 @@ export function estimateFilter(input: Rows, written: readonly Expression[]): Est
   const conjuncts = written.filter((each) => !alwaysHolds(each, input));
   if (conjuncts.length === 0) return input;
   const verdicts = input.valuesOf(conjunction(conjuncts));
-  const kept = verdicts.flatMap((verdict, row) => (verdict === true || verdict === undefined ? row : []));
+  // A row in doubt proves nothing unless the sample is whole, so one that likely fails can go.
+  const outlooks = input.sample.isWhole ? verdicts : input.likelyValuesOf(conjunction(conjuncts));
+  const kept = outlooks.flatMap((verdict, row) =>
+    verdict === true || verdict === undefined || verdicts[row] === true ? row : [],
+  );
   const sample = picked(
     input.sample,
     kept,

@@ -1,5 +1,5 @@
 import type { Bounds } from "../../count";
-import { boundOf, choicesOf } from "../logical/comparisons";
+import { boundOf, choicesOf, withoutWidening } from "../logical/comparisons";
 import type { Vector } from "../logical/evaluate";
 import { isApplied, TRUE, type Expression } from "../logical/expression";
 import { conjunction, readsAny, referencesIn } from "../logical/expression-walks";
@@ -19,7 +19,15 @@ export interface Narrowed {
 }
 
 /** The share of the rows that likely meet some conditions. */
-export function shareOf(conjuncts: readonly Expression[], ranges: readonly Narrowed[], input: Rows): number {
+export function shareOf(
+  conjuncts: readonly Expression[],
+  narrowed: readonly Narrowed[],
+  input: Rows,
+): number {
+  // The range of a computed value may be far wider than its values.
+  const ranges = narrowed.filter(
+    ({ operand }) => withoutWidening(operand).kind === "attribute" || !isWorkedOut(operand, input),
+  );
   const glimpsed = conjuncts.filter(
     (each) =>
       !ranges.some(({ conditions }) => conditions.includes(each)) &&
@@ -35,6 +43,10 @@ export function shareOf(conjuncts: readonly Expression[], ranges: readonly Narro
   return shares.reduce((product, share) => product * share, shareInRows(rest, ranges, input));
 }
 
+function isWorkedOut(expression: Expression, input: Rows): boolean {
+  return input.sample.size > 0 && !input.likelyValuesOf(expression).includes(undefined);
+}
+
 /** Never none, since other rows may match. */
 function shareThatHolds(verdicts: Vector): number {
   return Math.max(1 / 2, verdicts.filter((verdict) => verdict === true).length) / verdicts.length;
@@ -43,8 +55,7 @@ function shareThatHolds(verdicts: Vector): number {
 /** A sample is the first rows of files, so a column that may be in their order is judged by its range instead. */
 function shareInRows(conjuncts: readonly Expression[], ranges: readonly Narrowed[], input: Rows): number {
   const { sample } = input;
-  const isJudged = (condition: Expression): boolean =>
-    sample.size > 0 && !input.valuesOf(condition).includes(undefined);
+  const isJudged = (condition: Expression): boolean => isWorkedOut(condition, input);
   const byRange = ranges.filter(
     ({ operand, conditions }) =>
       !conditions.every(isJudged) || (!sample.isWhole && !coversRange(operand, input)),
@@ -53,11 +64,11 @@ function shareInRows(conjuncts: readonly Expression[], ranges: readonly Narrowed
   const [judged, guessed] = [others.filter(isJudged), others.filter((each) => !isJudged(each))];
   const guess = (conditions: readonly Expression[]): number =>
     conditions.reduce((product, each) => product * guessedShare(each, input), 1);
-  const matches = input.valuesOf(conjunction(judged)).filter((verdict) => verdict === true).length;
+  const matches = input.likelyValuesOf(conjunction(judged)).filter((verdict) => verdict === true).length;
   const sampled = judged.length === 0 ? 1 : sampledShare(matches, input, () => guess(judged));
   // A condition that is not worked out for every row may still be known to fail for most.
   const open = input
-    .valuesOf(conjunction(guessed))
+    .likelyValuesOf(conjunction(guessed))
     .filter((verdict) => verdict !== false && verdict !== null);
   const ofGuessed = Math.min(guess(guessed), open.length / sample.size || 1);
   return byRange.reduce((product, { share }) => product * share, sampled * ofGuessed);
@@ -67,7 +78,7 @@ function shareInRows(conjuncts: readonly Expression[], ranges: readonly Narrowed
 function coversRange(operand: Expression, input: Rows): boolean {
   const { range = { min: 0, max: 0 }, distinct, isUnique } = columnOf(operand, input);
   if (isUnique || distinct.likely > input.rows.likely / 2) return false;
-  const values = input.valuesOf(operand);
+  const values = input.likelyValuesOf(operand);
   const tenths = new Set(
     values.map((value) =>
       Math.min(9, Math.floor((10 * (Number(value) - range.min)) / (range.max - range.min))),
@@ -99,16 +110,15 @@ function guessedShare(condition: Expression, input: Rows): number {
   );
 }
 
-/** Ranks are evenly spread, and the sizes of groups fall off geometrically but for the large ones. */
+/** Ranks are evenly spread, and the sizes of groups fall off geometrically. */
 function shareOfCounts(
   { operand, min, max }: Bounds & { operand: Expression },
   input: Rows,
 ): number | undefined {
   const count = isApplied(operand, "coalesce") ? (operand.args[0] ?? operand) : operand;
-  const { ranks, groupSizes } = columnOf(count, input);
+  const { ranks, groupSize } = columnOf(count, input);
   if (ranks) return Math.max(0, Math.min(ranks, max) - Math.max(1, min) + 1) / ranks;
-  if (!groupSizes) return undefined;
-  const atLeast = (size: number): number => (size <= 1 ? 1 : (1 - 1 / groupSizes.mean) ** (size - 1));
-  const seen = groupSizes.large.filter((size) => min <= size && size <= max).length;
-  return Math.max(atLeast(min) - atLeast(max + 1), Math.min(1, seen / input.rows.likely) || 0);
+  if (!groupSize) return undefined;
+  const atLeast = (size: number): number => (size <= 1 ? 1 : (1 - 1 / groupSize) ** (size - 1));
+  return atLeast(min) - atLeast(max + 1);
 }

@@ -3,20 +3,32 @@ import { ELEMENTS, elementsInWidth } from "../../data/assumptions";
 import { sum } from "../../data/sum";
 import { lazy } from "../../lazy";
 import type { Vector } from "../logical/evaluate";
-import { type Application, argsOf, constant, type Expression, isApplied, TRUE } from "../logical/expression";
-import { opaque } from "../logical/expression-walks";
+import {
+  type Application,
+  argsOf,
+  constant,
+  type Expression,
+  isApplied,
+  TRUE,
+  unknownConstant,
+} from "../logical/expression";
 import type { PlanOf } from "../logical/plan";
-import { TYPES } from "../values/data-types";
-import { bytesOf, columnOf, scaledIfSkewed } from "./column-estimates";
+import { columnOf, scaledIfSkewed } from "./column-estimates";
 import {
   assumedColumn,
   bounded,
   estimateFrom,
+  keyOfCell,
   type ColumnEstimate,
   type Estimate,
   type Rows,
 } from "./estimate";
-import { sampleOf, tally } from "./sample";
+import { MOST_SAMPLED_ROWS, noise, picked, type Sample, sampleOf, tally } from "./sample";
+import type { DataType } from "../../data/types";
+import { type Cells, datumOf, partsOfCell } from "../values/cells";
+import { tailOf } from "./unsafe-rows";
+import { opaque } from "../logical/expression-walks";
+import { TYPES } from "../values/data-types";
 
 /** The rows of `explode` and its like. */
 export function estimateGenerate({ generator, generated }: PlanOf<"generate">, input: Rows): Estimate {
@@ -32,24 +44,25 @@ export function estimateGenerate({ generator, generated }: PlanOf<"generate">, i
         )
       : exactly(elements);
   const rows = calculate([input.rows, each], times);
-  const sourcesOf = (index: number): readonly Expression[] =>
-    listedSources(generator, source, index, generated.length) ??
-    (generator.name.startsWith("explode") && generated.length === 1 ? someElements(source) : []);
-  const picked = generated.map((_, index) => lazy(() => inTurn(sourcesOf(index), input)));
-  const pickedAt = (index: number): Vector => picked[index - input.output.length]?.() ?? [];
-  const sample = sampleOf(
-    each.min > 0 ? input.sample.certain : input.sample.certain.map(() => false),
-    false,
-    (index) => (index < input.output.length ? input.sample.column(index) : pickedAt(index)),
-  );
+  const sourcesOf = (index: number): readonly Expression[] | undefined =>
+    listedSources(generator, source, index, generated.length);
+  const taken = generated.map((_, index) => lazy(() => inTurn(sourcesOf(index) ?? [], input)));
+  const sample =
+    (!sourcesOf(generated.length - 1) && exploded(generator, source, input)) ||
+    sampleOf(
+      each.min > 0 ? input.sample.certain : input.sample.certain.map(() => false),
+      false,
+      (index) => taken[index - input.output.length]?.() ?? input.sample.column(index),
+      (index) => taken[index - input.output.length]?.() ?? input.sample.likely(index),
+    );
   const column = (index: number): ColumnEstimate => {
     if (index >= input.output.length) {
       const at = index - input.output.length;
-      const listed = listedSources(generator, source, at, generated.length)?.map((each) =>
-        columnOf(each, input),
-      );
+      const listed = sourcesOf(at)?.map((each) => columnOf(each, input));
       const assumed = assumedColumn(generated[at] ?? TRUE, rows);
-      const own = listed ? likeAnyOf(listed, assumed) : withValues(assumed, pickedAt(index), rows);
+      const own = listed
+        ? likeAnyOf(listed, assumed)
+        : withValues(assumed, sample.likely(index), (generated[at] ?? TRUE).type, rows);
       const isConstant = generator.args.every((arg) => columnOf(arg, input).distinct.max <= 1);
       return elements !== undefined && isConstant
         ? { ...own, distinct: bounded(0, Math.min(elements, rows.max), Math.min(elements, rows.likely)) }
@@ -59,6 +72,7 @@ export function estimateGenerate({ generator, generated }: PlanOf<"generate">, i
     return {
       ...own,
       isUnique: false,
+      repeats: (own.repeats ?? 1) * Math.max(1, each.likely),
       distinct: bounded(each.min > 0 ? own.distinct.min : 0, own.distinct.max, own.distinct.likely),
     };
   };
@@ -93,12 +107,19 @@ function likelyElements(source: Expression, input: Rows): number {
   return sampledLength(source, input) ?? (stored > 0 ? Math.max(1, stored) : ELEMENTS);
 }
 
+/** The values that a sample lacks are the long ones. */
+const MOST_OF_ALL = 0.95;
+
+function isCollection({ type }: Expression): boolean {
+  return type.kind === "array" || type.kind === "map";
+}
+
 function sampledLength(array: Expression, input: Rows): number | undefined {
   const lengths = input
-    .valuesOf(opaque("size", [array], TYPES.int))
-    .filter((each) => typeof each === "number");
-  return lengths.length > input.sample.size / 2
-    ? sum(lengths, (each) => Math.max(0, each)) / lengths.length
+    .likelyValuesOf(array)
+    .flatMap((each) => (each === undefined ? [] : partsOfCell(each).length));
+  return isCollection(array) && lengths.length > MOST_OF_ALL * input.sample.size
+    ? sum(lengths, (each) => each) / lengths.length
     : undefined;
 }
 
@@ -109,6 +130,7 @@ function listedSources(
   column: number,
   columns: number,
 ): readonly Expression[] | undefined {
+  if (name === "json_tuple") return [jsonField(source, args[column + 1] ?? TRUE)];
   if (name === "stack") return args.slice(1).filter((_, index) => index % columns === column);
   if (!isApplied(source, "array") && !isApplied(source, "map")) return undefined;
   if (name.startsWith("inline"))
@@ -117,6 +139,14 @@ function listedSources(
       : undefined;
   const [first, parts] = [name.startsWith("pos") ? 1 : 0, source.name === "map" ? 2 : 1];
   return column < first ? undefined : source.args.filter((_, index) => index % parts === column - first);
+}
+
+function jsonField(text: Expression, name: Expression): Expression {
+  const path =
+    name.kind === "literal" && typeof name.value === "string" && /^\w+$/.test(name.value)
+      ? constant(`$.${name.value}`, TYPES.string)
+      : unknownConstant(TYPES.string);
+  return opaque("get_json_object", [text, path], TYPES.string);
 }
 
 function likeAnyOf(sources: readonly ColumnEstimate[], assumed: ColumnEstimate): ColumnEstimate {
@@ -132,15 +162,36 @@ function likeAnyOf(sources: readonly ColumnEstimate[], assumed: ColumnEstimate):
   };
 }
 
-const PICKED_POSITIONS = [1, 2, 3, 5, 8, 13];
-
-function someElements(array: Expression): Expression[] {
-  const { type } = array;
-  return type.kind === "array"
-    ? PICKED_POSITIONS.map((position) =>
-        opaque("element_at", [array, constant(position, TYPES.int)], type.element),
-      )
-    : [];
+/** The sampled rows with each of their likely elements, all in doubt. */
+function exploded({ name }: Application, source: Expression, input: Rows): Sample | undefined {
+  if (!/^((pos)?explode|inline)/.test(name) || sampledLength(source, input) === undefined) return undefined;
+  const lists = input.likelyValuesOf(source).map(partsOfCell);
+  const step = Math.max(1, sum(lists, ({ length }) => length) / (MOST_SAMPLED_ROWS / 2));
+  const hasParts = name.startsWith("inline") || source.type.kind === "map";
+  const elements = lists.flatMap((list, row) =>
+    list.flatMap((cell, position) =>
+      noise(row, position) * step < 1
+        ? {
+            row,
+            cells: [
+              ...(name.startsWith("pos") ? [position] : []),
+              ...(hasParts ? partsOfCell(cell) : [cell]),
+            ],
+          }
+        : [],
+    ),
+  );
+  const sources = picked(
+    input.sample,
+    elements.map(({ row }) => row),
+    () => false,
+    false,
+  );
+  const likely = (index: number): Cells =>
+    index < input.output.length
+      ? sources.likely(index)
+      : elements.map(({ cells }) => cells[index - input.output.length] ?? null);
+  return sampleOf(sources.certain, false, (index) => likely(index).map(datumOf), likely);
 }
 
 /** For each sampled row, the value of one of these. */
@@ -152,13 +203,17 @@ function inTurn(sources: readonly Expression[], input: Rows): Vector {
   });
 }
 
-function withValues(assumed: ColumnEstimate, sampled: Vector, rows: Amount): ColumnEstimate {
+function withValues(assumed: ColumnEstimate, sampled: Cells, type: DataType, rows: Amount): ColumnEstimate {
   const values = sampled.filter((value) => value !== undefined);
   if (values.length <= sampled.length / 2) return assumed;
   const { distinct, bytes } = assumed;
   return {
     ...assumed,
-    distinct: bounded(distinct.min, distinct.max, scaledIfSkewed(tally(values), values.length, rows.likely)),
-    bytes: bounded(bytes.min, bytes.max, sum(values, bytesOf) / values.length),
+    distinct: bounded(
+      distinct.min,
+      distinct.max,
+      scaledIfSkewed(tally(values.map(keyOfCell)), values.length, rows.likely),
+    ),
+    bytes: bounded(bytes.min, bytes.max, sum(values, (cell) => tailOf(cell, type).length) / values.length),
   };
 }

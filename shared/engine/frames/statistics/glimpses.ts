@@ -1,10 +1,8 @@
 // What a column's glimpse suggests of the expressions over it. None of this may go into a bound.
 import type { Glimpse } from "../../data/contents";
-import type { DataType, Datum, Scalar } from "../../data/types";
-import { castInto } from "../analyser/coercion";
-import { secondsOf } from "../logical/durations";
-import { evaluator, type Vector } from "../logical/evaluate";
-import { type Application, type Expression, isApplied, newAttribute, TRUE } from "../logical/expression";
+import type { Scalar } from "../../data/types";
+import { type Vector } from "../logical/evaluate";
+import { type Application, type Expression, newAttribute } from "../logical/expression";
 import {
   containing,
   isSameExpression,
@@ -12,12 +10,11 @@ import {
   readsOnly,
   referencesOf,
   replacing,
-  withArgs,
 } from "../logical/expression-walks";
-import { implementationOf } from "../logical/implementations";
 import { TYPES } from "../values/data-types";
 import { memoised, memoisedBriefly } from "../values/memoised";
-import type { Rows } from "./estimate";
+import { keyOfCell, type Rows } from "./estimate";
+import { likelyEvaluator } from "./likely-cells";
 
 /** That of an expression over one column, if it can be worked out. */
 export function glimpseOver(expression: Expression, input: Rows): Glimpse | undefined {
@@ -57,59 +54,7 @@ export function triedValues(expression: Expression): Vector | undefined {
 
 /** The values of an expression where its one column has these. */
 export function valuesOver(expression: Expression, column: readonly Scalar[]): Vector {
-  const evaluate = evaluator(
-    column.length,
-    () => column,
-    (part): Vector | undefined => {
-      if (isApplied(part, "field"))
-        return evaluate(part.args[0] ?? TRUE).map((owner) => fieldIn(owner, part.detail));
-      const [time, length, slide = length] = isApplied(part, "window") ? part.args : [];
-      const micros = slide ? 1e6 * secondsOf(slide) : NaN;
-      return time && micros > 0
-        ? evaluate(time).map((each) => each && Math.floor(Number(each) / micros))
-        : undefined;
-    },
-  );
-  return evaluate(withLikelyTypes(expression, evaluate));
-}
-
-const TYPES_OF_VALUES: Readonly<Record<string, DataType>> = {
-  number: TYPES.double,
-  string: TYPES.string,
-  boolean: TYPES.boolean,
-};
-
-/** Gives the columns and fields of unknown type that of their values, and casts them as the analyser would. */
-function withLikelyTypes(expression: Expression, valuesOf: (column: Expression) => Vector): Expression {
-  const typed: (each: Expression) => Expression = replacing((part) => {
-    if (part.kind === "attribute" || isApplied(part, "field")) {
-      const type =
-        part.type.kind === "unknown" &&
-        TYPES_OF_VALUES[typeof valuesOf(part).find((value) => value !== null)];
-      return type ? { ...part, type } : part;
-    }
-    if (part.kind !== "application") return part;
-    const takes = implementationOf(part.name)?.takes;
-    return withArgs(
-      part,
-      part.args.map((arg, index) => castInto(typed(arg), takes?.[index] ?? TYPES.unknown)),
-    );
-  });
-  return typed(expression);
-}
-
-/** A glimpse has a struct as its JSON. */
-function fieldIn(owner: Datum, name: string | undefined): Datum {
-  if (typeof owner !== "string") return owner === null ? null : undefined;
-  try {
-    const value: unknown = Object.entries(JSON.parse(owner) as object).find(
-      ([key]) => key.toLowerCase() === name,
-    )?.[1];
-    return typeof value === "object" && value !== null ? JSON.stringify(value) : (value as Datum);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return likelyEvaluator(column.length, () => column)(expression).map(keyOfCell);
 }
 
 /** How many values one of so many equal stretches of the rows has. Undefined unless they are in its order. */

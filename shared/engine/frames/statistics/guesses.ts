@@ -16,7 +16,7 @@ export function isGuessed(key: Expression, input: Rows): boolean {
     !isUnique &&
     !glimpse?.() &&
     distinct.max >= input.rows.likely &&
-    input.valuesOf(key).every((value) => value === undefined)
+    input.likelyValuesOf(key).every((value) => value === undefined)
   );
 }
 

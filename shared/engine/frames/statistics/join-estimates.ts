@@ -24,6 +24,7 @@ import {
 import { joinedKeys } from "./guesses";
 import { MOST_SAMPLED_ROWS, noise, rowKeys, type Sample, sampleOf } from "./sample";
 import { guessedSelectivity } from "./selectivity";
+import { likelyMatches } from "./matches";
 import { sharedKeys } from "./shared-keys";
 
 /** The rows of a join. */
@@ -43,15 +44,16 @@ export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Est
   ];
   const others = guessedSelectivity(conjunction([...keys.others, ALWAYS]));
   const { shared, isSeen } = sharedKeys(keys, [left, right], [leftKeys.likely, rightKeys.likely]);
-  const matched = (input: Rows, distinct: Amount, other: Rows): number =>
-    input.rows.likely *
+  const matches = likelyMatches(keys, [left, right], [leftKeys.likely, rightKeys.likely], shared);
+  const matched = (input: Rows, byKeys: number, other: Rows): number =>
     Math.min(
-      1,
-      (shared / Math.max(1, distinct.likely)) *
-        Math.min(1, other.rows.likely) *
-        (keys.left.length === 0 ? 1 : Math.sqrt(others)),
+      input.rows.likely,
+      byKeys * Math.min(1, other.rows.likely) * (keys.left.length === 0 ? 1 : Math.sqrt(others)),
     );
-  const [leftMatched, rightMatched] = [matched(left, leftKeys, right), matched(right, rightKeys, left)];
+  const [leftMatched, rightMatched] = [
+    matched(left, matches.matched[0], right),
+    matched(right, matches.matched[1], left),
+  ];
   const pairs = bounded(
     isConstant(join.condition, true) ? times(left.rows.min, right.rows.min) : 0,
     Math.min(
@@ -59,9 +61,7 @@ export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Est
       isRightUnique ? left.rows.max : Infinity,
       isLeftUnique ? right.rows.max : Infinity,
     ),
-    (times(left.rows.likely, right.rows.likely) * shared * others) /
-      Math.max(1, leftKeys.likely) /
-      Math.max(1, rightKeys.likely),
+    matches.pairs * others,
   );
   const keeps = {
     left: type === "left" || type === "full" || type === "existence",
@@ -126,6 +126,10 @@ export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Est
       isUnique:
         own.isUnique && !isPadded && (isLeftOnly(type) || (side === "left" ? isRightUnique : isLeftUnique)),
       isPerFolder: own.isPerFolder && !isPadded,
+      repeats:
+        (side === "right") === isRightStreamed(left, right)
+          ? Math.max(1, ((own.repeats ?? 1) * rows.likely) / input.rows.likely)
+          : undefined,
     };
   }
   const sample = sampleJoin(join, left, right);
@@ -148,6 +152,11 @@ export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Est
     ...left.basis,
     ...right.basis,
   ]);
+}
+
+/** The larger side is likely to be, so that each of its rows meets all its partners in turn. */
+function isRightStreamed(left: Rows, right: Rows): boolean {
+  return left.rows.likely < right.rows.likely;
 }
 
 const ALWAYS = predicate("isnotnull", TRUE);
@@ -177,15 +186,26 @@ function sampleJoin(join: PlanOf<"join">, left: Rows, right: Rows): Sample {
     rows: readonly (readonly [number, number])[],
     certain: readonly boolean[],
     isWhole: boolean,
-  ): Sample =>
-    sampleOf(certain, isWhole, (index) => {
-      const isLeft = index < left.output.length;
-      if (!isLeft && type === "existence") return rows.map(() => undefined);
-      const values = isLeft ? left.sample.column(index) : right.sample.column(index - left.output.length);
-      return rows.map(([first, second]) =>
-        (isLeft ? first : second) < 0 ? null : values[isLeft ? first : second],
-      );
-    });
+  ): Sample => {
+    const reading =
+      <T>(columnIn: (sample: Sample, index: number) => readonly T[]) =>
+      (index: number): (T | null | undefined)[] => {
+        const isLeft = index < left.output.length;
+        if (!isLeft && type === "existence") return rows.map(() => undefined);
+        const values = isLeft
+          ? columnIn(left.sample, index)
+          : columnIn(right.sample, index - left.output.length);
+        return rows.map(([first, second]) =>
+          (isLeft ? first : second) < 0 ? null : values[isLeft ? first : second],
+        );
+      };
+    return sampleOf(
+      certain,
+      isWhole,
+      reading((sample, index) => sample.column(index)),
+      reading((sample, index) => sample.likely(index)),
+    );
+  };
   const both = evaluator(pairs.length, ({ id }) => {
     const [input, end] = left.output.some((each) => each.id === id)
       ? ([left, 0] as const)
@@ -232,7 +252,15 @@ function sampleJoin(join: PlanOf<"join">, left: Rows, right: Rows): Sample {
       else if (isKept && !doesMatch.has(row)) add(-1, isCertain && seesAll && !mayMatch.has(row));
     });
   }
-  return paired(rows, certain, isWhole || (isLeftOnly(type) && left.sample.isWhole));
+  const streamed = isRightStreamed(left, right) ? 1 : 0;
+  const order = rows
+    .map((pair, at) => ({ pair, at }))
+    .sort((first, second) => first.pair[streamed] - second.pair[streamed]);
+  return paired(
+    order.map(({ pair }) => pair),
+    order.map(({ at }) => certain[at] === true),
+    isWhole || (isLeftOnly(type) && left.sample.isWhole),
+  );
 }
 
 /** The pairs of sampled rows whose keys may be equal, as far as there is room for them. */

@@ -1,6 +1,10 @@
 import { amount, exactly, total, type Amount } from "../../data/amount";
 import { spreadPositions } from "../../data/rank";
-import type { Field } from "../../data/types";
+import type { Glimpse } from "../../data/contents";
+import { lazy } from "../../lazy";
+import { sum } from "../../data/sum";
+import { GLIMPSED_VALUES } from "../../data/glimpses";
+import type { Field, Scalar } from "../../data/types";
 import type { Vector } from "../logical/evaluate";
 import { TRUE, type Attribute } from "../logical/expression";
 import { partitionAttributesOf, type Plan, type PlanOf } from "../logical/plan";
@@ -9,10 +13,10 @@ import type { ScanContents, ScanPart } from "../scans/scan-contents";
 import { fitNumber } from "../values/casts";
 import { datumOf } from "../values/cells";
 import { isFixedWidth, TYPES } from "../values/data-types";
-import { memoised, memoisedBriefly } from "../values/memoised";
+import { byIndex, memoised, memoisedBriefly } from "../values/memoised";
 import { bytesOf } from "./column-estimates";
 import { assumedColumn, bounded, estimateFrom, type ColumnEstimate, type Estimate } from "./estimate";
-import { isNegativeZero, MOST_SAMPLED_ROWS, NO_SAMPLE, sampleOf } from "./sample";
+import { isNegativeZero, MOST_SAMPLED_ROWS, NO_SAMPLE, noise, sampleOf } from "./sample";
 import { partitionValues } from "./scan-request";
 
 /** Rows of which only the number and the types are known. */
@@ -109,6 +113,9 @@ function dataAttributesOf(node: PlanOf<"relation">): Attribute[] {
 const summaryOf = memoised((files: ScanPart["files"]) => ({
   rows: total(files.map(({ rows }) => rows)),
   sample: files.flatMap(({ sample }) => sample),
+  likely: byIndex((field) =>
+    files.flatMap(({ sample, likely }) => likely?.(field) ?? sample.map((row) => row[field])),
+  ),
 }));
 
 /** The rows in the folders that a scan reads. */
@@ -144,6 +151,12 @@ export function estimateScan(node: PlanOf<"relation">, scan: Scan): Estimate {
         ) ?? sampled.map(({ row }) => row[at])
       );
     },
+    (index) => {
+      const at = data.indexOf(node.output[index] as Attribute);
+      return at < 0
+        ? sampled.map(() => undefined)
+        : parts.flatMap(({ files }) => summaryOf(files).likely(at));
+    },
   );
 
   function column(index: number): ColumnEstimate {
@@ -167,6 +180,12 @@ export function estimateScan(node: PlanOf<"relation">, scan: Scan): Estimate {
         bytes: isFixedWidth(attribute.type) ? exactly(0) : amount(0, longest, longest),
         mayBeNull: values.includes(null) || values.includes(undefined),
         isPerFolder: true,
+        glimpse: lazy(() =>
+          glimpseOfFolders(
+            values,
+            parts.map((part) => rowsIn(part).likely),
+          ),
+        ),
       };
     }
     const facts = held?.columns[data.indexOf(attribute)];
@@ -183,8 +202,20 @@ export function estimateScan(node: PlanOf<"relation">, scan: Scan): Estimate {
       mayBeNull: facts.nulls.max > 0,
       isUnique: facts.distinct.min >= rows.max,
       glimpse: facts.glimpse,
+      repeats: facts.repeats,
       pool: { name: `${node.relation.name} ${attribute.name}`, values: facts.distinct.likely },
     };
   }
   return estimateFrom(rows, sample, column, [`${node.relation.name}: ${held.basis}`]);
+}
+
+/** Each folder's value, as often as its share of the rows. Tasks take files by size, so the folders come in any order. */
+function glimpseOfFolders(values: Vector, rows: readonly number[]): Glimpse | undefined {
+  const each = sum(rows, (own) => own) / GLIMPSED_VALUES;
+  if (values.includes(undefined) || !(each > 0)) return undefined;
+  const glimpsed: Scalar[] = [];
+  let passed = 0;
+  for (const [at, value] of [...values.entries()].sort(([first], [second]) => noise(first) - noise(second)))
+    for (passed += rows[at] ?? 0; (glimpsed.length + 1 / 2) * each < passed;) glimpsed.push(value ?? null);
+  return { values: glimpsed, isOrdered: true };
 }

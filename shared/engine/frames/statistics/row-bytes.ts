@@ -1,19 +1,22 @@
 import { amount, exactly, total, type Amount } from "../../data/amount";
 import type { DataType, Scalar } from "../../data/types";
 import { BoundedMap, ensured } from "../../maps";
-import type { Vector } from "../logical/evaluate";
-import { defaultSize, isFloating, typeName } from "../values/data-types";
+import { isFloating, typeName, TYPES } from "../values/data-types";
 import { hashOf, lastingId } from "../values/identities";
 import { memoised } from "../values/memoised";
 import type { ColumnEstimate } from "./estimate";
 import { noise } from "./sample";
+import type { Cells } from "../values/cells";
+import { unsafeRow } from "./unsafe-rows";
 
 /** One column of the rows that a shuffle writes. */
 export interface Shuffled {
   readonly type: DataType;
   readonly column: ColumnEstimate;
   /** Where some of its values are known. */
-  readonly values?: Vector;
+  readonly values?: Cells;
+  /** How many rows of a block in a row have the same value. */
+  readonly repeats?: number;
 }
 
 /** An UnsafeRow: a bit for each null, 8 bytes for each column, then the longer values, each padded to 8 bytes. */
@@ -54,16 +57,17 @@ export function compressedRowBytes(columns: readonly Shuffled[], rowsInStream: n
 const MOST_RATIOS = 5000;
 const ratios = new BoundedMap<number, number>(MOST_RATIOS);
 
-const idOfValues = memoised<Vector, number>(lastingId);
+const idOfValues = memoised<Cells, number>(lastingId);
 
 /** All that `layOut` reads of a column. A sample without a known value is as good as none. */
 function factsOf({
   type,
   column: { distinct, bytes, range },
   values,
+  repeats,
 }: Shuffled): (string | number | undefined)[] {
   return [
-    `${typeName(type)} ${distinct.likely} ${bytes.likely} ${range?.min} ${range?.max}`,
+    `${typeName(type)} ${distinct.likely} ${bytes.likely} ${range?.min} ${range?.max} ${repeats}`,
     values?.some((value) => value !== undefined) ? idOfValues(values) : undefined,
   ];
 }
@@ -82,39 +86,18 @@ function compressionOf(columns: readonly Shuffled[], count: number): number {
   return compressed / raw;
 }
 
-const encoder = new TextEncoder();
-const slot = new DataView(new ArrayBuffer(8));
-
 function layOut(columns: readonly Shuffled[], row: number, rows: number): number[] {
-  const nulls = new Array<number>(8 * Math.ceil(columns.length / 64)).fill(0);
-  const [slots, tail]: [number[], number[]] = [[], []];
-  columns.forEach((shuffled, index) => {
-    const { type, values = [] } = shuffled;
+  const cells = columns.map((shuffled, index) => {
+    const { values = [], column, repeats = 1 } = shuffled;
+    const own = Math.floor(row / repeats);
     const sampled =
-      values.length >= rows || values.length >= shuffled.column.distinct.likely
-        ? values[Math.floor(((row + noise(row)) * values.length) / rows)]
+      values.length >= rows / repeats || values.length >= column.distinct.likely
+        ? values[Math.floor(((own + noise(own)) * values.length * repeats) / (rows + repeats))]
         : undefined;
-    const value = sampled === undefined ? madeUp(shuffled, noise(row, index + 1)) : sampled;
-    slot.setBigInt64(0, 0n);
-    if (value === null) nulls[index >> 3] = (nulls[index >> 3] ?? 0) | (1 << (index & 7));
-    else if (typeof value === "string") {
-      const bytes = encoder.encode(value.slice(0, MOST_LAID_OUT));
-      slot.setInt32(0, bytes.length, true);
-      slot.setInt32(4, nulls.length + 8 * columns.length + tail.length, true);
-      tail.push(...bytes, ...new Array<number>(-bytes.length & 7).fill(0));
-    } else if (type.kind === "double") slot.setFloat64(0, Number(value), true);
-    else if (type.kind === "float") slot.setFloat32(0, Number(value), true);
-    else if (defaultSize(type) <= 4) slot.setInt32(0, Number(value), true);
-    else
-      slot.setBigInt64(
-        0,
-        BigInt(Math.round(Number(value) * 10 ** (type.kind === "decimal" ? type.scale : 0)) || 0),
-        true,
-      );
-    slots.push(...new Uint8Array(slot.buffer));
+    return sampled === undefined ? madeUp(shuffled, noise(own, index + 1)) : sampled;
   });
-  const length = nulls.length + slots.length + tail.length;
-  return [0, 0, (length >> 8) & 255, length & 255, ...nulls, ...slots, ...tail];
+  const bytes = unsafeRow(cells, (index) => columns[index]?.type ?? TYPES.unknown).slice(0, MOST_LAID_OUT);
+  return [0, 0, (bytes.length >> 8) & 255, bytes.length & 255, ...bytes];
 }
 
 /** One of the column's likely number of values. Half of a text is the same in all of them. */

@@ -3,6 +3,7 @@ import { sum } from "../../data/sum";
 import type { Datum } from "../../data/types";
 import { finalize, mix } from "../../jvm/murmur3";
 import type { Vector } from "../logical/evaluate";
+import type { Cells } from "../values/cells";
 import { byIndex } from "../values/memoised";
 
 /** Some rows of a plan, held by column. */
@@ -13,19 +14,25 @@ export interface Sample {
   /** Whether the plan gives no row but these. */
   readonly isWhole: boolean;
   column(index: number): Vector;
+  /** The same rows, with what is likely where nothing is sure. It serves estimates alone. */
+  likely(index: number): Cells;
 }
 
 /** More rows than this are not carried from step to step. */
 export const MOST_SAMPLED_ROWS = 5000;
 
-export const NO_SAMPLE: Sample = { size: 0, certain: [], isWhole: false, column: () => [] };
+export const NO_SAMPLE: Sample = { size: 0, certain: [], isWhole: false, column: () => [], likely: () => [] };
 
 export function sampleOf(
   certain: readonly boolean[],
   isWhole: boolean,
   column: (index: number) => Vector,
+  likely?: (index: number) => Cells,
 ): Sample {
-  const sample = { size: certain.length, certain, isWhole, column: byIndex(column) };
+  const sure = byIndex(column);
+  const either = (index: number): Cells =>
+    likely && sure(index).includes(undefined) ? likely(index) : sure(index);
+  const sample = { size: certain.length, certain, isWhole, column: sure, likely: byIndex(either) };
   if (sample.size <= MOST_SAMPLED_ROWS) return sample;
   const rows = spreadPositions(sample.size, MOST_SAMPLED_ROWS / 2);
   return picked(sample, rows, (row) => certain[row] === true, false);
@@ -38,10 +45,13 @@ export function picked(
   isCertain: (row: number) => boolean,
   isWhole = sample.isWhole,
 ): Sample {
-  return sampleOf(rows.map(isCertain), isWhole, (index) => {
-    const values = sample.column(index);
-    return rows.map((row) => values[row]);
-  });
+  const pick = <T>(values: readonly T[]): (T | undefined)[] => rows.map((row) => values[row]);
+  return sampleOf(
+    rows.map(isCertain),
+    isWhole,
+    (index) => pick(sample.column(index)),
+    (index) => pick(sample.likely(index)),
+  );
 }
 
 /** The same rows, any of which may be missing. */
@@ -54,6 +64,7 @@ export function joinedEndToEnd(samples: readonly Sample[]): Sample {
     samples.flatMap(({ certain }) => certain),
     samples.every(({ isWhole }) => isWhole),
     (index) => samples.flatMap((each) => each.column(index)),
+    (index) => samples.flatMap((each) => each.likely(index)),
   );
 }
 

@@ -5,7 +5,7 @@ import { columnOf } from "./column-estimates";
 import type { Rows } from "./estimate";
 import { rowKeys } from "./sample";
 
-type Both<T> = readonly [left: T, right: T];
+export type Both<T> = readonly [left: T, right: T];
 
 /** How many keys the two sides of a join likely have in common. `counts` are those that each has. */
 export function sharedKeys(

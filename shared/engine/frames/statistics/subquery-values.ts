@@ -1,10 +1,11 @@
 import type { Datum } from "../../data/types";
-import { constant, isApplied, TRUE, type Expression, type Subquery } from "../logical/expression";
+import { constant, TRUE, type Expression, type Subquery } from "../logical/expression";
 import { hasSubquery, replacing } from "../logical/expression-walks";
 import type { Plan } from "../logical/plan";
 import { columnOf } from "./column-estimates";
 import { bounded, estimateFrom, type Estimate, type Rows } from "./estimate";
 import { estimateFilter } from "./filter-estimates";
+import { datumOf } from "../values/cells";
 
 type Estimator = (node: Plan) => Rows;
 
@@ -54,10 +55,12 @@ function sureValue({ form, plan: inner }: Subquery, estimateOf: Estimator): Datu
 
 function likelyValue({ form, plan: inner }: Subquery, estimateOf: Estimator): Datum {
   if (form === "exists") return !(estimateOf(inner).rows.likely < 1 / 2);
-  if (inner.kind !== "aggregate" || inner.keys.length > 0) return undefined;
-  const [{ value = TRUE } = {}, input] = [inner.columns[0], estimateOf(inner.child)];
-  if (isApplied(value, "count") && !value.detail) return Math.round(input.rows.likely) || undefined;
-  if (!isApplied(value, "min") && !isApplied(value, "max")) return undefined;
+  const [{ value = TRUE } = {}] = inner.kind === "aggregate" && inner.keys.length === 0 ? inner.columns : [];
+  const [sampled] = estimateOf(inner).sample.likely(0);
+  if (inner.kind !== "aggregate" || value.kind !== "application") return datumOf(sampled);
+  const input = estimateOf(inner.child);
+  if (value.name === "count" && !value.detail) return Math.round(input.rows.likely) || undefined;
+  if (value.name !== "min" && value.name !== "max") return datumOf(sampled);
   const { range } = columnOf(value.args[0] ?? TRUE, input);
-  return input.rows.likely < 1 / 2 ? null : value.name === "min" ? range?.min : range?.max;
+  return input.rows.likely < 1 / 2 ? null : (range?.[value.name] ?? datumOf(sampled));
 }

@@ -36,8 +36,10 @@ export function castCell(
     return from.kind === to.kind ? castParts(value, from, to, around) : undefined;
   if (from.kind === "date") return to.kind === "timestamp" ? Number(value) * DAY_MICROSECONDS : undefined;
   if (from.kind === "timestamp") return castTimestamp(Number(value), to, around);
-  if (to.kind === "timestamp")
-    return isIntegral(from) ? around?.zone?.clockAt(Number(value) * 1e6) : undefined;
+  if (to.kind === "timestamp") {
+    const instant = isIntegral(from) || from.kind === "double" ? Math.trunc(Number(value) * 1e6) + 0 : NaN;
+    return Number.isSafeInteger(instant) ? around?.zone?.clockAt(instant) : undefined;
+  }
   return to.kind === "boolean" ? value !== 0 && value !== false : castNumber(value, from, to, around);
 }
 
