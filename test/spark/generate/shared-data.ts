@@ -5,7 +5,7 @@ export function randomBelow(bound, salt, id = "id") {
 
 /** A job that writes tables into a folder, in a form that every release from Spark 2.4 on reads. */
 export function writingJob(folder, tables) {
-  const writes = tables.map(({ name, format, rows, files, partitionBy, columns }) => {
+  const writes = tables.map(({ name, format, rows, files, partitionBy, compression, columns }) => {
     const calls = [
       `range(0, ${rows}, 1, ${files})`,
       `selectExpr(${columns.map((column) => JSON.stringify(`${column.sql} AS ${column.name}`)).join(", ")})`,
@@ -17,6 +17,7 @@ export function writingJob(folder, tables) {
           .join(", ")})`,
       format === "csv" && 'option("header", true)',
       format === "orc" && 'option("compression", "snappy")',
+      compression && `option("compression", "${compression}")`,
       `${format}("${folder}/${name}")`,
     ];
     return `    spark.${calls.filter(Boolean).join(".")}\n`;

@@ -46,6 +46,7 @@ export interface Output {
   readonly fileBytes: number;
   readonly rows: Rows;
   readonly partitionColumns: readonly Expression[];
+  readonly buckets?: number;
   /** For a Delta or Iceberg table, which has its own cure for small files. */
   readonly table?: TableFiles["format"];
   /** The arithmetic, for the hover. */
@@ -137,6 +138,7 @@ export function outputOf(query: Query, layout: WriteLayout): Maybe<Output> {
       fileBytes: table?.compacts?.fileBytes ?? bytesOf(perFile),
       rows,
       partitionColumns: columns,
+      buckets: buckets?.count,
       table: table?.format,
       working: [
         ...(table?.working ?? []),

@@ -182,11 +182,15 @@ export function writtenRelation(
       rows.rows.likely < 1 / 2 &&
       (likelyOf(files) === 0 ||
         (["json", "csv", "text"].includes(written.format) && behaves(request, "scansDropEmptyFiles")));
+    const bucketShare =
+      request.buckets?.kind === "known" && output?.buckets
+        ? request.buckets.value.size / output.buckets
+        : Infinity;
     const likely = isEmpty
       ? 0
       : Number.isNaN(likelyOf(files) + fileBytes)
         ? NaN
-        : likelyOf(planned.partitions);
+        : Math.min(likelyOf(planned.partitions), Math.ceil(Math.max(1, likelyOf(files)) * bucketShare));
     const share = read.length / folders.length;
     const held =
       rows && amount(sure, keepsSchema && !isAdded ? rows.rows.max : Infinity, rows.rows.likely * share);

@@ -76,6 +76,8 @@ function estimateColumn(expression: Expression, input: Rows): ColumnEstimate {
     const index = input.output.findIndex(({ id }) => id === expression.id);
     return index < 0 || expression.rest?.only ? assumed : input.column(index);
   }
+  if (expression.kind === "subquery" && referencesOf(expression).size === 0)
+    return { ...assumed, distinct: amount(0, assumed.distinct.max, 1) };
   if (expression.kind === "subquery" || isColumn(expression) || hasRole(expression, "unseen")) return assumed;
   if (expression.kind === "literal") {
     const { value } = expression;

@@ -1,6 +1,6 @@
 import type { Settings } from "../../cluster/settings";
 import { likelyOf } from "../../count";
-import { amount, type Amount, calculate, exactly, times, total } from "../../data/amount";
+import { amount, type Amount, exactly, times, total } from "../../data/amount";
 import { behaves, type SqlConf } from "../conf/settings";
 import { TRUE, type Expression } from "../logical/expression";
 import { conjunctsOf, isRandom, readsOnly, referencesOf } from "../logical/expression-walks";
@@ -16,7 +16,6 @@ import {
   bounded,
   estimateFrom,
   rowsOf,
-  thinnedColumn,
   type ColumnEstimate,
   type Estimate,
   type Rows,
@@ -26,12 +25,12 @@ import { estimateJoin } from "./join-estimates";
 import { estimateKnownRows } from "./known-rows";
 import { assumedEstimate, estimateLocal, estimateRange, estimateScan } from "./leaf-estimates";
 import { estimateObjects } from "./object-estimates";
-import { doubted, joinedEndToEnd, picked, sampleOf } from "./sample";
+import { joinedEndToEnd, sampleOf } from "./sample";
 import { scanOf } from "./scan-request";
 import { estimateWithSubqueries, withLikelySubqueries } from "./subquery-values";
 import { hasTrial } from "./glimpses";
 import { estimateWindow } from "./window-estimates";
-import { likelyOrder } from "./orders";
+import { estimateLimit, thinned } from "./limit-estimates";
 
 const byResult = memoisedUnder<Settings, Map<number, Estimate>>(() => new Map());
 
@@ -128,25 +127,8 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
     case "generate":
       return estimateGenerate(node, input);
     case "limit":
-    case "offset": {
-      const count = node.rows.kind === "known" ? exactly(node.rows.value) : ANY_SIZE;
-      const rows =
-        node.kind === "limit"
-          ? calculate([input.rows, count], Math.min)
-          : bounded(
-              Math.max(0, input.rows.min - count.max),
-              Math.max(0, input.rows.max - count.min),
-              input.rows.likely - count.likely,
-            );
-      return rows.min >= input.rows.max
-        ? input
-        : thinned(
-            node.kind === "limit" ? firstRows(node.child, input, rows.likely, conf) : input,
-            Number.isNaN(rows.likely) && node.kind === "limit"
-              ? amount(rows.min, rows.max, count.likely)
-              : rows,
-          );
-    }
+    case "offset":
+      return estimateLimit(node, input, (below) => estimateOf(below, conf));
     case "local-limit": {
       const { min, max, likely } = input.rows;
       const partitions = likelyOf(conf.context.defaultParallelism);
@@ -186,29 +168,6 @@ function projected(input: Rows, values: readonly Expression[]): Estimate {
     (index) => input.likelyValuesOf(valueAt(index)),
   );
   return estimateFrom(input.rows, sample, (index) => columnOf(valueAt(index), input), input.basis);
-}
-
-/** The input of a limit, with only those sampled rows that likely come first. A whole sample has to keep them all. */
-function firstRows(child: Plan, input: Rows, count: number, conf: SqlConf): Rows {
-  const sort = child.kind === "project" ? child.child : child;
-  const { sample } = input;
-  if (sort.kind !== "sort" || sample.isWhole || !(count < sample.size)) return input;
-  // A few rows are those that stand out, which the sample has. Of many it has its share.
-  const kept = Math.max(Math.min(count, FEWEST_FIRST_ROWS), (count * sample.size) / input.rows.likely);
-  const rows = [...sample.certain.keys()]
-    .sort(likelyOrder(sort.order, estimateOf(sort, conf)))
-    .slice(0, kept);
-  return { ...input, sample: picked(sample, rows, () => false) };
-}
-
-const FEWEST_FIRST_ROWS = 100;
-
-function thinned(input: Rows, rows: Amount, repeats = false): Estimate {
-  const column = (index: number): ColumnEstimate => ({
-    ...thinnedColumn(input.column(index), input.rows, rows),
-    isUnique: input.column(index).isUnique && !repeats,
-  });
-  return estimateFrom(rows, doubted(input.sample, input.sample.isWhole && !repeats), column, input.basis);
 }
 
 function united(inputs: readonly Estimate[]): Estimate {

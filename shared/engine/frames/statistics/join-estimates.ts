@@ -81,12 +81,12 @@ export function estimateJoin(join: PlanOf<"join">, left: Rows, right: Rows): Est
           ? bounded(
               right.rows.max === 0 ? left.rows.min : 0,
               left.rows.max,
-              Math.max(
-                left.rows.likely - leftMatched,
-                (isSeen && keys.others.length === 0) || isCovered(keys, left, right)
-                  ? 0
-                  : Math.max(1, left.rows.likely * FEWEST_UNMATCHED),
-              ),
+              isCovered(keys, left, right)
+                ? 0
+                : Math.max(
+                    left.rows.likely - leftMatched,
+                    isSeen && keys.others.length === 0 ? 0 : Math.max(1, left.rows.likely * FEWEST_UNMATCHED),
+                  ),
             )
           : bounded(
               Math.max(all.min, keeps.left ? left.rows.min : 0, keeps.right ? right.rows.min : 0),
@@ -166,6 +166,9 @@ const FEWEST_TELLING_ROWS = 200;
 /** Unless the data shows otherwise, some rows are taken to be without a match. */
 const FEWEST_UNMATCHED = 0.01;
 
+/** An estimate of the distinct values that comes this near to all possible ones may stand for all. */
+const DENSE_SHARE = 0.95;
+
 /** Whether the right side likely has every number that the left one's key can be. */
 function isCovered(
   { left: [key], right: [other, ...more], others }: JoinKeys,
@@ -175,7 +178,9 @@ function isCovered(
   if (!key || !other || more.length + others.length > 0 || !isDiscrete(key.type)) return false;
   const [{ range: wanted, mayBeNull }, { range, distinct }] = [columnOf(key, left), columnOf(other, right)];
   if (!wanted || !range || mayBeNull) return false;
-  return range.min <= wanted.min && wanted.max <= range.max && distinct.likely > range.max - range.min;
+  const span = range.max - range.min + 1;
+  const isDense = right.rows.likely >= span && distinct.likely >= DENSE_SHARE * span;
+  return isDense && range.min <= wanted.min && wanted.max <= range.max;
 }
 
 /** Joins the two samples. A row that finds no match only because the other sample is a part borrows a partner, in doubt. */

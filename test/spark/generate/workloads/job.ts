@@ -1,0 +1,71 @@
+import { writingJob } from "../shared-data";
+import { RETAIL_QUERIES } from "./retail-queries";
+import { RIDES_QUERIES } from "./rides-queries";
+import { RETAIL_TABLES, RIDES_TABLES } from "./tables";
+
+/** A query is a line of Scala or of SQL. A statement before it ends in ";;", and a write leaves out its path. */
+const WORKLOADS = [
+  { name: "rides", tables: RIDES_TABLES, queries: RIDES_QUERIES },
+  { name: "retail", tables: RETAIL_TABLES, queries: RETAIL_QUERIES },
+];
+
+/** With so small a target, a count follows the bytes of its shuffle as it does for tables of many gigabytes. */
+const SETTINGS = {
+  "ansi.enabled": false,
+  "shuffle.partitions": 600,
+  "adaptive.advisoryPartitionSizeInBytes": "64k",
+  "adaptive.coalescePartitions.minPartitionSize": "8k",
+  "adaptive.coalescePartitions.parallelismFirst": false,
+};
+
+export const WORKLOAD_DATA = WORKLOADS.map(({ name, tables }) => ({ name, job: writingJob(name, tables) }));
+
+export function workloadCases() {
+  return WORKLOADS.map((workload) => [workload.name, { "Job.scala": jobOf(workload) }]);
+}
+
+function jobOf({ name, tables, queries }) {
+  const settings = Object.entries(SETTINGS).map(([key, value]) => `.config("spark.sql.${key}", "${value}")`);
+  const lines = [
+    `val spark = SparkSession.builder().master("local[4]")${settings.join("")}.getOrCreate()`,
+    "import spark.implicits._",
+    ...tables.flatMap((table) => readingOf(name, table)),
+    ...queries
+      .trim()
+      .split("\n")
+      .flatMap((query, index) => [
+        `def query${index}(): Unit = {`,
+        ...statementsOf(query, `q${index}`, `out/${name}${index}`).map((line) => `  ${line}`),
+        "}",
+        `query${index}() //= attempt`,
+      ]),
+    "spark.stop()",
+  ];
+  return `package ${name}workload
+
+import org.apache.spark.sql.SparkSession
+import org.apache.spark.sql.expressions.Window
+import org.apache.spark.sql.functions._
+
+object Job {
+  def main(args: Array[String]): Unit = {
+${lines.map((line) => `    ${line}\n`).join("")}  }
+}
+`;
+}
+
+function readingOf(folder, { name, format, infers }) {
+  const options = format === "csv" ? `.option("header", true).option("inferSchema", ${!!infers})` : "";
+  return [
+    `val ${name} = spark.read${options}.${format}("${folder}/${name}")`,
+    `${name}.createTempView("${name}")`,
+  ];
+}
+
+function statementsOf(query, variable, folder) {
+  const statements = query.split(" ;; ");
+  const last = statements.pop();
+  if (last.includes(".write.")) return [...statements, `${last}("${folder}") //= near-files ${folder}`];
+  const frame = last.startsWith("SELECT") ? `spark.sql("""${last}""")` : last;
+  return [...statements, `val ${variable} = ${frame} //= near`];
+}
