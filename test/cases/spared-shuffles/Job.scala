@@ -76,6 +76,10 @@ object Job {
     val frequent = big.stat.freqItems(Seq("k")) //= count
     sql("CACHE TABLE counts AS SELECT k, count(*) FROM big GROUP BY k") //= near-tasks
     sql("SELECT * FROM counts").collect() //= near-tasks
+    val few = spark.read.schema("k LONG, v LONG").csv("data/a/f0.csv").orderBy("v").limit(5).cache()
+    few.join(few.toDF("k", "w"), Seq("k"), "full").count() //= sound-tasks
+    val byFields = big.repartition(big.selectExpr("json_tuple(string(k), 'a', 'b', 'c')", "v").columns.length) //= count
+    val byStack = big.repartition(big.selectExpr("stack(2, k, 'a', 1, v, null)").columns.length) //= count
     spark.catalog.clearCache()
 
     spark.conf.set("spark.sql.adaptive.enabled", true)

@@ -26,7 +26,8 @@ import { rowKeys, sampleOf, tally } from "./sample";
 import type { Vector } from "../logical/evaluate";
 import type { Cell, Cells } from "../values/cells";
 import { likelyEvaluator } from "./likely-cells";
-import { type Group, likelyAggregate, likelyGroups } from "./likely-groups";
+import { likelyAggregate } from "./likely-aggregates";
+import { type Group, likelyGroups } from "./likely-groups";
 
 /** The rows of an aggregate. */
 export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input: Rows): Estimate {
@@ -137,7 +138,7 @@ function likelyResults(
       return undefined;
     const column = newAttribute("", part.type);
     const resultOf = hasRole(part, "aggregate")
-      ? likelyAggregate(part, input)
+      ? likelyAggregate(part, groups, input)
       : ({ members: [first = 0] }: Group): Cell | undefined => input.likelyValuesOf(part)[first];
     results.set(
       column.id,

@@ -73,6 +73,11 @@ export function noise(first: number, second = 0): number {
   return (finalize(mix(mix(0, first), second), 8) >>> 0) / 2 ** 32;
 }
 
+/** `noise`, in a normal distribution. `second` must not be 0. */
+export function normalNoise(first: number, second: number): number {
+  return Math.sqrt(-2 * Math.log(1 - noise(first, second))) * Math.cos(2 * Math.PI * noise(first, -second));
+}
+
 /** Spark 2 groups it apart from 0.0, and later releases with it. */
 export function isNegativeZero(value: Datum): boolean {
   return Object.is(value, -0);

@@ -7,7 +7,8 @@ import { type Cell, type Cells } from "../values/cells";
 import { memoised } from "../values/memoised";
 import { columnOf, distinctOf } from "./column-estimates";
 import { type ColumnEstimate, type Estimate, estimateFrom, type Rows } from "./estimate";
-import { type Group, likelyAggregate, likelyGroups } from "./likely-groups";
+import { likelyAggregate } from "./likely-aggregates";
+import { type Group, likelyGroups } from "./likely-groups";
 import { noise, sampleOf } from "./sample";
 import { likelyOrder } from "./orders";
 
@@ -72,7 +73,11 @@ function likelyResults(call: Application, node: Window, places: readonly Place[]
   const [operand = TRUE, ...others] = call.args;
   const cells = input.likelyValuesOf(operand);
   const [offset = [], fallback = []] = others.map(input.likelyValuesOf);
-  const aggregate = likelyAggregate(call, input);
+  const aggregate = likelyAggregate(
+    call,
+    places.map(({ group }) => group),
+    input,
+  );
   const isOfOrder = node.orderBy.some((order) => isSameExpression(sortKey(order), operand));
 
   function resultAt({ group, position, ordered }: Place, row: number): Cell | undefined {

@@ -53,6 +53,24 @@ describe("Parquet and ORC files", () => {
   }
 
   for (const name of ["types.parquet", "types-v2-legacy.parquet"]) {
+    it(`${name} gives its nested values as likely ones`, () => {
+      const { schema, files } = readData(fixture(name), "parquet");
+      const likely = (column) => files[0].likely(schema.fields.findIndex((field) => field.name === column));
+      const ids = [0, 1, 2, 3, 4, 5, 6, 7];
+      assert.deepEqual(
+        likely("arr"),
+        ids.map((id) => (id === 6 ? null : ids.slice(0, 1 + (id % 4)))),
+      );
+      assert.deepEqual(
+        likely("st"),
+        ids.map((id) => (id % 7 === 0 ? null : [id, [`${id}`, null]])),
+      );
+      assert.deepEqual(
+        likely("m"),
+        ids.map((id) => (id === 1 ? null : [[`${id}`, [id]]])),
+      );
+    });
+
     it(`${name} gives its values`, () => {
       const { sample } = readData(fixture(name), "parquet");
       const _ = undefined;
