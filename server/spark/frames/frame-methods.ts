@@ -266,7 +266,10 @@ export const FRAME_METHODS = methods<FrameValue>({
   },
   na: missingValues,
   stat: statFunctions,
-  "withWatermark|withMetadata(args*)": step((input) => input),
+  "withWatermark(args*)": step((input) => input),
+  "withMetadata(columnName, metadata)": step((input, [name], around, call) =>
+    adding(input, [[name, new ColumnValue(namedColumn(name))]], around, call),
+  ),
   "observe(args*)": step((input) => throughObjects(input, "filter", { fields: [] })),
   "groupBy|rollup|cube(cols*)": (self, keys, call) =>
     grouped(self, columnsOf(keys, call), call.name === "groupBy" ? undefined : call.name),

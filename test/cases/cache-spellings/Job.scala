@@ -17,6 +17,17 @@ object Job {
     val renamedAlike = after(days.withColumnRenamed("k", "z"))(days.withColumnRenamed("k", "y")) //= count
     val between = after(days.where("k BETWEEN 1 AND 9"))(days.where(org.apache.spark.sql.functions.col("k").between(1, 9))) //= sound
     val betweenAlike = after(days.where("k BETWEEN 1 AND 9"))(days.where("k BETWEEN 1 AND 9")) //= count
+    def column(text: String) = days.selectExpr("dt", text)
+    val otherGenerator = after(column("explode(array(k, v))"))(column("explode_outer(array(k, v))")) //= count
+    val otherField = after(column("named_struct('a', k)"))(column("named_struct('b', k)")) //= count
+    val otherScale = after(column("k + 1.0"))(column("k + 1.00")) //= sound
+    val otherZero = after(column("k + 0d"))(column("k + -0d")) //= sound
+    val otherBrackets = after(column("k + v + 1"))(column("k + (v + 1)")) //= sound
+    val otherConstant = after(column("k + v + 1"))(column("k + v + 2")) //= count
+    val withDefault = after(column("round(k / 3)"))(column("round(k / 3, 0)")) //= sound
+    def uncached(cached: DataFrame, ended: DataFrame) = after(cached) { ended.unpersist(); cached }
+    val endedOtherwise = uncached(column("k + v + 1"), column("k + (v + 1)")) //= sound
+    val notEnded = uncached(column("k + 1.0"), column("k + 1.00")) //= sound
     val withSlash = after(days)(at("data/p/")) //= sound
 
     spark.sql(s"CREATE TABLE buckets (k INT, v INT) USING csv CLUSTERED BY (k) INTO 8 BUCKETS LOCATION '${new java.io.File("data/bk").getAbsolutePath}'")

@@ -63,7 +63,7 @@ export function keyWith(
   return hashOf([
     SYNONYMS.get(name) ?? name,
     detail,
-    name === "cast" && typeName(type),
+    (name === "cast" || name === "struct") && typeName(type),
     ...parts,
     ...unordered.sort(),
   ]);

@@ -212,6 +212,10 @@ function ownParts(node: Plan): (string | number | boolean | undefined)[] {
       ];
     case "window":
       return [node.partitionBy.length, node.orderBy.length];
+    case "generate":
+      return [node.generator.name];
+    case "expand":
+      return [node.lists.length];
     case "domain":
       return [...node.slots];
     case "sort":

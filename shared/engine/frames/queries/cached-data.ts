@@ -4,22 +4,14 @@ import { likelyOf, withLikely } from "../../count";
 import { amount } from "../../data/amount";
 import { type Reason, unknown } from "../../reason";
 import { behaves, SQL_KEYS, type SqlConf } from "../conf/settings";
-import { type Expression, isPassed } from "../logical/expression";
-import { partsOf } from "../logical/expression-walks";
-import { isCopyProject, leaf, type Plan, plan, type PlanOf } from "../logical/plan";
-import {
-  canonicalOf,
-  childrenOf,
-  expressionsOf,
-  mapChildren,
-  mapSubqueries,
-  nodesOf,
-} from "../logical/plan-walks";
+import { leaf, type Plan, plan, type PlanOf } from "../logical/plan";
+import { canonicalOf, mapChildren, mapSubqueries, nodesOf } from "../logical/plan-walks";
 import { hintOn } from "../optimiser/finish-analysis";
 import { VAGUE } from "../physical/outcomes";
 import { type Relation, withoutBounds } from "../scans/relation";
-import { hashOf, newId } from "../values/identities";
-import { memoised, memoisedBriefly, memoisedUnder } from "../values/memoised";
+import { newId } from "../values/identities";
+import { memoisedBriefly, memoisedUnder } from "../values/memoised";
+import { areSpeltAlike, mayBeSamePlan, OTHER_SPELLING } from "./spellings";
 
 /** A plan in the session's `CacheManager`. */
 export interface CachedPlan {
@@ -106,7 +98,10 @@ function substitutionOf(cached: readonly CachedPlan[], conf: SqlConf): (node: Pl
   );
   const substitute: (node: Plan) => Plan = memoisedBriefly((node) => {
     const own = (): Plan => mapChildren(mapSubqueries(node, substitute), substitute);
-    const entry = node.kind === "alias" || node.kind === "hint" ? undefined : entries.get(canonicalOf(node));
+    const entry =
+      node.kind === "alias" || node.kind === "hint"
+        ? undefined
+        : (entries.get(canonicalOf(node)) ?? cached.find((each) => mayBeSamePlan(each.plan, node)));
     // To Spark a new read of such a folder is the old one, so any part of the plan above it may be cached.
     if (!entry && node.kind === "relation" && node.relation.roots?.some((root) => folders.has(root)))
       return { ...node, relation: perhapsCached(node.relation) };
@@ -114,7 +109,7 @@ function substitutionOf(cached: readonly CachedPlan[], conf: SqlConf): (node: Pl
     const hint = behaves(conf, "hintsAreNotStatistics") ? hintOn(node, conf) : undefined;
     const stored = { ...entry.stored, output: node.output };
     const read = hint ? plan({ kind: "hint", hint, child: stored }) : stored;
-    const reason = entry.doubt ?? (spellingOf(node) === spellingOf(entry.plan) ? undefined : OTHER_SPELLING);
+    const reason = entry.doubt ?? (areSpeltAlike(node, entry.plan) ? undefined : OTHER_SPELLING);
     return reason ? plan({ kind: "choice", children: [read, own()], reason, hasFavourite: false }) : read;
   });
   return substitute;
@@ -124,27 +119,4 @@ function perhapsCached(relation: Relation): Relation {
   const open = withoutBounds({ ...relation, buckets: undefined }, REFRESHED);
   const before = { purpose: "filling the cache", tasks: withLikely(unknown(REFRESHED), 0) };
   return { ...open, scan: (request) => ({ ...open.scan(request), before }) };
-}
-
-const OTHER_SPELLING: Reason = {
-  text: "A cached plan gives the same rows, but is written otherwise, and Spark may take it for another plan",
-  label: "may be cached",
-};
-
-/** What `canonicalOf` passes over: which columns a projection renames, and how a path or a range is written. */
-const spellingOf: (node: Plan) => number = memoised((node) => {
-  const inner = childrenOf(node).map(spellingOf);
-  const own =
-    node.kind === "project"
-      ? node.columns.map(isPassed)
-      : node.kind === "relation"
-        ? [node.relation.name]
-        : [];
-  return node.kind === "alias" || node.kind === "hint" || isCopyProject(node)
-    ? (inner[0] ?? 0)
-    : hashOf([...inner, ...own, partsOf(expressionsOf(node), isBetween).length]);
-});
-
-function isBetween(part: Expression): part is Expression {
-  return part.kind === "application" && part.isBetween === true;
 }

@@ -11,6 +11,7 @@ import { newId } from "../values/identities";
 import { type CachedPlan, filledAnew, REFRESHED } from "./cached-data";
 import type { FrameSetting } from "./query";
 import { cacheEntry } from "./storing";
+import { areSpeltAlike, mayBeSamePlan, OTHER_SPELLING } from "./spellings";
 
 const REPLANNED: Reason = {
   text: "Spark plans a cache again after a refresh, or if its input is uncached before it is filled",
@@ -24,10 +25,16 @@ export function withoutCached(
   cascades: boolean,
 ): readonly CachedPlan[] {
   const { cached, settings } = setting;
-  const isIt = (node: Plan): boolean => canonicalOf(node) === canonicalOf(analysed);
-  const isAbove = ({ plan }: CachedPlan): boolean => nodesOf(plan).some(isIt);
-  const kept = cached.filter((each) => !(cascades ? isAbove(each) : isIt(each.plan)));
-  const hasEnded = kept.length < cached.length;
+  const isIt = (node: Plan): boolean => areSpeltAlike(node, analysed);
+  const mayBeIt = (node: Plan): boolean =>
+    canonicalOf(node) === canonicalOf(analysed) || mayBeSamePlan(node, analysed);
+  const isAbove = ({ plan }: CachedPlan): boolean => nodesOf(plan).some(mayBeIt);
+  const reaches = (test: typeof isIt, { plan }: CachedPlan): boolean =>
+    (cascades ? nodesOf(plan) : [plan]).some(test);
+  const kept = cached
+    .filter((each) => !reaches(isIt, each))
+    .map((each) => (reaches(mayBeIt, each) && !each.doubt ? { ...each, doubt: OTHER_SPELLING } : each));
+  const hasEnded = cached.some((each, index) => each !== kept[index]);
   return replanned(
     { ...setting, cached: hasEnded ? kept : cached },
     (each) => !isWhole(each) && (hasEnded || each.settings !== settings) && isAbove(each),
