@@ -2,14 +2,14 @@ import { statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { formatNumber } from "../../shared/engine/format";
 import { type Languages } from "../languages/registry";
+import { onFault } from "../machine/faults";
+import { maskSecrets } from "../presentation/masking";
+import type { Choices } from "../workspace/configuration/options";
 import { toViewPath } from "../workspace/storage/paths";
 import { unlessRefused } from "../workspace/storage/refusals";
 import { finish } from "../workspace/storage/snapshot";
 import { findFiles } from "../workspace/storage/source-tree";
 import type { Workspace } from "../workspace/workspace";
-import { onFault } from "../machine/faults";
-import { maskSecrets } from "../presentation/masking";
-import type { Choices } from "../workspace/configuration/options";
 import * as digests from "./digests";
 import { openWorkspace } from "./job-options";
 import {
@@ -20,8 +20,8 @@ import {
   UnreadableFile,
   type PredictedFile,
 } from "./predict-file";
-import { help, sharedOut } from "./threads";
 import { clearProgress, complain, EXIT, showProgress, shown, UsageError } from "./terminal";
+import { help, sharedOut } from "./threads";
 
 /**
  * Predicts the files that the arguments name, and those in the folders that they name. A file that

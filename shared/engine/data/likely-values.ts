@@ -25,12 +25,15 @@ export function likelyScalar(stored: Stored, { kind }: DataType): Scalar {
   return kind === "date" ? Math.floor(instant / DAY_MILLISECONDS) : 1000 * instant;
 }
 
-/** Undefined for a text that is no JSON. */
+const LONGEST_JSON = 4096;
+
+/** Null for a text that is no JSON, and undefined for a long one. */
 export function parsedJson(text: string): unknown {
+  if (text.length > LONGEST_JSON) return undefined;
   try {
     return JSON.parse(text);
   } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
+    if (error instanceof SyntaxError) return null;
     throw error;
   }
 }

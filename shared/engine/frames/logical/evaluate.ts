@@ -15,11 +15,13 @@ export type Given = (part: Expression) => Cells | undefined;
 /**
  * Evaluates expressions over some rows, a column at a time. This serves constant folding, partition pruning,
  * samples and local runs alike. What cannot be worked out is undefined, and SQL's logic goes on around it.
+ * So are the later rows of a call whose results take more than `mostWords`.
  */
 export function cellEvaluator(
   rows: number,
   given: Given,
   around?: Circumstances,
+  mostWords = Infinity,
 ): (expression: Expression) => Cells {
   const filled = (value: Cell | undefined): Cells => new Array<Cell | undefined>(rows).fill(value);
   const evaluate: (expression: Expression) => Cells = memoisedBriefly((expression) => {
@@ -30,19 +32,35 @@ export function cellEvaluator(
     const run = expression.kind === "application" && rowFunction(expression, around);
     if (!run) return filled(undefined);
     const operands = expression.args.map(evaluate);
-    return Array.from({ length: rows }, (_, row) => run(operands.map((operand) => operand[row])));
+    let words = 0;
+    return Array.from({ length: rows }, (_, row) => {
+      const cell = words > mostWords ? undefined : run(operands.map((operand) => operand[row]));
+      words += wordsOf(cell);
+      return cell;
+    });
   });
   return evaluate;
 }
+
+/** About what a value takes beyond a slot, in words of 8 bytes. */
+function wordsOf(cell: Cell | undefined): number {
+  if (Array.isArray(cell)) return cell.length * (1 + wordsOf(cell[0]));
+  return typeof cell === "string" || cell instanceof Uint8Array ? cell.length / 8 : 0;
+}
+
+/** What the planner spends on one call over a sample. */
+export const MOST_PLANNED_WORDS = 2 ** 20;
 
 /** `cellEvaluator`, for the planner. */
 export function evaluator(
   rows: number,
   columnOf: (attribute: Attribute) => Vector | undefined,
-  given?: Given,
 ): (expression: Expression) => Vector {
-  const evaluate = cellEvaluator(rows, (part) =>
-    part.kind === "attribute" ? columnOf(part) : given?.(part),
+  const evaluate = cellEvaluator(
+    rows,
+    (part) => (part.kind === "attribute" ? columnOf(part) : undefined),
+    undefined,
+    MOST_PLANNED_WORDS,
   );
   return memoisedBriefly((expression) => evaluate(expression).map(datumOf));
 }

@@ -13,18 +13,18 @@ import type { Plan, PlanOf } from "../logical/plan";
 import type { Outcome } from "../physical/outcomes";
 import { leavesOf, mayBeReadAsFiles, mostSplitOff, type Read } from "../physical/read";
 import { isClustered } from "../physical/requirements";
+import { doubted } from "../scans/lakehouse/logged-table";
 import { columnOf, distinctOf } from "../statistics/column-estimates";
 import { bounded, expectedDistinct, type Rows } from "../statistics/estimate";
 import { estimateOf, scannedBy, type Scanned } from "../statistics/estimates";
 import { valuesPerStretch } from "../statistics/glimpses";
 import { describeGuessedFolders } from "../statistics/guesses";
 import { estimateScan } from "../statistics/leaf-estimates";
+import { runsInOrder } from "../statistics/orders";
 import { TYPES } from "../values/data-types";
 import type { Query } from "./query";
-import { doubted } from "../scans/lakehouse/logged-table";
-import { binned, partitionsAmong, rolledOver, type TableFiles } from "./table-files";
 import { approximately } from "./shuffle-working";
-import { runsInOrder } from "../statistics/orders";
+import { binned, partitionsAmong, rolledOver, type TableFiles } from "./table-files";
 
 /** How a write lays its rows out in files. */
 export interface WriteLayout {

@@ -10,8 +10,8 @@ import { fingerprintOf } from "../values/fingerprints";
 import { newId } from "../values/identities";
 import { type CachedPlan, filledAnew, REFRESHED } from "./cached-data";
 import type { FrameSetting } from "./query";
-import { cacheEntry } from "./storing";
 import { areSpeltAlike, mayBeSamePlan, OTHER_SPELLING } from "./spellings";
+import { cacheEntry } from "./storing";
 
 const REPLANNED: Reason = {
   text: "Spark plans a cache again after a refresh, or if its input is uncached before it is filled",

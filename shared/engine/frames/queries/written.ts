@@ -1,4 +1,3 @@
-import { weightOf } from "../../weight";
 import type { Settings } from "../../cluster/settings";
 import { bounds, type Count, exact, likelyOf } from "../../count";
 import { amount, exactly } from "../../data/amount";
@@ -10,6 +9,7 @@ import type { FileEntry } from "../../files/file-view";
 import type { TableFormat } from "../../files/table-log";
 import { formatBytes, formatCount } from "../../format";
 import { describeOrigin, type Origin, type Reason } from "../../reason";
+import { weightOf } from "../../weight";
 import { nameOf } from "../analyser/applications";
 import { behaves, SQL_KEYS, valueOf } from "../conf/settings";
 import { countFrom } from "../exchanges/exchange";

@@ -2,6 +2,7 @@ import { amount, exactly } from "../../data/amount";
 import type { Datum } from "../../data/types";
 import { lazy } from "../../lazy";
 import { isDiscrete } from "../logical/comparisons";
+import type { Vector } from "../logical/evaluate";
 import {
   argsOf,
   type Expression,
@@ -12,6 +13,7 @@ import {
 } from "../logical/expression";
 import { hasAnyAggregate, hasRole, includesExpression, replacing } from "../logical/expression-walks";
 import type { PlanOf } from "../logical/plan";
+import type { Cell, Cells } from "../values/cells";
 import { columnOf, distinctOf } from "./column-estimates";
 import {
   assumedColumn,
@@ -22,12 +24,10 @@ import {
   type Rows,
   thinnedColumn,
 } from "./estimate";
-import { rowKeys, sampleOf, tally } from "./sample";
-import type { Vector } from "../logical/evaluate";
-import type { Cell, Cells } from "../values/cells";
-import { likelyEvaluator } from "./likely-cells";
 import { likelyAggregate } from "./likely-aggregates";
+import { likelyEvaluator } from "./likely-cells";
 import { type Group, likelyGroups } from "./likely-groups";
+import { rowKeys, sampleOf, tally } from "./sample";
 
 /** The rows of an aggregate. */
 export function estimateAggregate({ keys, columns }: PlanOf<"aggregate">, input: Rows): Estimate {

@@ -21,16 +21,16 @@ import {
   type Rows,
 } from "./estimate";
 import { estimateGenerate } from "./generator-estimates";
+import { hasTrial } from "./glimpses";
 import { estimateJoin } from "./join-estimates";
 import { estimateKnownRows } from "./known-rows";
 import { assumedEstimate, estimateLocal, estimateRange, estimateScan } from "./leaf-estimates";
+import { estimateLimit, thinned } from "./limit-estimates";
 import { estimateObjects } from "./object-estimates";
 import { joinedEndToEnd, sampleOf } from "./sample";
 import { scanOf } from "./scan-request";
 import { estimateWithSubqueries, withLikelySubqueries } from "./subquery-values";
-import { hasTrial } from "./glimpses";
 import { estimateWindow } from "./window-estimates";
-import { estimateLimit, thinned } from "./limit-estimates";
 
 const byResult = memoisedUnder<Settings, Map<number, Estimate>>(() => new Map());
 

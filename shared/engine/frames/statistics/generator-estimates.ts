@@ -1,6 +1,8 @@
 import { amount, type Amount, calculate, exactly, times } from "../../data/amount";
 import { ELEMENTS, elementsInWidth } from "../../data/assumptions";
+import { spreadPositions } from "../../data/rank";
 import { sum } from "../../data/sum";
+import type { DataType } from "../../data/types";
 import { lazy } from "../../lazy";
 import type { Vector } from "../logical/evaluate";
 import {
@@ -12,7 +14,10 @@ import {
   TRUE,
   unknownConstant,
 } from "../logical/expression";
+import { opaque } from "../logical/expression-walks";
 import type { PlanOf } from "../logical/plan";
+import { type Cells, datumOf, partsOfCell } from "../values/cells";
+import { TYPES } from "../values/data-types";
 import { columnOf, scaledIfSkewed } from "./column-estimates";
 import {
   assumedColumn,
@@ -24,11 +29,7 @@ import {
   type Rows,
 } from "./estimate";
 import { MOST_SAMPLED_ROWS, noise, picked, type Sample, sampleOf, tally } from "./sample";
-import type { DataType } from "../../data/types";
-import { type Cells, datumOf, partsOfCell } from "../values/cells";
 import { tailOf } from "./unsafe-rows";
-import { opaque } from "../logical/expression-walks";
-import { TYPES } from "../values/data-types";
 
 /** The rows of `explode` and its like. */
 export function estimateGenerate({ generator, generated }: PlanOf<"generate">, input: Rows): Estimate {
@@ -107,20 +108,16 @@ function likelyElements(source: Expression, input: Rows): number {
   return sampledLength(source, input) ?? (stored > 0 ? Math.max(1, stored) : ELEMENTS);
 }
 
-/** The values that a sample lacks are the long ones. */
-const MOST_OF_ALL = 0.95;
-
-function isCollection({ type }: Expression): boolean {
-  return type.kind === "array" || type.kind === "map";
+function sampledLength(list: Expression, input: Rows): number | undefined {
+  const lengths = input.likelyValuesOf(opaque("size", [list], TYPES.int));
+  return isNearlyAll(lengths)
+    ? sum(lengths, (each) => Math.max(0, Number(each ?? 0))) / lengths.length
+    : undefined;
 }
 
-function sampledLength(array: Expression, input: Rows): number | undefined {
-  const lengths = input
-    .likelyValuesOf(array)
-    .flatMap((each) => (each === undefined ? [] : partsOfCell(each).length));
-  return isCollection(array) && lengths.length > MOST_OF_ALL * input.sample.size
-    ? sum(lengths, (each) => each) / lengths.length
-    : undefined;
+/** The values that a sample lacks are the long ones. */
+function isNearlyAll(cells: Cells): boolean {
+  return cells.filter((cell) => cell === undefined).length < cells.length / 20;
 }
 
 /** The expressions whose values one of the generated columns takes in turn, where the query lists them. */
@@ -164,23 +161,29 @@ function likeAnyOf(sources: readonly ColumnEstimate[], assumed: ColumnEstimate):
 
 /** The sampled rows with each of their likely elements, all in doubt. */
 function exploded({ name }: Application, source: Expression, input: Rows): Sample | undefined {
-  if (!/^((pos)?explode|inline)/.test(name) || sampledLength(source, input) === undefined) return undefined;
+  if (
+    !/^((pos)?explode|inline)/.test(name) ||
+    source.type.kind === "unknown" ||
+    !isNearlyAll(input.likelyValuesOf(source))
+  )
+    return undefined;
   const lists = input.likelyValuesOf(source).map(partsOfCell);
   const step = Math.max(1, sum(lists, ({ length }) => length) / (MOST_SAMPLED_ROWS / 2));
   const hasParts = name.startsWith("inline") || source.type.kind === "map";
-  const elements = lists.flatMap((list, row) =>
-    list.flatMap((cell, position) =>
-      noise(row, position) * step < 1
-        ? {
-            row,
-            cells: [
-              ...(name.startsWith("pos") ? [position] : []),
-              ...(hasParts ? partsOfCell(cell) : [cell]),
-            ],
-          }
-        : [],
-    ),
-  );
+  const elements = lists.flatMap((list, row) => {
+    const positions = spreadPositions(
+      list.length,
+      Math.floor(list.length / step + noise(row)),
+      noise(row, 1),
+    );
+    return positions.map((position) => {
+      const cell = list[position] ?? null;
+      return {
+        row,
+        cells: [...(name.startsWith("pos") ? [position] : []), ...(hasParts ? partsOfCell(cell) : [cell])],
+      };
+    });
+  });
   const sources = picked(
     input.sample,
     elements.map(({ row }) => row),

@@ -1,7 +1,7 @@
 // What a column's glimpse suggests of the expressions over it. None of this may go into a bound.
 import type { Glimpse } from "../../data/contents";
 import type { Scalar } from "../../data/types";
-import { type Vector } from "../logical/evaluate";
+import type { Vector } from "../logical/evaluate";
 import { type Application, type Expression, newAttribute } from "../logical/expression";
 import {
   containing,

@@ -22,9 +22,9 @@ import {
   thinnedColumn,
 } from "./estimate";
 import { joinedKeys } from "./guesses";
+import { likelyMatches } from "./matches";
 import { MOST_SAMPLED_ROWS, noise, rowKeys, type Sample, sampleOf } from "./sample";
 import { guessedSelectivity } from "./selectivity";
-import { likelyMatches } from "./matches";
 import { sharedKeys } from "./shared-keys";
 
 /** The rows of a join. */

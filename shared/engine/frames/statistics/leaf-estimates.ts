@@ -1,10 +1,10 @@
 import { amount, exactly, total, type Amount } from "../../data/amount";
-import { spreadPositions } from "../../data/rank";
 import type { Glimpse } from "../../data/contents";
-import { lazy } from "../../lazy";
-import { sum } from "../../data/sum";
 import { GLIMPSED_VALUES } from "../../data/glimpses";
+import { spreadPositions } from "../../data/rank";
+import { sum } from "../../data/sum";
 import type { Field, Scalar } from "../../data/types";
+import { lazy } from "../../lazy";
 import type { Vector } from "../logical/evaluate";
 import { TRUE, type Attribute } from "../logical/expression";
 import { partitionAttributesOf, type Plan, type PlanOf } from "../logical/plan";

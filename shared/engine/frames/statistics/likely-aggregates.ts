@@ -66,10 +66,10 @@ export function likelyAggregate(
     const at = (share: number): Cell =>
       sorted[Math.min(sorted.length - 1, Math.floor(share * sorted.length))] ?? null;
     const some = (length: number, list: readonly Cell[]): Cell | undefined =>
-      isWhole
-        ? list
-        : length > MOST_COLLECTED
-          ? undefined
+      length > MOST_COLLECTED
+        ? undefined
+        : isWhole
+          ? list
           : Array.from({ length }, (_, index) => list[Math.floor(noise(seed, index) * list.length)] ?? null);
     const extreme = isOwn ? 1 : noise(seed, 3) ** (1 / count);
 

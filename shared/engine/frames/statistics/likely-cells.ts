@@ -4,7 +4,7 @@ import type { DataType } from "../../data/types";
 import { murmur3 } from "../../jvm/murmur3";
 import { castInto } from "../analyser/coercion";
 import { durationOf, secondsOf } from "../logical/durations";
-import { cellEvaluator } from "../logical/evaluate";
+import { cellEvaluator, MOST_PLANNED_WORDS } from "../logical/evaluate";
 import { type Application, type Attribute, type Expression, isApplied, TRUE } from "../logical/expression";
 import { keyOf, replacing, withArgs } from "../logical/expression-walks";
 import { implementationOf } from "../logical/implementations";
@@ -36,6 +36,7 @@ export function likelyEvaluator(
     rows,
     (part) => (part.kind === "attribute" ? columnOf(part) : given(part)),
     USUAL,
+    MOST_PLANNED_WORDS,
   );
   const eachRow = (valueAt: (row: number) => Cell | undefined): Cells =>
     Array.from({ length: rows }, (_, row) => valueAt(row));
@@ -62,7 +63,7 @@ export function likelyEvaluator(
       case "cast":
         return isApplied(first, "from_json")
           ? evaluate(first.args[0] ?? TRUE).map((text) =>
-              typeof text === "string" ? nestedValue(parsedJson(text) ?? null, part.type) : text,
+              typeof text === "string" ? nestedValue(parsedJson(text), part.type) : text,
             )
           : undefined;
       case "to_json":
@@ -85,8 +86,8 @@ function timeWindows(times: Cells, length: number, slide: number): Cells {
   });
 }
 
-const DAYS_A_MONTH = 365.25 / 12;
 const MOST_TIMES = 1000;
+const DAYS_A_MONTH = 365.25 / 12;
 
 function timesBetween(
   start: Cell | undefined,

@@ -1,7 +1,7 @@
 // What the groups of an aggregate or a window likely hold, by the few of their rows that a sample has.
 import { sum } from "../../data/sum";
 import { append } from "../../maps";
-import { type Expression } from "../logical/expression";
+import type { Expression } from "../logical/expression";
 import { distinctOf, followsFiles } from "./column-estimates";
 import { FEWEST_MATCHES, likelyKeys, type Rows } from "./estimate";
 import { normalNoise } from "./sample";

@@ -1,8 +1,8 @@
+import { sum } from "../../data/sum";
 import { type Expression, sortKey } from "../logical/expression";
 import { compareCells } from "../values/cells";
 import { distinctOf } from "./column-estimates";
 import { FEWEST_MATCHES, likelyKeys, type Rows } from "./estimate";
-import { sum } from "../../data/sum";
 import { noise, tally } from "./sample";
 
 /** Compares two sampled rows, by their likely values. */

@@ -1,12 +1,12 @@
 import { amount, exactly, total, type Amount } from "../../data/amount";
 import type { DataType, Scalar } from "../../data/types";
 import { BoundedMap, ensured } from "../../maps";
+import type { Cells } from "../values/cells";
 import { isFloating, typeName, TYPES } from "../values/data-types";
 import { hashOf, lastingId } from "../values/identities";
 import { memoised } from "../values/memoised";
 import type { ColumnEstimate } from "./estimate";
 import { noise } from "./sample";
-import type { Cells } from "../values/cells";
 import { unsafeRow } from "./unsafe-rows";
 
 /** One column of the rows that a shuffle writes. */

@@ -2,10 +2,10 @@ import type { Datum } from "../../data/types";
 import { constant, TRUE, type Expression, type Subquery } from "../logical/expression";
 import { hasSubquery, replacing } from "../logical/expression-walks";
 import type { Plan } from "../logical/plan";
+import { datumOf } from "../values/cells";
 import { columnOf } from "./column-estimates";
 import { bounded, estimateFrom, type Estimate, type Rows } from "./estimate";
 import { estimateFilter } from "./filter-estimates";
-import { datumOf } from "../values/cells";
 
 type Estimator = (node: Plan) => Rows;
 

@@ -3,14 +3,14 @@ import { lazy } from "../../lazy";
 import { type Application, type Expression, sortKey, TRUE } from "../logical/expression";
 import { isSameExpression } from "../logical/expression-walks";
 import type { PlanOf } from "../logical/plan";
-import { type Cell, type Cells } from "../values/cells";
+import type { Cell, Cells } from "../values/cells";
 import { memoised } from "../values/memoised";
 import { columnOf, distinctOf } from "./column-estimates";
 import { type ColumnEstimate, type Estimate, estimateFrom, type Rows } from "./estimate";
 import { likelyAggregate } from "./likely-aggregates";
 import { type Group, likelyGroups } from "./likely-groups";
-import { noise, sampleOf } from "./sample";
 import { likelyOrder } from "./orders";
+import { noise, sampleOf } from "./sample";
 
 type Window = PlanOf<"window">;
 

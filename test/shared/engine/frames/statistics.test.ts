@@ -24,6 +24,11 @@ describe("an exploded column", () => {
     assert.equal(await sortedRows(exploded("map('a', id)")), 50_000);
     assert.equal(await sortedRows(exploded("array(id, id + 1)")), 100_000);
   });
+
+  it("is counted without making a long list for every sampled row", async () => {
+    const job = `val all = spark.range(5000).selectExpr("id", "explode(sequence(1, 100000)) x").orderBy("x")`;
+    assert.equal(await sortedRows(job), 500_000_000);
+  });
 });
 
 describe("what a sample misses", () => {
