@@ -20,14 +20,19 @@ object Job {
     def column(text: String) = days.selectExpr("dt", text)
     val otherGenerator = after(column("explode(array(k, v))"))(column("explode_outer(array(k, v))")) //= count
     val otherField = after(column("named_struct('a', k)"))(column("named_struct('b', k)")) //= count
-    val otherScale = after(column("k + 1.0"))(column("k + 1.00")) //= sound
+    val otherScale = after(column("k + 1.0"))(column("k + 1.00")) //= count
     val otherZero = after(column("k + 0d"))(column("k + -0d")) //= sound
-    val otherBrackets = after(column("k + v + 1"))(column("k + (v + 1)")) //= sound
+    val otherBrackets = after(column("k + v + 1"))(column("k + (v + 1)")) //= count
     val otherConstant = after(column("k + v + 1"))(column("k + v + 2")) //= count
-    val withDefault = after(column("round(k / 3)"))(column("round(k / 3, 0)")) //= sound
+    val withDefault = after(column("round(k / 3)"))(column("round(k / 3, 0)")) //= count
     def uncached(cached: DataFrame, ended: DataFrame) = after(cached) { ended.unpersist(); cached }
-    val endedOtherwise = uncached(column("k + v + 1"), column("k + (v + 1)")) //= sound
-    val notEnded = uncached(column("k + 1.0"), column("k + 1.00")) //= sound
+    val endedOtherwise = uncached(column("k + v + 1"), column("k + (v + 1)")) //= count
+    val notEnded = uncached(column("k + 1.0"), column("k + 1.00")) //= count
+    def windowed(frame: String) = column(s"sum(k) OVER (PARTITION BY dt ORDER BY CAST(v AS timestamp) $frame)")
+    def lastDays(days: Int) = windowed(s"RANGE BETWEEN INTERVAL $days DAY PRECEDING AND CURRENT ROW")
+    val usualFrame = windowed("RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW")
+    after(windowed(""))(usualFrame).collect() //= sound-tasks
+    after(lastDays(1))(lastDays(2)).collect() //= sound-tasks
     val withSlash = after(days)(at("data/p/")) //= sound
 
     spark.sql(s"CREATE TABLE buckets (k INT, v INT) USING csv CLUSTERED BY (k) INTO 8 BUCKETS LOCATION '${new java.io.File("data/bk").getAbsolutePath}'")

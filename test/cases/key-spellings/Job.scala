@@ -35,6 +35,16 @@ object Job {
     spark.udf.register("f", f)
     val byOtherName = rows.repartition(5, udf(f).apply($"k")).groupBy(expr("f(k)")).count() //= count
 
+    def regrouped(first: String, second: String) = rows.repartition(5, expr(first)).groupBy(expr(second)).count()
+    def respread(first: String, second: String) = spark.read.schema("k int, s string").csv("data/a").repartition(5, expr(first)).groupBy(expr(second)).count()
+    val otherBrackets = regrouped("k + v + 1", "k + (v + 1)") //= count
+    val otherOperator = regrouped("k * v + 1", "k * (v + 1)") //= count
+    val constantsApart = regrouped("1 + k + 2 + v", "k + v + 3") //= count
+    val otherScale = regrouped("k + 1.0", "k + 1.00") //= count
+    val withDefault = respread("lpad(s, 3)", "lpad(s, 3, ' ')") //= count
+    val otherPadding = respread("lpad(s, 3)", "lpad(s, 3, '0')") //= count
+    val prefix = respread("s LIKE 'a%'", "startswith(s, 'a')") //= sound
+
     val filled = spark.range(0, 9, 1, 3).selectExpr("if(id > 2, id, null) AS a", "id").where("coalesce(a, id, 7) IS NULL") //= count
     rows.orderBy("v").groupBy("k").agg(size(collect_set("v")).as("n")).where($"n".isNotNull).count() //= tasks
     val mixed = rows.groupBy("k", "v").count().select("k", "v").union(rows.selectExpr("k", "v / 2")).distinct()

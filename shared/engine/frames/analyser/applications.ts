@@ -18,6 +18,7 @@ import { atomicType, isIntegral, TIMESTAMP_NTZ, typeName, TYPES } from "../value
 import { newId } from "../values/identities";
 import { arithmeticType, castInto, commonType, comparisonType } from "./coercion";
 import { structOf, withField } from "../logical/structs";
+import { withoutDefaults } from "./default-arguments";
 import { shifted } from "./intervals";
 
 export const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "div", "pmod"]);
@@ -175,7 +176,7 @@ export function applyFunction(
   const rewritten = Object.hasOwn(REWRITES, name) ? REWRITES[name]?.(written, apply, conf) : undefined;
   const info = functionInfo(name);
   if (rewritten || !info) return rewritten;
-  const given = distinct ? written.map((each) => asTakenBy(info, each)) : written;
+  const given = distinct ? written.map((each) => asTakenBy(info, each)) : withoutDefaults(name, written);
   const { args, type: coerced = resultType(info, args[0]?.type) } = coerce(name, given, conf);
   const type = implementationOf(name)?.gives?.(args) ?? coerced;
   const detail = info.role === "random" ? String(newId()) : distinct ? "distinct" : undefined;

@@ -1,5 +1,5 @@
 import type { Reason } from "../../reason";
-import { typeName, TYPES } from "../values/data-types";
+import { isFloating, isIntegral, typeName, TYPES } from "../values/data-types";
 import { hashOf, newId } from "../values/identities";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import {
@@ -24,7 +24,7 @@ export const NEGATED_ORDER = { ">": "<=", ">=": "<", "<": ">=", "<=": ">" } as c
 
 /** The names under which Spark registers one class. */
 const SYNONYMS = new Map(
-  `lower lcase, upper ucase, substring substr, length char_length character_length len, sha1 sha, chr char, rlike regexp regexp_like,
+  `lower lcase, upper ucase, substring substr, length char_length character_length len, sha1 sha, locate position, chr char, rlike regexp regexp_like,
   format_string printf, dayofmonth day, date_add dateadd, datediff date_diff, ceil ceiling, pow power, signum sign, size cardinality,
   current_date curdate, current_timestamp now, avg mean, first first_value, last last_value, collect_list array_agg,
   stddev_samp stddev std, var_samp variance, bool_and every, bool_or any some, percentile_approx approx_percentile`
@@ -45,7 +45,10 @@ export function keyWith(
   numberOf: (attribute: Attribute) => number,
 ): number {
   if (expression.kind === "attribute") return hashOf(["attribute", numberOf(expression)]);
-  if (expression.kind === "literal") return hashOf([expression.value, expression.type.kind, expression.id]);
+  if (expression.kind === "literal") {
+    const { value, type, id } = expression;
+    return hashOf([value, type.kind === "decimal" ? typeName(type) : type.kind, id]);
+  }
   const [negated] = isApplied(expression, "not") ? expression.args : [];
   if (negated?.kind === "application" && Object.hasOwn(NEGATED_ORDER, negated.name))
     return keyWith(
@@ -59,6 +62,12 @@ export function keyWith(
   const { name, detail, type } = expression;
   if (Object.hasOwn(AS_LESS, name) && parts[0] !== parts[1])
     return hashOf([AS_LESS[name], detail, false, ...parts.reverse()]);
+  if (isAssociative(expression))
+    // A sum is the same however the operands are ordered and bracketed.
+    return expression.args.reduce((key, arg, index) => {
+      const own = isApplied(arg, name) && isAssociative(arg) ? parts[index] : hashOf([name, parts[index]]);
+      return (key + ((own ?? 0) % PRIME)) % PRIME;
+    }, 0);
   const unordered = parts.splice(COMMUTATIVE.has(name) ? 0 : name === "in" ? 1 : parts.length);
   return hashOf([
     SYNONYMS.get(name) ?? name,
@@ -67,6 +76,15 @@ export function keyWith(
     ...parts,
     ...unordered.sort(),
   ]);
+}
+
+/** Just under 2^52, so that the sum of two remainders is exact. */
+const PRIME = 2 ** 52 - 47;
+
+/** `gatherCommutative`. A decimal's digits follow the brackets, and a time is added to by other functions. */
+function isAssociative({ name, type, detail }: Application): boolean {
+  const isPlain = isIntegral(type) || isFloating(type) || type.kind === "boolean";
+  return isPlain && detail === undefined && COMMUTATIVE.has(name) && !name.includes("=");
 }
 
 export function isSameExpression(first: Expression, second: Expression): boolean {

@@ -100,11 +100,30 @@ function lastCaseWins(call: Application): Expression | undefined {
 
 /** `ReorderAssociativeOperator`. */
 function constantsTogether(call: Application): Expression | undefined {
-  const [inner, outer] = call.args.toSorted(constantLast);
-  if (!isIntegral(call.type) || outer?.kind !== "literal" || !isApplied(inner, call.name)) return undefined;
-  const [operand = TRUE, other] = inner.args.toSorted(constantLast);
-  return other?.kind === "literal" ? withArgs(call, [operand, withArgs(call, [other, outer])]) : undefined;
+  const [left, right] = isIntegral(call.type) ? call.args.map((arg) => constantApart(call.name, arg)) : [];
+  if (!left?.constant || !right?.constant) return undefined;
+  const [first, second] = [left.rest, right.rest].filter((each) => each !== undefined);
+  const together = withArgs(call, [left.constant, right.constant]);
+  return first && withArgs(call, [second ? withArgs(call, [first, second]) : first, together]);
 }
+
+interface Apart {
+  readonly constant?: Expression;
+  readonly rest?: Expression;
+}
+
+/** A sum or a product that has been simplified has one constant at most. */
+function constantApart(operator: string, value: Expression): Apart {
+  if (value.kind === "literal") return { constant: value };
+  return isApplied(value, operator) ? constantWithin(value) : { rest: value };
+}
+
+const constantWithin: (call: Application) => Apart = memoised((call) => {
+  const sides = call.args.map((arg) => constantApart(call.name, arg));
+  const [constant] = sides.flatMap((side) => side.constant ?? []);
+  const rests = sides.flatMap(({ rest }) => rest ?? []);
+  return { constant, rest: !constant ? call : rests.length > 1 ? withArgs(call, rests) : rests[0] };
+});
 
 function constantLast(first: Expression, second: Expression): number {
   return Number(first.kind === "literal") - Number(second.kind === "literal");

@@ -47,7 +47,7 @@ export function isClustered(partitioning: Partitioning, keys: readonly Expressio
   return keySets.length > 0 && [...keys, ...keySets.flat()].some(isOpen) ? undefined : false;
 }
 
-/** Constants or types that are not known may make one key of two that are computed from the same columns. */
+/** Constants, types or rewrites that are not known may make one key of two that are computed from the same columns. */
 function mayBeSame(first: Expression, second: Expression): boolean {
   if (isColumn(first) || isColumn(second)) return isSameExpression(first, second);
   return (
@@ -56,12 +56,14 @@ function mayBeSame(first: Expression, second: Expression): boolean {
   );
 }
 
+/** Spark rewrites these in more ways than we do. */
+const HAS_OTHER_FORMS = /^(i?like|in|btrim)$/;
+
 const isPartlyKnown = containing((part) =>
   part.kind === "literal"
     ? part.value === undefined
     : part.kind === "application" &&
-      ARITHMETIC.has(part.name) &&
-      part.type.kind === "unknown" &&
+      (HAS_OTHER_FORMS.test(part.name) || (ARITHMETIC.has(part.name) && part.type.kind === "unknown")) &&
       referencesOf(part).size > 0,
 );
 

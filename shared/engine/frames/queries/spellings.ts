@@ -26,7 +26,7 @@ export function areSpeltAlike(first: Plan, second: Plan): boolean {
   return canonicalOf(first) === canonicalOf(second) && spellingOf(first) === spellingOf(second);
 }
 
-/** What `canonicalOf` passes over: which columns a projection renames, and how a path, a range or a number is written. */
+/** What `canonicalOf` passes over: which columns a projection renames, and how a path, a range, a frame or a zero is written. */
 const spellingOf: (node: Plan) => number = memoised((node) => {
   const inner = childrenOf(node).map(spellingOf);
   const own =
@@ -41,8 +41,7 @@ const spellingOf: (node: Plan) => number = memoised((node) => {
 });
 
 function spellingOfPart(part: Expression): (string | number)[] {
-  if (part.kind === "literal")
-    return part.type.kind === "decimal" ? [typeName(part.type)] : Object.is(part.value, -0) ? ["-0"] : [];
+  if (part.kind === "literal") return Object.is(part.value, -0) ? ["-0"] : [];
   if (part.kind !== "application") return [];
   const frame = frameOfDetail(part.detail);
   if (Number.isNaN(frame?.start) || Number.isNaN(frame?.end)) return [idOf(part)];
@@ -57,7 +56,7 @@ function everyPart(expressions: readonly Expression[]): Expression[] {
   return [...parts];
 }
 
-/** Whether they may differ only in brackets, or in that one spells out an argument or a frame that is the default. */
+/** Whether they may differ only in the brackets of a decimal sum, or in that one spells out a default, such as a frame. */
 export function mayBeSamePlan(first: Plan, second: Plan): boolean {
   if (first.kind !== second.kind || first.output.length !== second.output.length) return false;
   if (canonicalOf(outlineOf(first)) !== canonicalOf(outlineOf(second))) return false;

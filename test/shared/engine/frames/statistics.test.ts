@@ -6,7 +6,7 @@ import { predict, withHints } from "../../../support/jobs";
 async function sortedRows(job, files) {
   const { analysis } = await predict(job, { files });
   const working = JSON.stringify(analysis.datasets.at(-1).results[0].explain());
-  return Number(/ranges of \w+: ≈ ([\d,]+) rows/.exec(working)[1].replaceAll(",", ""));
+  return Number(/ranges of \w+: (?:≈ )?([\d,]+) rows/.exec(working)[1].replaceAll(",", ""));
 }
 
 function assertNear(estimate, real, factor = 1.5) {
