@@ -6,7 +6,7 @@ import { formatNumber, plural } from "../../format";
 import { attempt, giveUp, need, type Maybe, type Reason } from "../../reason";
 import { findName } from "../analyser/resolve";
 import { mayBeAdaptive, needSql, SQL_KEYS, type SqlConf } from "../conf/settings";
-import { amountOf, countFrom } from "../exchanges/exchange";
+import { amountOf, countFrom, type Exchange } from "../exchanges/exchange";
 import { sortKey, TRUE, type Expression } from "../logical/expression";
 import { areSameExpressions, includesExpression, opaque, readsOnly } from "../logical/expression-walks";
 import type { Plan, PlanOf } from "../logical/plan";
@@ -265,16 +265,7 @@ function dynamicGroups(
   const ranged = exchange?.by === "range" && exchange.keys.every((key) => readsOnly(key, rows.output));
   const runs = ranged ? runsInOrder(columns, exchange.keys, rows) : NaN;
   // With a salt beside it, a value goes only to the tasks that its own keys are hashed to.
-  const hashed = exchange?.by === "hash" && !buckets ? exchange.keys : [];
-  const salted =
-    hashed.length === 0
-      ? undefined
-      : columns.every((each) => includesExpression(hashed, each))
-        ? exchange?.payload().keys
-        : hashed.every((key) => readsOnly(key, rows.output))
-          ? distinctOf([...hashed, ...columns], rows)
-          : undefined;
-  const salts = (salted?.likely ?? NaN) / kinds.likely;
+  const salts = exchange?.by === "hash" && !buckets ? keysWith(columns, exchange, rows) / kinds.likely : NaN;
   const inPiece = columns.map((column) => {
     const { isPerFolder, distinct } = columnOf(column, rows);
     if (isPerFolder) return 1;
@@ -293,6 +284,13 @@ function dynamicGroups(
     filled.likely * each,
     `files = ${approximately(filled)} tasks × ≈ ${formatNumber(Math.round(each || 0))} of ${described}`,
   );
+}
+
+/** How many combinations a shuffle's keys likely make with these columns. NaN where the keys are gone, or there are none. */
+function keysWith(columns: readonly Expression[], { keys, payload }: Exchange, rows: Rows): number {
+  if (columns.every((each) => includesExpression(keys, each))) return payload().keys.likely;
+  const areKept = keys.length > 0 && keys.every((key) => readsOnly(key, rows.output));
+  return areKept ? distinctOf([...keys, ...columns], rows).likely : NaN;
 }
 
 function greatestDivisor(first: number, second: number): number {

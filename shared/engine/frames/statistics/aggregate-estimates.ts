@@ -3,17 +3,11 @@ import type { Datum } from "../../data/types";
 import { lazy } from "../../lazy";
 import { isDiscrete } from "../logical/comparisons";
 import type { Vector } from "../logical/evaluate";
-import {
-  argsOf,
-  type Expression,
-  isApplied,
-  newAttribute,
-  TRUE,
-  unknownConstant,
-} from "../logical/expression";
+import { argsOf, type Expression, isApplied, TRUE, unknownConstant } from "../logical/expression";
 import { hasAnyAggregate, hasRole, includesExpression, replacing } from "../logical/expression-walks";
 import type { PlanOf } from "../logical/plan";
 import type { Cell, Cells } from "../values/cells";
+import { lastingId } from "../values/identities";
 import { columnOf, distinctOf } from "./column-estimates";
 import {
   assumedColumn,
@@ -136,7 +130,7 @@ function likelyResults(
     const isAggregate = hasRole(part, "aggregate");
     if (!isAggregate && (hasAnyAggregate(part) || (keys.length === 0 && argsOf(part).length === 0)))
       return undefined;
-    const column = newAttribute("", part.type);
+    const column = { kind: "attribute", id: lastingId(), name: "", type: part.type, nullable: true } as const;
     const resultOf = hasRole(part, "aggregate")
       ? likelyAggregate(part, groups, input)
       : ({ members: [first = 0] }: Group): Cell | undefined => input.likelyValuesOf(part)[first];

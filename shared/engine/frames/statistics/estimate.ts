@@ -63,7 +63,8 @@ export function rowsOf(estimate: Estimate, output: readonly Attribute[]): Rows {
       return index < 0 ? undefined : column(index);
     };
   const valuesOf = evaluator(sample.size, reading(sample.column));
-  const likely = lazy(() => likelyEvaluator(sample.size, reading(sample.likely)));
+  // Each step that adds a random column draws other numbers than the last.
+  const likely = lazy(() => likelyEvaluator(sample.size, reading(sample.likely), output.length));
   const likelyValuesOf = (expression: Expression): Cells =>
     valuesOf(expression).includes(undefined) ? likely()(expression) : valuesOf(expression);
   return { ...estimate, output, valuesOf, likelyValuesOf };

@@ -6,11 +6,12 @@ import { castInto } from "../analyser/coercion";
 import { durationOf, secondsOf } from "../logical/durations";
 import { cellEvaluator, MOST_PLANNED_WORDS } from "../logical/evaluate";
 import { type Application, type Attribute, type Expression, isApplied, TRUE } from "../logical/expression";
-import { keyOf, replacing, withArgs } from "../logical/expression-walks";
+import { replacing, withArgs } from "../logical/expression-walks";
 import { implementationOf } from "../logical/implementations";
 import { type Cell, type Cells, partsOfCell, typeOfPart } from "../values/cells";
 import { type Circumstances, UTC } from "../values/circumstances";
 import { TYPES } from "../values/data-types";
+import { hashOf } from "../values/identities";
 import { DAY_MICROSECONDS } from "../values/times";
 import { noise } from "./sample";
 
@@ -31,7 +32,9 @@ const USUAL: Circumstances = {
 export function likelyEvaluator(
   rows: number,
   columnOf: (attribute: Attribute) => Cells | undefined,
+  seed = 0,
 ): (expression: Expression) => Cells {
+  let draws = 0;
   const evaluate = cellEvaluator(
     rows,
     (part) => (part.kind === "attribute" ? columnOf(part) : given(part)),
@@ -46,8 +49,10 @@ export function likelyEvaluator(
     const [first = TRUE, second = TRUE, third] = part.args;
     switch (part.name) {
       case "rand":
-      case "random":
-        return eachRow((row) => noise(row, keyOf(part)));
+      case "random": {
+        const own = hashOf([seed, draws++]);
+        return eachRow((row) => noise(row, own));
+      }
       case "in-window":
         return eachRow(() => true);
       case "window":

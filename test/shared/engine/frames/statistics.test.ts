@@ -98,6 +98,12 @@ in.createTempView("t")`;
     });
   }
 
+  it("draw each random column apart", async () => {
+    const salted = `in.withColumn("a", floor(rand() * 20)).withColumn("b", floor(rand() * 20))`;
+    const job = `${read}\nval pairs = ${salted}.groupBy("a", "b").count().orderBy("a")`;
+    assertNear(await sortedRows(job, files), 400);
+  });
+
   it("take no chance difference between groups for a real one", async () => {
     const query = `in.join(in.groupBy("shop").agg(avg("paid").as("a")).where("a > 640"), "shop")`;
     // No mean of a hundred rows is five standard errors out, though one in ten of seven rows is as far.
