@@ -119,6 +119,10 @@ function openGroups(keys: readonly Expression[], values: Vector, input: Rows): n
   return [...new Map(open.map((row) => [likely[row] ?? {}, row])).values()];
 }
 
+function ofFirstRow(cells: Cells): (group: Group) => Cell | undefined {
+  return ({ members: [first = 0] }) => cells[first];
+}
+
 function likelyResults(
   value: Expression,
   keys: readonly Expression[],
@@ -131,9 +135,9 @@ function likelyResults(
     if (!isAggregate && (hasAnyAggregate(part) || (keys.length === 0 && argsOf(part).length === 0)))
       return undefined;
     const column = { kind: "attribute", id: lastingId(), name: "", type: part.type, nullable: true } as const;
-    const resultOf = hasRole(part, "aggregate")
+    const resultOf = isAggregate
       ? likelyAggregate(part, groups, input)
-      : ({ members: [first = 0] }: Group): Cell | undefined => input.likelyValuesOf(part)[first];
+      : ofFirstRow(input.likelyValuesOf(part));
     results.set(
       column.id,
       groups.map((group) => (group.members.length > 0 ? resultOf(group) : undefined)),
