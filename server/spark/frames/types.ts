@@ -1,4 +1,4 @@
-import type { DataType, Field, Schema } from "../../../shared/engine/data/types";
+import { type DataType, type Field, type Schema, isNested } from "../../../shared/engine/data/types";
 import {
   decimalType,
   defaultSize,
@@ -73,7 +73,8 @@ export class TypeValue extends NativeObject {
   override equals(other: Value): boolean {
     if (!(other instanceof TypeValue) || surelyDiffer(this.type, other.type)) return false;
     return (
-      this === other || !hasParts(this.type) || refuse(other, "a type without parts that may hold nulls")
+      // Equality also asks whether each part may be null, which our types do not keep.
+      this === other || !isNested(this.type) || refuse(other, "a type without parts that may hold nulls")
     );
   }
 
@@ -101,11 +102,6 @@ class FieldValue extends NativeObject {
     if (surelyDiffer(this.field.type, other.field.type)) return false;
     return this === other || refuse(other, "a field whose nullability and metadata are known");
   }
-}
-
-/** Equality also asks whether each part may be null, which our types do not keep. */
-function hasParts({ kind }: DataType): boolean {
-  return kind === "struct" || kind === "array" || kind === "map";
 }
 
 function isWhollyKnown(type: DataType): boolean {

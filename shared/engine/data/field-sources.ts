@@ -11,7 +11,7 @@ import { fits } from "./inferred-types";
 import type { Reading } from "./reading";
 import { areSameTypes, typeOfStored } from "./stored-types";
 import { csvDatum, jsonDatum } from "./text-values";
-import type { DataType, Datum, Field } from "./types";
+import { type DataType, type Datum, type Field, isNested } from "./types";
 
 /** Where one field's values come from in one file. */
 export interface FieldSource {
@@ -129,8 +129,7 @@ export function maySpoilRows(schema: readonly Field[], data: FileData, reading: 
   const isContained =
     has(reading.sparkVersion, "malformedFieldsSpareTheirRow") && !data.excerpt?.oddities?.has("array");
   return schema.some((field) => {
-    const isNested = ["struct", "array", "map"].includes(field.type.kind);
-    if (field.name === reading.corruptColumn || (isContained && !isNested)) return false;
+    if (field.name === reading.corruptColumn || (isContained && !isNested(field.type))) return false;
     return !fieldSource(field, schema, data, reading).fits;
   });
 }

@@ -3,7 +3,7 @@ import type { Glimpse } from "./contents";
 import { likelyScalar } from "./likely-values";
 import { rankOf, spreadOver } from "./rank";
 import { sum } from "./sum";
-import type { DataType, Scalar } from "./types";
+import { type DataType, type Scalar, isNested } from "./types";
 
 export const GLIMPSED_VALUES = 2000;
 
@@ -14,7 +14,7 @@ interface Glanced extends FieldInFile {
 
 /** Only for a column that a sample of rows misses: one that is in the files' order, or whose values prove nothing. */
 export function glimpseOf(type: DataType, parts: readonly FieldInFile[], rows: number): Glimpse | undefined {
-  if (["struct", "array", "map"].includes(type.kind)) return undefined;
+  if (isNested(type)) return undefined;
   const files = parts.map((part): Glanced => {
     const sampled = (part.decoded?.sample ?? []).filter((value) => value !== undefined);
     const values = sampled.map((value) =>

@@ -1,14 +1,11 @@
 import type { Stored } from "../files/file-data";
 import type { FieldSource } from "./field-sources";
-import { ISO_TIME, JAVA_DOUBLE } from "./looks";
-import type { DataType, Likely, Scalar } from "./types";
-
-const DAY_MILLISECONDS = 86_400_000;
+import { ISO_TIME, JAVA_DOUBLE, DAY_MILLISECONDS } from "./looks";
+import { type DataType, type Likely, type Scalar, isNested } from "./types";
 
 /** What Spark likely reads a sampled value as, where that is not sure. */
 export function likelyValue(stored: Stored, { datumOf }: FieldSource, type: DataType): Likely | undefined {
-  const isNested = type.kind === "struct" || type.kind === "array" || type.kind === "map";
-  if (isNested) return typeof stored === "string" ? nestedValue(parsedJson(stored), type) : undefined;
+  if (isNested(type)) return typeof stored === "string" ? nestedValue(parsedJson(stored), type) : undefined;
   const datum = datumOf(stored);
   return datum === undefined ? likelyScalar(stored, type) : datum;
 }

@@ -1,5 +1,7 @@
 import { ILLEGIBLE, type Look } from "../files/file-data";
 
+export const DAY_MILLISECONDS = 86_400_000;
+
 /** What `Double.parseDouble` takes, hexadecimal aside, once it has trimmed the text. */
 export const JAVA_DOUBLE = /^[+-]?(NaN|Infinity|(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?[fFdD]?)$/;
 export const ISO_TIME =
@@ -49,7 +51,7 @@ export function daysOf(match: readonly string[]): number | undefined {
   const [year = 0, month = 0, day = 0] = match.slice(1, 4).map(Number);
   const date = new Date(Date.UTC(year, month - 1, day));
   const exists = date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
-  return exists && year > 1582 ? date.getTime() / 86_400_000 : undefined;
+  return exists && year > 1582 ? date.getTime() / DAY_MILLISECONDS : undefined;
 }
 
 /** Whether `BigDecimal` gives it a scale of 0 or less. */

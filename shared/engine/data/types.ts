@@ -9,6 +9,10 @@ export type DataType =
   | { readonly kind: "map"; readonly key: DataType; readonly value: DataType }
   | { readonly kind: "struct"; readonly fields: readonly Field[] };
 
+export function isNested({ kind }: DataType): boolean {
+  return kind === "struct" || kind === "array" || kind === "map";
+}
+
 /** "unknown" is a type that we could not work out, and "null" is Spark's own NullType. */
 export type AtomicKind =
   | "boolean"

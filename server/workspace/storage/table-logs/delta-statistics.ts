@@ -3,6 +3,7 @@ import { FIRST_SURE_DAY, FIRST_SURE_MICROS } from "../../../../shared/engine/dat
 import type { Bound, ColumnStatistics } from "../../../../shared/engine/files/table-log";
 import { isCount } from "../data/file-bytes";
 import { parseJson, shaped } from "./log-files";
+import { DAY_MILLISECONDS } from "../../../../shared/engine/data/looks";
 
 export interface DeltaColumn {
   readonly name: string;
@@ -105,8 +106,6 @@ function at(json: unknown, path: readonly string[]): unknown {
   for (const name of path) value = (value as Record<string, unknown> | null | undefined)?.[name];
   return value ?? undefined;
 }
-
-const DAY_MILLISECONDS = 86_400_000;
 
 function boundReader(type: string): (json: unknown) => Bound {
   const from = (least: number, value: number): number => (value >= least ? value : NaN);

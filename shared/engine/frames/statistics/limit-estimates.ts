@@ -15,13 +15,13 @@ import {
 import { likelyOrder } from "./orders";
 import { doubted, picked } from "./sample";
 
-/** Any part of the rows. With `repeats` one may be taken twice. */
-export function thinned(input: Rows, rows: Amount, repeats = false): Estimate {
+/** Any part of the rows. With `replaces` one may be taken twice. */
+export function thinned(input: Rows, rows: Amount, replaces = false): Estimate {
   const column = (index: number): ColumnEstimate => ({
     ...thinnedColumn(input.column(index), input.rows, rows),
-    isUnique: input.column(index).isUnique && !repeats,
+    isUnique: input.column(index).isUnique && !replaces,
   });
-  return estimateFrom(rows, doubted(input.sample, input.sample.isWhole && !repeats), column, input.basis);
+  return estimateFrom(rows, doubted(input.sample, input.sample.isWhole && !replaces), column, input.basis);
 }
 
 /** The rows that a limit or an offset leaves. */

@@ -1,5 +1,5 @@
 import { amount, exactly, total, type Amount } from "../../data/amount";
-import type { DataType, Scalar } from "../../data/types";
+import { type DataType, type Scalar, isNested } from "../../data/types";
 import { BoundedMap, ensured } from "../../maps";
 import type { Cells } from "../values/cells";
 import { isFloating, typeName, TYPES } from "../values/data-types";
@@ -110,10 +110,9 @@ function madeUp({ type, column: { distinct, bytes, range } }: Shuffled, chance: 
       97 + Math.floor(26 * noise((at >> 2) % 2 === 0 && length > 4 ? 0 : ordinal, at));
     // A nested value is words of 8 bytes: offsets and null bits that repeat, and numbers whose high bytes are zero.
     const nested = (at: number): number => (at % 16 < 3 ? Math.floor(128 * noise(ordinal, at)) : 0);
-    const isNested = type.kind === "array" || type.kind === "map" || type.kind === "struct";
-    return Array.from({ length }, (_, at) => String.fromCharCode(isNested ? nested(at) : letter(at))).join(
-      "",
-    );
+    return Array.from({ length }, (_, at) =>
+      String.fromCharCode(isNested(type) ? nested(at) : letter(at)),
+    ).join("");
   }
   if (type.kind === "timestamp") return (1.7e9 + ordinal) * 1e6;
   if (isFloating(type)) return noise(ordinal) * 1000;

@@ -1,6 +1,6 @@
 import type { DataType, Datum } from "../../data/types";
+import { DAY_MILLISECONDS } from "../../data/looks";
 
-export const DAY_MILLISECONDS = 86_400_000;
 export const DAY_MICROSECONDS = DAY_MILLISECONDS * 1000;
 
 const DATE = /^(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[ T](.*))?)?)?$/s;

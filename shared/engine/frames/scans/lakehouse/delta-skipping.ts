@@ -14,6 +14,7 @@ import {
   type Judge,
   type Matcher,
 } from "./verdicts";
+import { isNested } from "../../../data/types";
 
 /** `DataSkippingReader`: which files the statistics leave under a filter. */
 export function deltaJudge(written: FileFilter, log: TableLog): Judge {
@@ -57,7 +58,7 @@ function usable(filter: FileFilter, log: TableLog): FileFilter {
     return filter.kind === "doubt" && (filter.columns?.some(isIndexed) ?? true) ? filter : UNUSED;
   const { operator, type, column } = filter;
   const isEligible = operator.endsWith("null")
-    ? !["struct", "array", "map"].includes(type.kind)
+    ? !isNested(type)
     : !operator.startsWith("not ") && (isNumber(type) || ["string", "date", "timestamp"].includes(type.kind));
   if (!isEligible || !isIndexed(column[0])) return UNUSED;
   if (!log.statistics) return { kind: "doubt", columns: [] };

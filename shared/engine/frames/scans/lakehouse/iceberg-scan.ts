@@ -1,7 +1,7 @@
 import { bounds, likelyOf, range, withLikely, type Bounds, type Count } from "../../../count";
 import { amount, exactly, type Amount } from "../../../data/amount";
 import { sum } from "../../../data/sum";
-import type { Field } from "../../../data/types";
+import { type Field, isNested } from "../../../data/types";
 import { paragraph, shortTable, type Block } from "../../../explanation";
 import { memo } from "../../../files/memo";
 import { baseName } from "../../../files/path";
@@ -190,9 +190,7 @@ function sizeOf({ rows, pieces }: TaskPlan, fields: readonly Field[]): Amount {
   const sizes = fields.map(({ type }) => defaultSize(type));
   const all = sum(sizes, (size) => size);
   if (Number.isNaN(all)) return amount(0, Infinity, rows.likely * sum(sizes, (size) => size || 8));
-  const narrowest = Math.min(
-    ...fields.map(({ type }) => (["struct", "array", "map"].includes(type.kind) ? 1 : defaultSize(type))),
-  );
+  const narrowest = Math.min(...fields.map(({ type }) => (isNested(type) ? 1 : defaultSize(type))));
   // Each piece's share of a file's rows is rounded down.
   const least = Math.floor((Math.max(0, rows.min - pieces) * (8 + all) * narrowest) / (8 + narrowest));
   return amount(least, rows.max * all, rows.likely * all);

@@ -1,8 +1,9 @@
 import type { DataType } from "../../../data/types";
 import type { Bound } from "../../../files/table-log";
 import { finalize, mix, mixLast } from "../../../jvm/murmur3";
-import { DAY_MICROSECONDS, DAY_MILLISECONDS } from "../../values/times";
+import { DAY_MICROSECONDS } from "../../values/times";
 import { isIntegral } from "../../values/data-types";
+import { DAY_MILLISECONDS } from "../../../data/looks";
 
 /** "bucket[16]" in its parts. */
 export function parseTransform(transform: string): { name: string; width: number } {

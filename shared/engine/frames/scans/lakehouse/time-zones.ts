@@ -1,6 +1,6 @@
 import { readOptional, TEXT } from "../../../cluster/read-setting";
 import type { SqlConf } from "../../conf/settings";
-import { DAY_MILLISECONDS } from "../../values/times";
+import { DAY_MILLISECONDS } from "../../../data/looks";
 
 /** In milliseconds since 1970. */
 export interface Instants {
