@@ -30,6 +30,7 @@ const SINCE = {
   tablesTakeReadOptions: "3.1",
   pathsAreOptions: "3.1",
   partitionValuesAreLiterals: "3.2",
+  foldersKeepTheirSpelling: "3.2",
   hiveBucketsAreWritten: "3.3",
   partitionSpecsAreCast: "3.4",
   localBlockSizeIsCached: "3.2",
@@ -141,6 +142,7 @@ const SINCE = {
   aliasesAreRenewed: "4.0",
   unionsCombineThroughNoops: "3.2",
   branchesTakeConstants: "3.2",
+  missingElseIsNull: "3.2",
   oneRowSubqueriesAreInlined: "3.2",
   subqueriesJoinDomains: "3.2",
   subqueriesLeaveJoinConditions: "4.0",
@@ -245,6 +247,7 @@ const SINCE = {
   cachedPlansAdapt: "3.5",
   cachedPlansKeepTheirCount: "3.5.1",
   cachedPlansAlwaysAdapt: "4.0",
+  skewIsSplitUnderBroadcasts: "4.2",
   // The values in rows
   datesFollowJavaTime: "3.0",
   nestedValuesPrintInBraces: "3.1",

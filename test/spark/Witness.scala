@@ -2,7 +2,8 @@ import java.io.File
 import java.util.{Timer, TimerTask}
 import org.apache.spark.{SPARK_VERSION, SparkContext, SparkEnv}
 import org.apache.spark.rdd.RDD
-import org.apache.spark.scheduler.{SparkListener, SparkListenerApplicationEnd, SparkListenerStageSubmitted}
+import org.apache.spark.scheduler.{SparkListener, SparkListenerApplicationEnd, SparkListenerEvent, SparkListenerStageSubmitted}
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart
 import org.apache.spark.sql.{Dataset, SparkSession}
 import scala.collection.concurrent.TrieMap
 import scala.util.control.NonFatal
@@ -84,9 +85,18 @@ package witness {
 
   class Tasks extends SparkListener {
     private var stages = List.empty[(String, Long, Int)]
+    private var queryStarts = Map.empty[String, Long]
 
-    override def onStageSubmitted(event: SparkListenerStageSubmitted): Unit =
-      stages ::= (event.properties.getProperty("witness.line"), event.stageInfo.submissionTime.getOrElse(0L), event.stageInfo.numTasks)
+    override def onOtherEvent(event: SparkListenerEvent): Unit = event match {
+      case start: SparkListenerSQLExecutionStart => queryStarts += start.executionId.toString -> start.time
+      case _ =>
+    }
+
+    /** A stage dates from the start of its query, since a broadcast may outlast the write that is skipped. */
+    override def onStageSubmitted(event: SparkListenerStageSubmitted): Unit = {
+      val time = queryStarts.get(event.properties.getProperty("spark.sql.execution.id")).orElse(event.stageInfo.submissionTime)
+      stages ::= (event.properties.getProperty("witness.line"), time.getOrElse(0L), event.stageInfo.numTasks)
+    }
 
     /** In Spark 2 a thread that broadcasts keeps the properties of the line that it first worked for. */
     private def tasksOf(line: String): Int = stages.collect {

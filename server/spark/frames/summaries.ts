@@ -6,6 +6,7 @@ import {
   newAttribute,
   openReason,
   restAttribute,
+  type Attribute,
 } from "../../../shared/engine/frames/logical/expression";
 import { aggregateOf, opaque } from "../../../shared/engine/frames/logical/expression-walks";
 import { leaf, plan, type Plan } from "../../../shared/engine/frames/logical/plan";
@@ -16,10 +17,12 @@ import type { Invocation } from "../../machine/runtime";
 import type { Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { runAside, type FrameValue } from "./frame-value";
+import type { DataType } from "../../../shared/engine/data/types";
 
 const MOMENTS = ["count", "mean", "stddev", "min"];
 const DESCRIBED = [...MOMENTS, "max"];
 const SUMMARISED = [...MOMENTS, "25%", "50%", "75%", "max"];
+const BY_STATISTIC: DataType = { kind: "map", key: TYPES.string, value: TYPES.string };
 
 /** `StatFunctions.summary`: one aggregate over all rows, turned into a row for each statistic. */
 export function summaryOf(self: FrameValue, args: readonly Value[], call: Invocation): Value {
@@ -39,8 +42,10 @@ export function summaryOf(self: FrameValue, args: readonly Value[], call: Invoca
     );
     if (columns.length === 0)
       giveUp({ text: `${call.name} without numbers or texts is not modelled`, label: "not modelled" });
-    const all = named("", aggregateOf(call.name, opaque("struct", columns), TYPES.string));
-    const aggregate: Plan = plan({ kind: "aggregate", child: self.plan, keys: [], columns: [all] });
+    const maps = columns.map((column) =>
+      named(column.name, aggregateOf(call.name, column, column.rest ? TYPES.unknown : BY_STATISTIC)),
+    );
+    const aggregate: Plan = plan({ kind: "aggregate", child: self.plan, keys: [], columns: maps });
     const open = openReason(columns);
     const summary = newAttribute("summary", TYPES.string);
     const results = columns.map(({ name, rest }) =>
@@ -67,9 +72,9 @@ export function summaryOf(self: FrameValue, args: readonly Value[], call: Invoca
       child: plan({ kind: "generate", child: aggregate, generator, generated: [summary] }),
       columns: [
         { attribute: summary, value: summary },
-        ...results.map((attribute) => ({
-          attribute,
-          value: opaque(call.name, [all.attribute, summary], TYPES.string, attribute.name),
+        ...maps.map((map, index) => ({
+          attribute: results[index] as Attribute,
+          value: opaque(call.name, [map.attribute, summary], TYPES.string),
         })),
       ],
     });

@@ -12,6 +12,7 @@ import {
   isCaseResult,
   isNullable,
   resultType,
+  NO_ELSE,
 } from "../logical/functions";
 import { implementationOf } from "../logical/implementations";
 import { atomicType, isIntegral, TIMESTAMP_NTZ, typeName, TYPES } from "../values/data-types";
@@ -179,7 +180,9 @@ export function applyFunction(
   const given = distinct ? written.map((each) => asTakenBy(info, each)) : withoutDefaults(name, written);
   const { args, type: coerced = resultType(info, args[0]?.type) } = coerce(name, given, conf);
   const type = implementationOf(name)?.gives?.(args) ?? coerced;
-  const detail = info.role === "random" ? String(newId()) : distinct ? "distinct" : undefined;
+  const lacksElse = name === "case" && written.length % 2 === 0 && !behaves(conf, "missingElseIsNull");
+  const detail =
+    info.role === "random" ? String(newId()) : distinct ? "distinct" : lacksElse ? NO_ELSE : undefined;
   const nullable = mayGiveNull(name, args, type, conf);
   return { kind: "application", name, args, role: info.role, type, nullable, detail };
 }

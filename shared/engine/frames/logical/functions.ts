@@ -201,6 +201,9 @@ export function passesNulls({ name }: Application): boolean {
 /** An aggregate's FILTER is a CASE around its argument, under this name and detail. */
 export const FILTER_CLAUSE = "filter where";
 
+/** The detail of a CASE whose last result is not written, and which Catalyst does not compare with the others. */
+export const NO_ELSE = "no else";
+
 /** The arguments of a CASE are conditions and their results in turn, then the result for all else. */
 export function isCaseResult(args: readonly unknown[], index: number): boolean {
   return index % 2 === 1 || index === args.length - 1;

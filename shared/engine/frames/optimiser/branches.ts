@@ -1,7 +1,7 @@
 import { COMPARISONS } from "../logical/comparisons";
 import { isApplied, isConstant, TRUE, type Application, type Expression } from "../logical/expression";
 import { isRandom, predicate, uniqueExpressions, withArg, withArgs } from "../logical/expression-walks";
-import { isCaseResult } from "../logical/functions";
+import { isCaseResult, NO_ELSE } from "../logical/functions";
 import { memoised } from "../values/memoised";
 import { isVariable } from "./rule";
 
@@ -15,8 +15,8 @@ function resultsOf(branches: Application): Expression[] {
 export function withoutSettledBranches(branches: Application): Expression | undefined {
   const { args } = branches;
   const results = uniqueExpressions(resultsOf(branches));
-  if (args.length === 1 || (args.length % 2 === 1 && results.length === 1 && !isRandom(branches)))
-    return results[0];
+  const areAlike = args.length % 2 === 1 && results.length === 1 && branches.detail !== NO_ELSE;
+  if (args.length === 1 || (areAlike && !isRandom(branches))) return results[0];
   const [condition = TRUE, result] = args;
   if (isConstant(condition, true)) return result;
   const at = args.findIndex(

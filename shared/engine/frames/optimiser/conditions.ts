@@ -28,7 +28,7 @@ import {
   replacing,
   withArgs,
 } from "../logical/expression-walks";
-import { isCaseResult } from "../logical/functions";
+import { isCaseResult, NO_ELSE } from "../logical/functions";
 import { mapExpressions } from "../logical/plan-walks";
 import { mayBeRequired } from "../logical/required-values";
 import { isFixedWidth, TYPES } from "../values/data-types";
@@ -112,9 +112,8 @@ const nullAsFalse: (condition: Expression) => Expression = memoised((condition) 
     return simplify(withArgs(condition, condition.args.map(nullAsFalse)));
   if (!isApplied(condition, "case")) return condition;
   const args = condition.args.map(nullAsFalse);
-  return args.every((arg, index) => isConstant(arg, false) || !isCaseResult(condition.args, index))
-    ? FALSE
-    : withArgs(condition, args);
+  const neverHolds = args.every((arg, index) => isConstant(arg, false) || !isCaseResult(args, index));
+  return neverHolds && condition.detail !== NO_ELSE ? FALSE : withArgs(condition, args);
 });
 
 /** NOT IN never holds with a null in its list. */

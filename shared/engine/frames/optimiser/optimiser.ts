@@ -48,6 +48,7 @@ import { CollapseRepartition, EliminateSorts, withoutTopSort } from "./ordering"
 import { patternsIn } from "./patterns";
 import {
   PruneFilters,
+  PruneFiltersButNull,
   PushDownPredicates,
   PushExtraPredicateThroughJoin,
   PushPredicateThroughJoin,
@@ -100,7 +101,7 @@ const OPERATORS = [
   FoldablePropagation,
   SimplifyExpressions,
   CountNoNulls,
-  PruneFilters,
+  PruneFiltersButNull,
   RewriteCorrelatedScalarSubquery,
   RemoveRedundantAggregates,
   RemoveNoopOperators,
@@ -130,9 +131,11 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   RemoveLiteralFromGroupExpressions,
   DoubtUnusedSubqueries,
   OPERATORS,
+  PruneFilters,
   InferFiltersFromGenerate,
   InferFiltersFromConstraints,
   OPERATORS,
+  PruneFilters,
   PushExtraPredicateThroughJoin,
   [PushDownPredicates],
   CollapseGroupedSumOfCount,

@@ -72,6 +72,11 @@ export const PruneFilters = up(["filter"], (node, optimiser) => {
   return emptyPlan(node.output);
 });
 
+/** A filter of Spark 2 that is always null stays if another reaches it in time, so it waits for all that can. */
+export const PruneFiltersButNull = up(["filter"], (node, optimiser) =>
+  node.kind === "filter" && isConstant(node.condition, null) ? node : PruneFilters.rewrite(node, optimiser),
+);
+
 /** Gives each side of a join what a disjunction over both implies for it. */
 export const PushExtraPredicateThroughJoin = up(
   ["join"],

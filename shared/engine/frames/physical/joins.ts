@@ -396,25 +396,17 @@ class JoinPlanner {
       (!hasEarlierStages && size().min > runTimeThreshold(this.conf))
     )
       return [];
-    const local = (outcome: Outcome): Outcome =>
-      outcome.read.kind === "shuffle" && outcome.read.exchanges[0]?.origin === "requirement"
-        ? {
-            ...outcome,
-            read: {
-              kind: "either",
-              parts: [{ ...outcome.read, isLocal: true }, outcome.read],
-              reason: RUN_TIME_BROADCAST,
-              hasFavourite: true,
-            },
-          }
-        : outcome;
     const builds = hasEarlierStages
-      ? merged(outcomesOf([rawBuilt, local(built)], { reason: RUN_TIME_BROADCAST, hasFavourite: true }))
-      : local(built);
+      ? merged(
+          outcomesOf([rawBuilt, withoutShuffleNeed(built)], {
+            reason: RUN_TIME_BROADCAST,
+            hasFavourite: true,
+          }),
+        )
+      : withoutShuffleNeed(built);
     // The other side's shuffle starts at once, unless it waits for stages of its own.
-    const streams = isReplanned(rawStreamed, this.planner)
-      ? [rawStreamed, local(streamed)]
-      : [local(streamed)];
+    const shuffled = withoutShuffleNeed(streamed, splitsSkewUnderBroadcasts(this.conf));
+    const streams = isReplanned(rawStreamed, this.planner) ? [rawStreamed, shuffled] : [shuffled];
     const outcomes = streams.flatMap((each) =>
       this.broadcasting(build, build === "left" ? [builds, each] : [each, builds], true),
     );
@@ -426,4 +418,16 @@ class JoinPlanner {
       partitionsFilled(exchange).likely < FEWEST_FILLED * likelyOf(exchange.width.count);
     return [{ size: isSparse ? Infinity : size().likely, outcomes }];
   }
+}
+
+/** A side that was shuffled for a join which has become a broadcast. */
+function withoutShuffleNeed(side: Outcome, mayBeSplit = false): Outcome {
+  if (side.read.kind !== "shuffle" || side.read.exchanges[0]?.origin !== "requirement") return side;
+  const adapted = mayBeSplit ? { ...side.read, splits: [true] } : { ...side.read, isLocal: true };
+  const parts = [adapted, side.read];
+  return { ...side, read: { kind: "either", parts, reason: RUN_TIME_BROADCAST, hasFavourite: true } };
+}
+
+function splitsSkewUnderBroadcasts(conf: SqlConf): boolean {
+  return behaves(conf, "skewIsSplitUnderBroadcasts") && valueOf(conf, SQL_KEYS.localShuffleReader) === false;
 }

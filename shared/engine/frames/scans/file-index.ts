@@ -10,14 +10,13 @@ import { append } from "../../maps";
 import { giveUp, type Maybe } from "../../reason";
 import { dataFilesOf } from "./data-files";
 import type { FileLayout } from "./file-scan";
-import { discoverPartitions } from "./partition-discovery";
+import { discoverPartitions, type Inference } from "./partition-discovery";
 
-export interface LookupOptions {
+export interface LookupOptions extends Inference {
   readonly recursive: boolean;
   readonly nameFilter?: string;
   /** Resolved. */
   readonly basePath?: string;
-  readonly inferTypes: boolean;
 }
 
 export type FileIndex = Pick<FileLayout, "folders" | "partitionColumns">;
@@ -44,7 +43,7 @@ export function indexFiles(
     const basePaths = new Set(options.basePath ? [options.basePath] : roots.map((leaf) => leaf.path));
     const discovered = options.recursive
       ? undefined
-      : discoverPartitions(eachOnce(withData), basePaths, options.inferTypes);
+      : discoverPartitions(eachOnce(withData), basePaths, options);
     const folders =
       discovered?.folders ?? (options.recursive ? withData : roots).map((leaf) => ({ ...leaf, values: [] }));
     return {

@@ -96,6 +96,7 @@ export function indexOf(
     basePath:
       basePath && need(resolvePath(basePath, environment.workingDirectory, { entries: hadoop.entries })),
     inferTypes: valueOf(conf, SQL_KEYS.inferPartitionTypes) !== false,
+    keepsSpelling: behaves(conf, "foldersKeepTheirSpelling"),
   };
   environment.files.expect?.(paths, hadoop);
   return need(indexFiles(paths, options, environment));

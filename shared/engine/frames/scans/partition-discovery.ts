@@ -10,11 +10,17 @@ export interface Discovered<Folder> {
   readonly folders: readonly (Folder & Partitioned)[];
 }
 
+export interface Inference {
+  readonly inferTypes: boolean;
+  /** Otherwise a number among texts is read as a number first, so that `01` becomes `1`. */
+  readonly keepsSpelling: boolean;
+}
+
 /** Follows `PartitioningUtils.parsePartitions`. Undefined where no key=value folder lies below a base path. */
 export function discoverPartitions<Folder extends { readonly path: string }>(
   leaves: readonly Folder[],
   basePaths: ReadonlySet<string>,
-  inferTypes: boolean,
+  { inferTypes, keepsSpelling }: Inference,
 ): Discovered<Folder> | undefined {
   const parsed = leaves.map((leaf) => ({ leaf, ...parsePartition(leaf.path, basePaths) }));
   const partitions = parsed.filter(({ names }) => names.length > 0);
@@ -27,9 +33,15 @@ export function discoverPartitions<Folder extends { readonly path: string }>(
   if (odd) conflict(first.leaf.path, odd.leaf.path);
   const typeAt = (index: number): DataType =>
     inferType(partitions.map(({ values }) => values[index] ?? null));
+  const columns = first.names.map((name, at) => ({ name, type: inferTypes ? typeAt(at) : TYPES.string }));
+  const respell = (value: string | null, at: number): string | null =>
+    value !== null && columns[at]?.type.kind === "string" ? asNumberPrints(value) : value;
   return {
-    columns: first.names.map((name, index) => ({ name, type: inferTypes ? typeAt(index) : TYPES.string })),
-    folders: partitions.map(({ leaf, values }) => ({ ...leaf, values })),
+    columns,
+    folders: partitions.map(({ leaf, values }) => ({
+      ...leaf,
+      values: inferTypes && !keepsSpelling ? values.map(respell) : values,
+    })),
   };
 }
 
@@ -59,6 +71,8 @@ export function unescapeName(name: string): string {
 
 const DAY = String.raw`\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])`;
 
+const NUMBER = String.raw`[+-]?([\d.]+(e[+-]?\d+)?[df]?|NaN|Infinity)`;
+
 const TYPE_FORMS: readonly [type: AtomicKind, form: Pick<RegExp, "test">][] = [
   ["int", { test: (value) => lookOfInteger(value) === "int" }],
   ["long", /^[+-]?\d{1,15}$/],
@@ -66,13 +80,25 @@ const TYPE_FORMS: readonly [type: AtomicKind, form: Pick<RegExp, "test">][] = [
   ["date", new RegExp(`^${DAY}$`)],
   ["timestamp", new RegExp(String.raw`^${DAY} \d\d:\d\d:\d\d$`)],
   // Other numbers and dates, which Spark's versions read in different ways.
-  ["unknown", /^([+-]?([\d.]+(e[+-]?\d+)?[df]?|NaN|Infinity)|\d{4}-(?!00)\d\d?-(?!00)\d\d?( [\d:.]+)?)$/i],
+  ["unknown", new RegExp(String.raw`^(${NUMBER}|\d{4}-(?!00)\d\d?-(?!00)\d\d?( [\d:.]+)?)$`, "i")],
 ];
 
 function inferType(values: readonly (string | null)[]): DataType {
   const present = [...new Set(values)].filter((value) => value !== null);
   const match = TYPE_FORMS.find(([, form]) => present.every((value) => form.test(value)));
   return TYPES[match?.[0] ?? "string"];
+}
+
+const ONE_NUMBER = new RegExp(String.raw`^(?!.*\..*\.)${NUMBER}$`, "i");
+
+function asNumberPrints(value: string): string {
+  if (/^[+-]?\d+$/.test(value)) return String(BigInt(value));
+  if (!ONE_NUMBER.test(value) || /^-?[1-9]\d{0,5}\.\d{0,5}[1-9]$/.test(value)) return value;
+  return giveUp({
+    text: `Before 3.2 Spark rewrites the folder value ${value} as a number, since other folders hold texts`,
+    label: "mixed folder types",
+    remedy: "Set spark.sql.sources.partitionColumnTypeInference.enabled to false",
+  });
 }
 
 function conflict(first: string, second: string): never {

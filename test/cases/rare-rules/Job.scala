@@ -1,0 +1,52 @@
+import org.apache.spark.sql._
+import org.apache.spark.sql.functions._
+
+// Rules that only a few releases have, or that only odd settings bring out.
+object Job {
+  def main(args: Array[String]): Unit = {
+    val spark = SparkSession.builder.master("local[4]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "7").config("spark.sql.autoBroadcastJoinThreshold", "-1").config("spark.sql.ansi.enabled", "false").getOrCreate()
+    import spark.implicits._
+    import spark.sql
+    val big = spark.read.schema("k LONG, v LONG").csv("data/a")
+    big.createOrReplaceTempView("big")
+    spark.read.schema("j LONG, w STRING").csv("data/b").createOrReplaceTempView("other")
+
+    // Before 3.2 a missing ELSE is not the null that it gives.
+    val allNull = sql("SELECT * FROM big WHERE CASE WHEN k = 1 THEN CAST(NULL AS boolean) END") //= count
+    val elseNull = sql("SELECT * FROM big WHERE CASE WHEN k = 1 THEN CAST(NULL AS boolean) ELSE NULL END") //= count
+    val allFalse = big.filter(when($"k" === 1, false)) //= count
+    val defaulted = sql("SELECT * FROM big WHERE coalesce(CASE WHEN k = 1 THEN CAST(NULL AS boolean) END, false)") //= count
+    val noBranch = sql("SELECT * FROM big WHERE CASE WHEN 1 = 2 THEN k = 1 END") //= count
+
+    // Spark 2 merges a filter that is always null with the one above, and then keeps it.
+    val alone = sql("SELECT * FROM other WHERE CAST(NULL AS string) IN (w)") //= count
+    val searched = sql("SELECT * FROM (SELECT * FROM other WHERE CAST(NULL AS string) IN (w)) a WHERE j IN (SELECT k FROM big)") //= sound
+    val compared = sql("SELECT * FROM (SELECT * FROM other WHERE w = CAST(NULL AS string)) a WHERE j IN (SELECT k FROM big)") //= sound
+    val joined = sql("SELECT * FROM big JOIN (SELECT * FROM (SELECT j, w FROM other WHERE CAST(NULL AS string) IN (w)) a WHERE j IN (SELECT k FROM big)) b ON k = j AND b.j IN (1)") //= sound
+
+    // Before 3.2 a number among texts loses its zeros.
+    val mixed = spark.read.schema("k LONG, v LONG").csv("mixed")
+    val asWritten = mixed.filter($"dt".isin("01", "007")) //= count
+    val asPrinted = mixed.filter($"dt" === "7") //= count
+
+    // Each column of a summary is a map until its last step, which is how its size is scaled.
+    def joinedUnder(threshold: Int, summary: DataFrame): DataFrame = {
+      spark.conf.set("spark.sql.autoBroadcastJoinThreshold", threshold.toString)
+      spark.range(0, 900, 1, 5).join(summary, $"id".cast("string") === $"summary", "left")
+    }
+    val over = joinedUnder(54, big.describe()) //= count
+    val under = joinedUnder(55, big.describe()) //= count
+    val prunedOver = joinedUnder(32, big.describe().select("summary", "k")) //= count
+    val prunedUnder = joinedUnder(33, big.describe().select("summary", "k")) //= count
+
+    // From 4.2 a skewed partition is split under a late broadcast, if it is not read by mapper.
+    spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")
+    spark.conf.set("spark.sql.adaptive.enabled", "true")
+    spark.conf.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "10000")
+    spark.conf.set("spark.sql.adaptive.localShuffleReader.enabled", "false")
+    spark.conf.set("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", "10000")
+    spark.conf.set("spark.sql.adaptive.advisoryPartitionSizeInBytes", "10000")
+    val skewed = spark.range(0, 200000, 1, 20).select(lit(1L).plus($"id" % 1).as("k"), $"id")
+    val split = spark.range(0, 50, 1, 2).toDF("j").join(skewed, $"j" === $"k", "right") //= sound
+  }
+}
