@@ -24,6 +24,12 @@ object Job {
     val compared = sql("SELECT * FROM (SELECT * FROM other WHERE w = CAST(NULL AS string)) a WHERE j IN (SELECT k FROM big)") //= sound
     val joined = sql("SELECT * FROM big JOIN (SELECT * FROM (SELECT j, w FROM other WHERE CAST(NULL AS string) IN (w)) a WHERE j IN (SELECT k FROM big)) b ON k = j AND b.j IN (1)") //= sound
 
+    // A limit goes into a union before its empty input is dropped.
+    val rows = (1L to 6L).map(n => (n, n)).toDF("k", "v")
+    val limited = big.where("1 = 0").union(rows).limit(3) //= sound
+    val filteredOut = rows.select($"k" + 20 as "k", $"v").union(rows).where("k > 9").limit(3) //= sound
+    big.orderBy("k").union(big.where("1 = 0")).limit(3).collect() //= sound-tasks
+
     // Before 3.2 a number among texts loses its zeros.
     val mixed = spark.read.schema("k LONG, v LONG").csv("mixed")
     val asWritten = mixed.filter($"dt".isin("01", "007")) //= count
@@ -39,9 +45,13 @@ object Job {
     val prunedOver = joinedUnder(32, big.describe().select("summary", "k")) //= count
     val prunedUnder = joinedUnder(33, big.describe().select("summary", "k")) //= count
 
-    // From 4.2 a skewed partition is split under a late broadcast, if it is not read by mapper.
+    // Two broadcasts of a cache are one only if it is filled by then.
     spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")
     spark.conf.set("spark.sql.adaptive.enabled", "true")
+    val cached = broadcast(spark.range(0, 9, 1, 8).toDF("k").cache())
+    big.join(cached, Seq("k"), "left_semi").union(rows.join(cached, Seq("k"), "left_semi")).collect() //= sound-tasks
+
+    // From 4.2 a skewed partition is split under a late broadcast, if it is not read by mapper.
     spark.conf.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "10000")
     spark.conf.set("spark.sql.adaptive.localShuffleReader.enabled", "false")
     spark.conf.set("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", "10000")

@@ -5,12 +5,13 @@ import { maxRowsOf } from "../logical/distinct-keys";
 import { isApplied, isConstant, passed, type Expression, type Named } from "../logical/expression";
 import { conjunctsOf, hasSubquery, isSameExpression, keyOf, runsInWorker } from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
-import { emptyPlan, plan, project, type Plan, type PlanOf } from "../logical/plan";
+import { emptyPlan, isEmptyPlan, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren } from "../logical/plan-walks";
 import { frameOfDetail } from "../logical/window-frame";
-import { foldedOverLocalRows } from "./local-relations";
+import { ConvertToLocalRelation, foldedOverLocalRows, PropagateEmptyRelation } from "./local-relations";
 import { withoutTopSort } from "./ordering";
 import { down, isDeterministic, isGroupOnly, up, type Optimiser } from "./rule";
+import { memoisedBriefly } from "../values/memoised";
 
 /**
  * It matters for a subquery, which becomes a join, a Python UDF, an offset, and a sort, whose first rows are taken through
@@ -25,7 +26,7 @@ export const PushProjectionThroughLimit = down(
       return node;
     const matters =
       child.kind === "offset" ||
-      isOverSort(child.child) ||
+      underProjections(child.child).kind === "sort" ||
       node.columns.some(({ value }) => hasSubquery(value) || runsInWorker(value));
     return matters ? plan({ ...child, child: plan({ ...node, child: child.child }) }) : node;
   },
@@ -38,8 +39,8 @@ export function underLastProjection(node: Plan, conf: SqlConf): Plan {
   return passes && behaves(conf, "projectionsPassLimits") ? node.child : node;
 }
 
-function isOverSort(node: Plan): boolean {
-  return node.kind === "project" ? isOverSort(node.child) : node.kind === "sort";
+function underProjections(node: Plan): Plan {
+  return node.kind === "project" ? underProjections(node.child) : node;
 }
 
 const MAY_BE_TWO: Reason = {
@@ -160,6 +161,34 @@ export const LimitPushDown = down(["limit", "local-limit"], (node, optimiser) =>
       : node.kind === "limit" && node.rows.kind === "known" && node.rows.value;
   return rows === false ? node : mapChildren(node, (child) => limitedWithin(child, rows, optimiser));
 });
+
+const PUSHED_EARLIER: Reason = {
+  text: "Spark pushes the limit into a union or a join before it drops the empty input, and may then keep both limits",
+  label: "may keep its limit",
+};
+
+/** The second limit keeps the first from folding local rows, and from taking the place of a sort. */
+export const DoubtLimitsBesideEmpty = down(["local"], (node, optimiser) => {
+  if (node.kind !== "limit" || node.rows.kind !== "known" || !combinesInputs(node.child)) return node;
+  const withoutEmpty: (step: Plan) => Plan = memoisedBriefly((step) =>
+    [ConvertToLocalRelation, PropagateEmptyRelation].reduce(
+      (rewritten, rule) => rule.rewrite(rewritten, optimiser),
+      mapChildren(step, withoutEmpty),
+    ),
+  );
+  const left = withoutEmpty(node.child);
+  if (combinesInputs(left) || isEmptyPlan(left)) return node;
+  const rows = node.rows.value;
+  const isLikely =
+    underProjections(node.child).kind === "union" && !behaves(optimiser, "pushedLimitsAreFolded");
+  return optimiser.decide(canonicalOf(node), PUSHED_EARLIER) === Number(!isLikely)
+    ? mapChildren(node, (child) => plan({ kind: "local-limit", child, rows }))
+    : node;
+});
+
+function combinesInputs(node: Plan): boolean {
+  return ["union", "join"].includes(underProjections(node).kind);
+}
 
 function limitedWithin(node: Plan, rows: number, conf: Optimiser): Plan {
   const reachesFar = behaves(conf, "limitsPassProjections");

@@ -32,6 +32,7 @@ import {
   InferWindowGroupLimit,
   LimitOneThroughDistinct,
   LimitPushDown,
+  DoubtLimitsBesideEmpty,
   OptimizeLimitZero,
   PushProjectionThroughLimit,
 } from "./limits";
@@ -140,6 +141,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   [PushDownPredicates],
   CollapseGroupedSumOfCount,
   EliminateSorts,
+  DoubtLimitsBesideEmpty,
   RewriteDistinctAggregates,
   [ConvertToLocalRelation, MarkRootRepartition, PropagateEmptyRelation],
   OptimizeOneRowPlan,

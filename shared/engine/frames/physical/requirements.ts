@@ -119,10 +119,11 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
     input.output.some(({ qualifier }) => qualifier) &&
     isScan(input);
   const mayDifferByIds = behaves(conf, "orderedRowsAreAggregatedInPlace") && aggregatesOrderedRows(input);
-  // The scan of a cache keeps its conditions as a list, whose order counts.
+  // The scan of a cache keeps its conditions as a list, whose order counts. Each stage that fills it has its own id.
   const mayDifferByCache = nodesOf(input).some((node) =>
     behaves(conf, "exchangesAreReusedOverCaches")
-      ? node.kind === "filter" && isCache(node.child) && conjunctsOf(node.condition).length > 1
+      ? (node.kind === "filter" && isCache(node.child) && conjunctsOf(node.condition).length > 1) ||
+        (node.kind === "stored" && isCache(node) && !node.isFilled)
       : isCache(node),
   );
   return (
