@@ -12,7 +12,7 @@ import { SCRIPT_DATA, sparkScriptCases } from "./generate/scripts/spark";
 import { sessionsJob } from "./generate/sessions/job";
 import { benchmarkCases } from "./generate/tpcds/job";
 import { benchmarkData } from "./generate/tpcds/tables";
-import { WORKLOAD_DATA, workloadCases } from "./generate/workloads/job";
+import { workloadsIn } from "./generate/workloads/job";
 import { lakehouseCase } from "./lakehouse/job";
 import { recordLakehouse } from "./lakehouse/record";
 
@@ -74,7 +74,8 @@ export const SUITES = {
   },
   scripts: { subject: "Spark's SQL tests", cases: sparkScriptCases, data: () => [SCRIPT_DATA] },
   hive: { subject: "Hive's query tests", cases: hiveScriptCases, data: () => [HIVE_DATA] },
-  workloads: { subject: "Workloads", cases: workloadCases, data: () => WORKLOAD_DATA },
+  workloads: { subject: "Workloads", ...workloadsIn("parquet") },
+  "orc-workloads": { subject: "Workloads on ORC", ...workloadsIn("orc") },
   tpcds: {
     subject: "TPC-DS",
     cases: benchmarkCases,

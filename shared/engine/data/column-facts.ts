@@ -163,11 +163,12 @@ function distinctOf(column: Column): Amount {
     limits.push(named.size + sum(parts, (part) => part.values.unknown));
   }
   if (isAllSeen) limits.push(sum(parts, mostDistinct));
-  const most = Math.min(...limits);
+  // A damaged footer may allow fewer than were decoded.
+  const most = Math.max(present.size, Math.min(...limits));
   const least = Math.max(present.size, Number(rows.min > nulls.max));
   const likely = Math.min(most, rows.likely - nulls.likely, Math.max(1, estimatedDistinct(column)));
   return amount(
-    Math.max(least + Number(nulls.min > 0), Number(rows.min > 0)),
+    Math.min(rows.max, Math.max(least + Number(nulls.min > 0), Number(rows.min > 0))),
     Math.min(rows.max, most + Number(nulls.max > 0)),
     Math.round(likely) + Number(nulls.likely > 0),
   );

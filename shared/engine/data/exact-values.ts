@@ -13,6 +13,12 @@ export function decimalValue(unscaled: bigint, scale: number): Stored {
   return String(unscaled).replace(/^-|0+$/g, "").length <= SURE_DIGITS ? Number(text) : text;
 }
 
+/** A string where it is past what a double holds, or before the least that Spark is sure to read so. */
+export function exactNumber(value: number | bigint, least: number): Stored {
+  const number = Number(value);
+  return Number.isSafeInteger(number) && number >= least ? number : String(value);
+}
+
 export interface Range {
   readonly min: Stored;
   readonly max: Stored;

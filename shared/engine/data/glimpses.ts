@@ -26,7 +26,7 @@ export function glimpseOf(type: DataType, parts: readonly FieldInFile[], rows: n
   const span = hasFooters ? spanOf(files) : undefined;
   const isOrdered = hasFooters ? !!span && haveOwnStretches(files, span, rows) : areInOrder(files, rows);
   if (!isOrdered && !["timestamp", "unknown"].includes(type.kind)) return undefined;
-  // Of Parquet only the first rows are read, and of ORC none.
+  // Of Parquet and ORC only the first rows are read.
   const decoded = sum(parts, (part) => part.decoded?.rows ?? 0);
   const values =
     span && (decoded === 0 || (isOrdered && decoded < rows))

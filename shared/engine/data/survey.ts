@@ -16,9 +16,9 @@ const MOST_WHOLE_FILES = 256;
 const MOST_WHOLE_BYTES = 16 << 20;
 const TEXT_HEADS = 32;
 const TEXT_HEAD_BYTES = 2 << 20;
-const PARQUET_HEADS = 8;
-const MOST_PARQUET_BYTES = 64 << 20;
-const MOST_PARQUET_VALUES = 1 << 19;
+const COLUMNAR_HEADS = 8;
+const MOST_COLUMNAR_BYTES = 64 << 20;
+const MOST_COLUMNAR_VALUES = 1 << 19;
 const KEPT_VALUES = 8192;
 const LEAST_BYTES = 64 << 10;
 const LEAST_KEPT = 64;
@@ -33,7 +33,7 @@ export interface Survey {
   readonly problem?: Reason;
 }
 
-/** `files` come from `fileSetOf`. Parquet's values are read only where they are wanted. */
+/** `files` come from `fileSetOf`. The values of Parquet and ORC are read only where they are wanted. */
 export function surveyOf(
   files: readonly DataFile[],
   reading: Reading,
@@ -48,8 +48,8 @@ export function surveyOf(
   const key = JSON.stringify(syntax ?? format);
   const requests = syntax
     ? rememberRequests(files, key, () => textRequests(files, syntax))
-    : format === "parquet" && wantsValues
-      ? rememberRequests(surveyed, key, () => parquetRequests(surveyed.footers))
+    : hasFooters && wantsValues
+      ? rememberRequests(surveyed, key, () => columnarRequests(surveyed.footers, format))
       : [];
   if (requests.length === 0) return surveyed;
   const excerpts = requests.map(([file, request]) => ({ file, lookup: view.excerpt?.(file.path, request) }));
@@ -133,22 +133,22 @@ function askFooters(files: readonly DataFile[], format: FooterFormat, view: File
   return answers;
 }
 
-function parquetRequests(footers: ReadonlyMap<DataFile, Footer>): Request[] {
+function columnarRequests(footers: ReadonlyMap<DataFile, Footer>, format: FooterFormat): Request[] {
   const filled = [...footers].filter(([, footer]) => footer.rows > 0);
   const isSmall = filled.length <= MOST_WHOLE_FILES && sum(filled, ([file]) => file.size) <= MOST_WHOLE_BYTES;
-  const chosen = isSmall ? filled : spreadOver(filled.slice(0, FOOTERS_OF_MANY), PARQUET_HEADS);
+  const chosen = isSmall ? filled : spreadOver(filled.slice(0, FOOTERS_OF_MANY), COLUMNAR_HEADS);
   const total = sum(chosen, ([, footer]) => footer.rows);
   return chosen.map(([file, footer]) => {
     const share = footer.rows / total;
     const rows = Math.min(
       footer.rows,
-      roundedUp((share * MOST_PARQUET_VALUES) / Math.max(4, footer.columns.length)),
+      roundedUp((share * MOST_COLUMNAR_VALUES) / Math.max(4, footer.columns.length)),
     );
-    const bytes = roundedUp(Math.max(LEAST_BYTES, share * MOST_PARQUET_BYTES));
+    const bytes = roundedUp(Math.max(LEAST_BYTES, share * MOST_COLUMNAR_BYTES));
     return [
       file,
       {
-        syntax: { format: "parquet", rows },
+        syntax: { format, rows },
         bytes,
         keep: Math.min(keptOf(share), roundedUp(footer.rows)),
         salt: saltOf(file),

@@ -39,7 +39,7 @@ export interface StoredColumn extends StoredField {
 }
 
 /**
- * A value that is not null. From Parquet it has its column's type, but for a string that only tells it
+ * A value that is not null. From Parquet or ORC it has its column's type, but for a string that only tells it
  * from others, as for a long past 2^53, or a nested value, which a sample has as JSON. From CSV it is
  * the cell's text. From JSON it is the literal, or for a string one quote and its content.
  */
@@ -49,7 +49,7 @@ export type Stored = boolean | number | string;
 export const ILLEGIBLE = "\ufffd";
 
 export interface ExcerptRequest {
-  readonly syntax: { readonly format: "parquet"; readonly rows: number } | TextSyntax;
+  readonly syntax: { readonly format: FooterFormat; readonly rows: number } | TextSyntax;
   /** The most to decode, after decompression. */
   readonly bytes: number;
   /** The most rows to keep as a sample, and values to keep of each column. */

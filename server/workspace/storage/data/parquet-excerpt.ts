@@ -1,4 +1,4 @@
-import { rankOf, spreadPositions } from "../../../../shared/engine/data/rank";
+import { rankOf } from "../../../../shared/engine/data/rank";
 import {
   ILLEGIBLE,
   type DecodedColumn,
@@ -7,46 +7,39 @@ import {
   type Stored,
 } from "../../../../shared/engine/files/file-data";
 import type { Steps } from "../snapshot";
-import { ColumnTally, keptOfEach } from "./column-tally";
+import { ColumnTally } from "./column-tally";
+import {
+  excerptOf,
+  MOST_BYTES_A_LEVEL,
+  MOST_SAMPLED_BYTES,
+  VALUES_PER_STEP,
+  type Portion,
+} from "./columnar-excerpt";
 import { Unreadable, type FileBytes } from "./file-bytes";
 import { isAllIndexed, openParquet, type ParquetFile } from "./parquet-footer";
 import { jsonOf, pathsOf, placing, type Group } from "./parquet-nesting";
-import { pagesOf, type Allowance, type Page } from "./parquet-pages";
+import { pagesOf, type Page } from "./parquet-pages";
 import { isFlat, leavesOf, type ParquetNode } from "./parquet-schema";
 import { valueReader, type Physical } from "./parquet-values";
 
-const VALUES_PER_STEP = 4096;
-
-/** What the columns of one excerpt share. */
-interface Scan {
+interface Scan extends Portion {
   readonly file: FileBytes;
   readonly parquet: ParquetFile;
-  readonly rows: number;
-  readonly keep: number;
-  readonly sampled: readonly number[];
-  readonly allowance: Allowance;
-  readonly bytesAColumn: number;
 }
 
-/** Decodes the first rows of each column. The smallest come first, in case the bytes allowed run out. */
+/** Decodes the first rows of each column. */
 export function* readParquetExcerpt(
   file: FileBytes,
   mostRows: number,
   request: ExcerptRequest,
 ): Steps<Excerpt> {
   const parquet = yield* openParquet(file);
-  const rows = Math.min(mostRows, parquet.rows);
-  const keep = keptOfEach(request.keep, parquet.columns.length);
-  const sampled = spreadPositions(rows, keep, request.salt);
-  const bytesAColumn = request.bytes / parquet.columns.length;
-  const scan = { file, parquet, rows, keep, sampled, allowance: { bytes: request.bytes }, bytesAColumn };
-  const sizes = parquet.columns.map((node, index) => ({ node, index, size: sizeOf(node, parquet) }));
-  const columns = new Array<DecodedColumn>(sizes.length);
-  for (const { node, index } of sizes.sort((first, second) => first.size - second.size)) {
-    columns[index] = yield* isFlat(node) ? decodeFlat(node, scan) : decodeNested(node, scan);
-  }
-  const share = rows === parquet.rows ? 1 : rows / parquet.rows;
-  return { fileSize: file.size, rows, share, sampled: sampled.length, columns };
+  const columns = parquet.columns.map((node) => ({
+    size: sizeOf(node, parquet),
+    decode: (portion: Portion) =>
+      (isFlat(node) ? decodeFlat : decodeNested)(node, { ...portion, file, parquet }),
+  }));
+  return yield* excerptOf({ size: file.size, rows: parquet.rows, columns }, mostRows, request);
 }
 
 function sizeOf(node: ParquetNode, { groups }: ParquetFile): number {
@@ -113,12 +106,6 @@ function* decodeFlat(leaf: ParquetNode, scan: Scan): Steps<DecodedColumn> {
 function widthOf(physical: Physical | undefined): number {
   return typeof physical === "object" ? physical.length : 0;
 }
-
-/** The most that one level of nesting adds around an element: a map's three headers, two bit sets and a slot. */
-const MOST_BYTES_A_LEVEL = 64;
-
-/** A larger nested value, such as an embedding, is measured but not kept. */
-const MOST_SAMPLED_BYTES = 2048;
 
 /** Of one struct, array and map for each that the type has. */
 function headerBytes({ element, children }: ParquetNode): number {

@@ -9,6 +9,7 @@ import { startOf } from "./parquet-footer";
 import type { ParquetNode } from "./parquet-schema";
 import type { Physical } from "./parquet-values";
 import { checkThrift } from "./thrift-check";
+import type { Allowance } from "./columnar-excerpt";
 
 const HEADER_BYTES = 16 << 10;
 const MOST_PAGE_BYTES = 8 << 20;
@@ -29,10 +30,6 @@ export interface DataPage {
 }
 
 /** The bytes that may still be decoded. */
-export interface Allowance {
-  bytes: number;
-}
-
 /** The pages of a column chunk, as far as the allowance reaches. Each is read when it is asked for. */
 export function* pagesOf(
   file: FileBytes,

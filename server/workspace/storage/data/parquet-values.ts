@@ -1,5 +1,10 @@
 import type { SchemaElement } from "hyparquet";
-import { decimalValue, FIRST_SURE_DAY, FIRST_SURE_MICROS } from "../../../../shared/engine/data/exact-values";
+import {
+  decimalValue,
+  exactNumber,
+  FIRST_SURE_DAY,
+  FIRST_SURE_MICROS,
+} from "../../../../shared/engine/data/exact-values";
 import type { Stored } from "../../../../shared/engine/files/file-data";
 import { primitiveType } from "./parquet-schema";
 
@@ -16,22 +21,18 @@ export function valueReader(element: SchemaElement): (value: Physical) => Stored
   if (annotation === "DECIMAL") return (value) => decimalValue(integerOf(value), element.scale ?? 0);
   if (annotation === "UINT_64") return (value) => decimalValue(BigInt.asUintN(64, integerOf(value)), 0);
   if (annotation === "UINT_32") return (value) => Number(value) >>> 0;
-  if (element.type === "INT96") return (value) => exact(int96Micros(integerOf(value)), FIRST_SURE_MICROS);
+  if (element.type === "INT96")
+    return (value) => exactNumber(int96Micros(integerOf(value)), FIRST_SURE_MICROS);
   if (type === "timestamp") {
     const unit = annotation === "TIMESTAMP_MILLIS" ? 1000n : 1n;
-    return (value) => exact(integerOf(value) * unit, FIRST_SURE_MICROS);
+    return (value) => exactNumber(integerOf(value) * unit, FIRST_SURE_MICROS);
   }
-  if (type === "date") return (value) => exact(Number(value), FIRST_SURE_DAY);
+  if (type === "date") return (value) => exactNumber(Number(value), FIRST_SURE_DAY);
   const encoding = type === "string" ? "utf8" : "latin1";
   return (value) => {
     if (typeof value === "object") return bufferOf(value).toString(encoding);
-    return typeof value === "bigint" ? exact(value, -Infinity) : value;
+    return typeof value === "bigint" ? exactNumber(value, -Infinity) : value;
   };
-}
-
-function exact(value: number | bigint, least: number): Stored {
-  const number = Number(value);
-  return Number.isSafeInteger(number) && number >= least ? number : String(value);
 }
 
 function int96Micros(value: bigint): bigint {

@@ -8,6 +8,7 @@ import type { Lookup } from "../../../../shared/engine/files/file-view";
 import { fromError, unavailable } from "../refusals";
 import type { Steps } from "../snapshot";
 import { fileBytes, Unreadable } from "./file-bytes";
+import { readOrcExcerpt } from "./orc-excerpt";
 import { readOrcFooter } from "./orc-footer";
 import { readParquetExcerpt } from "./parquet-excerpt";
 import { readParquetFooter } from "./parquet-footer";
@@ -24,8 +25,8 @@ export function* readExcerpt(path: string, size: number, request: ExcerptRequest
   const { syntax } = request;
   const file = fileBytes(path, size);
   const steps =
-    syntax.format === "parquet"
-      ? readParquetExcerpt(file, syntax.rows, request)
+    "rows" in syntax
+      ? (syntax.format === "orc" ? readOrcExcerpt : readParquetExcerpt)(file, syntax.rows, request)
       : readTextExcerpt(file, syntax, request);
   return yield* orRefusal(path, syntax.format, steps);
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { murmur3 } from "../../../../shared/engine/jvm/murmur3";
 import { boundsOf, ddlOf, fieldsOf, fixture, readData, readText } from "../../../support/data-files";
 
 // Spark 3.5.5 gives these, but for its timestamp_ntz.
@@ -52,9 +53,9 @@ describe("Parquet and ORC files", () => {
     });
   }
 
-  for (const name of ["types.parquet", "types-v2-legacy.parquet"]) {
+  for (const name of ["types.parquet", "types-v2-legacy.parquet", "types.orc"]) {
     it(`${name} gives its nested values as likely ones`, () => {
-      const { schema, files } = readData(fixture(name), "parquet");
+      const { schema, files } = readData(fixture(name), formatOf(name));
       const likely = (column) => files[0].likely(schema.fields.findIndex((field) => field.name === column));
       const ids = [0, 1, 2, 3, 4, 5, 6, 7];
       assert.deepEqual(
@@ -72,8 +73,11 @@ describe("Parquet and ORC files", () => {
     });
 
     it(`${name} gives its values`, () => {
-      const { sample } = readData(fixture(name), "parquet");
+      const { sample, files, schema } = readData(fixture(name), formatOf(name));
       const _ = undefined;
+      const times = [1700000004000004, -1000000004000004];
+      const likelyTime = files[0].likely(schema.fields.findIndex((field) => field.name === "ts"))[4];
+      assert.equal(likelyTime, times[0]);
       assert.equal(sample.length, 8);
       assert.deepEqual(sample[4], [
         ...[
@@ -94,7 +98,7 @@ describe("Parquet and ORC files", () => {
           4938271.564,
           -1,
         ],
-        ...[19784, 1700000004000004, -1000000004000004, null, _, _, _, _, null],
+        ...[19784, ...(name.endsWith("orc") ? [_, _] : times), null, _, _, _, _, null],
       ]);
       const { s, st } = factsOf(name);
       assert.deepEqual(
@@ -124,12 +128,29 @@ describe("Parquet and ORC files", () => {
     for (const name of fs.readdirSync(fixture("codecs"))) {
       const { files, columns, sample } = readData(fixture(`codecs/${name}`), formatOf(name));
       assert.deepEqual([files[0].rows.min, columns[0].range], [100, { min: 0, max: 9 }], name);
-      if (name.endsWith("parquet"))
-        assert.deepEqual(
-          sample.flat(),
-          Array.from({ length: 100 }, (_, id) => id % 10),
-        );
+      assert.deepEqual(
+        sample.flat(),
+        Array.from({ length: 100 }, (_, id) => id % 10),
+      );
     }
+  });
+
+  for (const name of ["runs.orc", "runs-v1.orc"])
+    it(`${name} gives the values that each kind of run stands for`, () => {
+      const rowOf = (id) => [
+        ...[id, 5000 - id * id, ((id * 7919) % 1009) - 500, Math.floor(id / 5)],
+        (id % 97 === 0 && id % 512 > 200 ? id * 1000003 : (id * 31) % 13) - 40,
+        ...[id % 3 === 0 ? null : `w${id % 11}`, id % 5 === 0],
+      ];
+      const rows = Array.from({ length: 1200 }, (_, id) => rowOf(id));
+      assert.deepEqual(readData(fixture(name), "orc").sample, rows);
+    });
+
+  it("ORC's values go on from one stripe to the next", () => {
+    const [orc, parquet] = ["orc", "parquet"].map((format) => readData(fixture(`groups.${format}`), format));
+    assert.equal(orc.sample.length, 3000);
+    assert.deepEqual(orc.sample.slice(0, 1000), parquet.sample);
+    assert.ok(orc.sample.every(([key], id) => (key - murmur3([id, 0], 42)) % 1000 === 0));
   });
 
   it("groups fall in the splits of 700 bytes in which Spark reads them", () => {

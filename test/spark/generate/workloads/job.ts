@@ -18,10 +18,17 @@ const SETTINGS = {
   "adaptive.coalescePartitions.parallelismFirst": false,
 };
 
-export const WORKLOAD_DATA = WORKLOADS.map(({ name, tables }) => ({ name, job: writingJob(name, tables) }));
-
-export function workloadCases() {
-  return WORKLOADS.map((workload) => [workload.name, { "Job.scala": jobOf(workload) }]);
+/** The workloads, with their Parquet tables stored in this format. */
+export function workloadsIn(columnar) {
+  const workloads = WORKLOADS.map(({ name, tables, queries }) => ({
+    name: columnar === "parquet" ? name : name + columnar,
+    tables: tables.map((table) => (table.format === "parquet" ? { ...table, format: columnar } : table)),
+    queries,
+  }));
+  return {
+    cases: () => workloads.map((workload) => [workload.name, { "Job.scala": jobOf(workload) }]),
+    data: () => workloads.map(({ name, tables }) => ({ name, job: writingJob(name, tables) })),
+  };
 }
 
 function jobOf({ name, tables, queries }) {

@@ -116,6 +116,8 @@ describe("damaged data files", () => {
       "codecs/none.parquet",
       "codecs/lz4.parquet",
       "codecs/none.orc",
+      "runs.orc",
+      "runs-v1.orc",
     ];
     const changes = fc.array(fc.tuple(fc.noBias(fc.nat()), fc.noBias(fc.nat(255))), {
       minLength: 1,
