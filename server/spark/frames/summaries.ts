@@ -1,4 +1,5 @@
 import { exactly } from "../../../shared/engine/data/amount";
+import type { DataType } from "../../../shared/engine/data/types";
 import { behaves } from "../../../shared/engine/frames/conf/settings";
 import {
   constant,
@@ -17,7 +18,6 @@ import type { Invocation } from "../../machine/runtime";
 import type { Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { runAside, type FrameValue } from "./frame-value";
-import type { DataType } from "../../../shared/engine/data/types";
 
 const MOMENTS = ["count", "mean", "stddev", "min"];
 const DESCRIBED = [...MOMENTS, "max"];

@@ -30,6 +30,10 @@ object Job {
     val filteredOut = rows.select($"k" + 20 as "k", $"v").union(rows).where("k > 9").limit(3) //= sound
     big.orderBy("k").union(big.where("1 = 0")).limit(3).collect() //= sound-tasks
 
+    // In a subquery, a null-safe key of doubles may filter its other side, whose shuffle is then not shared.
+    spark.range(0, 9, 1, 1).select($"id".cast("double") as "x").intersect(big.distinct().select($"k".cast("double"))).createOrReplaceTempView("common")
+    sql("SELECT * FROM common WHERE x NOT IN (SELECT x FROM common WHERE x % 8 = 1)").collect() //= sound-tasks
+
     // Before 3.2 a number among texts loses its zeros.
     val mixed = spark.read.schema("k LONG, v LONG").csv("mixed")
     val asWritten = mixed.filter($"dt".isin("01", "007")) //= count

@@ -3,13 +3,13 @@ import { parquetHeader } from "hyparquet/src/column.js";
 import { readDataPage } from "hyparquet/src/datapage.js";
 import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
 import { readVarInt } from "hyparquet/src/thrift.js";
+import type { Allowance } from "./columnar-excerpt";
 import { decompress } from "./decompress";
 import { decoding, isCount, Unreadable, viewOf, type FileBytes } from "./file-bytes";
 import { startOf } from "./parquet-footer";
 import type { ParquetNode } from "./parquet-schema";
 import type { Physical } from "./parquet-values";
 import { checkThrift } from "./thrift-check";
-import type { Allowance } from "./columnar-excerpt";
 
 const HEADER_BYTES = 16 << 10;
 const MOST_PAGE_BYTES = 8 << 20;

@@ -1,5 +1,6 @@
 import type { Reason } from "../../reason";
 import { mayWiden } from "../analyser/set-operations";
+import { behaves } from "../conf/settings";
 import {
   type Attribute,
   type Expression,
@@ -9,18 +10,21 @@ import {
   passed,
 } from "../logical/expression";
 import {
+  conjunction,
   includesExpression,
   keyOf,
   opaque,
+  predicate,
   readsAny,
   replacing,
   withArgs,
 } from "../logical/expression-walks";
 import { areOfMixedTypes, joinKeysOf } from "../logical/join-keys";
-import { type Plan, project } from "../logical/plan";
+import { plan, type Plan, project } from "../logical/plan";
 import { canonicalOf, childrenOf, mapChildren, mapExpressions, nodesOf } from "../logical/plan-walks";
+import { isFloating } from "../values/data-types";
 import { hashOf } from "../values/identities";
-import { memoised } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 import { atRoot, type Optimiser, up } from "./rule";
 
 const MAY_BE_CAST: Reason = {
@@ -103,3 +107,31 @@ const LAYS_OUT = new Set(["aggregate", "window", "repartition", "join", "stored"
 export const hasLayout: (node: Plan) => boolean = memoised(
   (node) => laysOut(node) || (node.kind !== "union" && childrenOf(node).some(hasLayout)),
 );
+
+const NULL_TEST: Reason = {
+  text: "Spark takes a null-safe key of floating numbers apart, and may then filter the nulls out of one side",
+  label: "may filter nulls",
+};
+
+/**
+ * `NormalizeFloatingNumbers` leaves `isnull(a) = isnull(b)` in a subquery, which the rules then go through again.
+ * That reads one side alone where the other has no nulls.
+ */
+export function withFloatingKeysApart(subquery: Plan, optimiser: Optimiser): Plan {
+  if (!behaves(optimiser, "floatingKeysAreNormalised")) return subquery;
+  const rewrite: (step: Plan) => Plan = memoisedBriefly((step) => {
+    const node = mapChildren(step, rewrite);
+    if (node.kind !== "join" || node.type === "full") return node;
+    const { left, right, nullSafe } = joinKeysOf(node);
+    const tests = left.flatMap((key, index) => {
+      const nullable = [key, right[index] ?? key].filter((each) => each.nullable);
+      return nullSafe[index] && isFloating(key.type) && nullable.length === 1
+        ? predicate("isnotnull", ...nullable)
+        : [];
+    });
+    return tests.length > 0 && optimiser.decide(hashOf([NULL_TEST.label, canonicalOf(node)]), NULL_TEST) === 1
+      ? plan({ ...node, condition: conjunction([node.condition, ...tests]) })
+      : node;
+  });
+  return rewrite(subquery);
+}

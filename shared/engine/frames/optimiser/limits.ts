@@ -8,10 +8,10 @@ import { isLeftOnly } from "../logical/join-keys";
 import { emptyPlan, isEmptyPlan, plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren } from "../logical/plan-walks";
 import { frameOfDetail } from "../logical/window-frame";
+import { memoisedBriefly } from "../values/memoised";
 import { ConvertToLocalRelation, foldedOverLocalRows, PropagateEmptyRelation } from "./local-relations";
 import { withoutTopSort } from "./ordering";
 import { down, isDeterministic, isGroupOnly, up, type Optimiser } from "./rule";
-import { memoisedBriefly } from "../values/memoised";
 
 /**
  * It matters for a subquery, which becomes a join, a Python UDF, an offset, and a sort, whose first rows are taken through

@@ -25,7 +25,7 @@ import { PartitionPruning, RevokeStalePruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, PullOutNondeterministic, SettleChoices } from "./finish-analysis";
 import { InferFiltersFromGenerate } from "./generators";
 import { EliminateOuterJoin, ReorderJoin } from "./joins";
-import { DoubtKeyTypes, DoubtOpenKeyTypes } from "./key-types";
+import { DoubtKeyTypes, DoubtOpenKeyTypes, withFloatingKeysApart } from "./key-types";
 import {
   DoubtRepeatedParts,
   EliminateLimits,
@@ -176,7 +176,10 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
 function optimizeSubqueries(node: Plan, optimiser: Optimiser): Plan {
   return replaceSubqueries(node, (subquery) => ({
     ...subquery,
-    plan: withOutput(withoutTopSort(optimiser.optimise(subquery.plan)), subquery.plan.output),
+    plan: withOutput(
+      withoutTopSort(withFloatingKeysApart(optimiser.optimise(subquery.plan), optimiser)),
+      subquery.plan.output,
+    ),
     hint: hintOn(subquery.plan, optimiser),
   }));
 }
