@@ -54,7 +54,11 @@ function tableOf(name: string, collected: CollectedTable & { kind: "table" }): T
     partitionColumns,
     storage:
       provider === "hive"
-        ? { kind: "hive", inputFormat: inputFormat.slice(inputFormat.lastIndexOf(".") + 1) }
+        ? {
+            kind: "hive",
+            inputFormat: inputFormat.slice(inputFormat.lastIndexOf(".") + 1),
+            hasUnknownSerde: true,
+          }
         : { kind: "source", provider },
     location,
     addedPartitions: partitions ?? [],

@@ -87,12 +87,17 @@ export function changedTable(table: Table, change: TableChange): Table | undefin
       // Partitions keep the format that they were made with.
       return table.partitionColumns.length > 0 && (table.addedPartitions.length > 0 || table.isRepaired)
         ? undefined
-        : { ...table, storage: { kind: "hive", inputFormat: change.inputFormat } };
+        : { ...table, storage: { kind: "hive", inputFormat: change.inputFormat, hasUnknownSerde: true } };
     case "columns":
       return { ...table, dataColumns: table.dataColumns && [...table.dataColumns, ...change.columns] };
     case "properties":
       return {
         ...table,
+        // Partitions keep their separators too.
+        storage:
+          table.storage.kind === "hive" && change.areOptions && table.partitionColumns.length > 0
+            ? { ...table.storage, hasUnknownSerde: true }
+            : table.storage,
         properties: new Map([...table.properties, ...change.properties]),
         options: change.areOptions
           ? new Map([...(table.options ?? []), ...change.properties])

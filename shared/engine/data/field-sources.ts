@@ -7,6 +7,7 @@ import {
   type StoredColumn,
 } from "../files/file-data";
 import { has } from "../versions";
+import { hiveDatum, isReadAsInCsv } from "./hive-text";
 import { fits } from "./inferred-types";
 import type { Reading } from "./reading";
 import { areSameTypes, typeOfStored } from "./stored-types";
@@ -51,9 +52,11 @@ export function fieldSource(
   const { rows = 0, from = 0 } = excerpt.irregular ?? {};
   const irregularRows = !decoded || position >= from ? rows : 0;
   if (!decoded) return { ...UNKNOWN_SOURCE, lackingRows: excerpt.rows, irregularRows, fits: true };
-  const convert = reading.format === "json" ? jsonDatum : csvDatum;
+  const isHive = reading.format === "hive";
+  const convert = reading.format === "json" ? jsonDatum : isHive ? hiveDatum : csvDatum;
   const datumOf = (value: Stored): Datum => convert(String(value), field.type, reading);
-  return { decoded, irregularRows, fits: fits(decoded.shape, field.type, reading), datumOf };
+  const isFit = fits(decoded.shape, field.type, reading) && (!isHive || isReadAsInCsv(field.type));
+  return { decoded, irregularRows, fits: isFit, datumOf };
 }
 
 /** Past the end where the file has no such column. */

@@ -1,6 +1,7 @@
 import type { Settings } from "../cluster/settings";
 import type { Reason } from "../reason";
 import type { DataSource } from "./contents";
+import { HARMLESS_TO_HIVE } from "./hive-text";
 
 /** What a read is told that we do not follow, by how far its effect can go. */
 export interface Unmodelled {
@@ -91,6 +92,7 @@ const OPTIONS: ReadonlyMap<string, Option> = new Map(
 );
 
 function optionEffect(format: string, name: string, value: string): Effect {
+  if (format === "hive") return HARMLESS_TO_HIVE.test(name) ? "none" : "anything";
   if (HARMLESS.has(name)) return "none";
   const option = OPTIONS.get(name);
   if (!option) return name.startsWith(`${format}.`) && HARMLESS_SETTING.test(name) ? "none" : "anything";
@@ -113,7 +115,8 @@ function settingEffect(format: string, name: string, value: string | undefined):
   if (name === "spark.sql.orc.impl" && value === "native") return "none";
   if (TIME_SETTING.test(name)) return CSV_OR_JSON.test(format) ? "times" : "none";
   const isOfReader =
-    (/^spark\.(sql|hadoop)\./.test(name) && name.split(".").includes(format)) ||
+    (/^spark\.(sql|hadoop)\./.test(name) &&
+      name.split(".").includes(format === "hive" ? "lazysimple" : format)) ||
     /^spark\.(sql\.files\.ignoreCorruptFiles|hadoop\.(.*linerecordreader.*|io\.compression\.codecs))$/.test(
       name,
     );

@@ -3,6 +3,7 @@ import type { CsvSyntax, TextSyntax } from "../files/file-data";
 import type { Reason } from "../reason";
 import { has } from "../versions";
 import type { DataSource } from "./contents";
+import { hiveSyntaxOf } from "./hive-text";
 import { unmodelled, type Unmodelled } from "./reader-options";
 
 /** What a read's options and the session's settings come to. Plain data, so that it can be a key. */
@@ -30,7 +31,8 @@ export function readingOf(source: DataSource, { conf, sparkVersion: version }: E
     const value = conf.entries.get(`spark.sql.${name}`)?.value;
     return value?.kind === "known" ? value.value : undefined;
   }
-  const syntax = syntaxOf(format, options);
+  // A Hive table's files do not tell its columns.
+  const syntax = format === "hive" ? source.fields && hiveSyntaxOf(options) : syntaxOf(format, options);
   const gaps = unmodelled(source, conf);
   return {
     ...gaps,

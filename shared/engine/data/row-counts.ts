@@ -59,7 +59,7 @@ export function textShrinking(file: DataFile): number {
 /** A row of plain text takes a line end, and in CSV or JSON a character too. */
 function mostRows(file: DataFile, size: number, { syntax }: Reading): number {
   if (!syntax || compressionOf(file.path)) return Infinity;
-  return syntax.format === "text" ? size : Math.ceil(size / 2);
+  return syntax.format === "csv" || syntax.format === "json" ? Math.ceil(size / 2) : size;
 }
 
 function assumedBytesARow(schema: readonly Field[], format: string): number {

@@ -40,7 +40,7 @@ export interface StoredColumn extends StoredField {
 
 /**
  * A value that is not null. From Parquet or ORC it has its column's type, but for a string that only tells it
- * from others, as for a long past 2^53, or a nested value, which a sample has as JSON. From CSV it is
+ * from others, as for a long past 2^53, or a nested value, which a sample has as JSON. From CSV or Hive it is
  * the cell's text. From JSON it is the literal, or for a string one quote and its content.
  */
 export type Stored = boolean | number | string;
@@ -61,7 +61,14 @@ export interface ExcerptRequest {
 export type TextSyntax =
   | { readonly format: "text"; readonly lineSep?: string }
   | { readonly format: "json"; readonly lineSep?: string; readonly multiLine: boolean }
+  | HiveSyntax
   | CsvSyntax;
+
+export interface HiveSyntax {
+  readonly format: "hive";
+  readonly sep: string;
+  readonly nullValue: string;
+}
 
 export interface CsvSyntax {
   readonly format: "csv";

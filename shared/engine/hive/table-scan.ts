@@ -1,10 +1,11 @@
 import { HADOOP_KEYS, overlayHadoop } from "../cluster/hadoop-settings";
-import { BOOLEAN, readSetting } from "../cluster/read-setting";
+import { BOOLEAN, readOptional, readSetting } from "../cluster/read-setting";
 import type { Settings } from "../cluster/settings";
 import { anyOf, exact, largest, likelyOf, sum, withLikely, type Count } from "../count";
 import { amount, type Amount } from "../data/amount";
 import type { DataSource } from "../data/contents";
 import { schemaOfFiles } from "../data/file-schema";
+import { hiveSyntaxOf } from "../data/hive-text";
 import type { Schema } from "../data/types";
 import { paragraph, shortTable, type Block } from "../explanation";
 import { escapeGlob } from "../files/glob-pattern";
@@ -253,6 +254,7 @@ function scanAsHadoopRdds(
   const hint = `minPartitions is ${formatAmount(minPartitions)}: 0 on a local master, so that files split by block, and else mapreduce.job.maps or 2.`;
   const isPartitioned = table.partitionColumns.length > 0;
   const fileCount = splits.reduce((total, { input }) => total + input.fileCount, 0);
+  const bytes = splits.reduce((total, { input }) => total + input.totalBytes, 0);
   return {
     partitions:
       doubtful.length > 0
@@ -263,8 +265,13 @@ function scanAsHadoopRdds(
         : most,
     sizeInBytes: ANY_SIZE,
     contents: (fields) =>
-      contentsOfFolders(pruned, { format: "hive", options: undefined }, fields, context.environment),
-    bytes: splits.reduce((total, { input }) => total + input.totalBytes, 0),
+      contentsOfFolders(
+        pruned,
+        rowSourceOf(table, folders, bytes, { ...request, settings: hadoop }),
+        fields,
+        context.environment,
+      ),
+    bytes,
     splits,
     detail: isPartitioned
       ? `${formatNumber(folders.length)} of ${plural(all, "table partition")}`
@@ -278,6 +285,28 @@ function scanAsHadoopRdds(
         : [shortTable(["partition", "files", "size", "splits"], splits.length, row)]),
     ],
   };
+}
+
+/** Rows are read where each is a line, of a file that lies in the folder itself. `bytes` are those that Hadoop lists. */
+function rowSourceOf(
+  { storage, properties, dataColumns }: Table,
+  folders: readonly ScanFolder[],
+  bytes: number,
+  { settings, context }: SqlConf,
+): DataSource {
+  const version = context.environment.sparkVersion.value;
+  const files = folders.flatMap(({ path, files }) => pathsOf(dataFilesOf(path, files, version)));
+  const delimiter = readOptional(settings, HADOOP_KEYS.recordDelimiter);
+  const isLines =
+    storage.kind === "hive" &&
+    storage.inputFormat === "TextInputFormat" &&
+    !storage.hasUnknownSerde &&
+    delimiter.kind === "known" &&
+    !delimiter.value &&
+    files.reduce((total, { size }) => total + size, 0) === bytes;
+  return isLines && dataColumns && hiveSyntaxOf(properties)
+    ? { format: "hive", options: properties, fields: dataColumns }
+    : { format: "hive", options: undefined };
 }
 
 function splitFormatOf({ storage }: Table): NonNullable<(typeof SPLIT_FORMATS)[string]> {

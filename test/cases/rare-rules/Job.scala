@@ -44,10 +44,10 @@ object Job {
       spark.conf.set("spark.sql.autoBroadcastJoinThreshold", threshold.toString)
       spark.range(0, 900, 1, 5).join(summary, $"id".cast("string") === $"summary", "left")
     }
-    val over = joinedUnder(54, big.describe()) //= count
-    val under = joinedUnder(55, big.describe()) //= count
-    val prunedOver = joinedUnder(32, big.describe().select("summary", "k")) //= count
-    val prunedUnder = joinedUnder(33, big.describe().select("summary", "k")) //= count
+    val over = joinedUnder(54, big.describe()) //= bounded
+    val under = joinedUnder(55, big.describe()) //= bounded
+    val prunedOver = joinedUnder(32, big.describe().select("summary", "k")) //= bounded
+    val prunedUnder = joinedUnder(33, big.describe().select("summary", "k")) //= bounded
 
     // Two broadcasts of a cache are one only if it is filled by then.
     spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")

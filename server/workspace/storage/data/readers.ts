@@ -14,7 +14,7 @@ import { readParquetExcerpt } from "./parquet-excerpt";
 import { readParquetFooter } from "./parquet-footer";
 import { readTextExcerpt } from "./text-excerpt";
 
-const FORMAT_NAMES = { parquet: "Parquet", orc: "ORC", csv: "CSV", json: "JSON", text: "text" };
+const FORMAT_NAMES = { parquet: "Parquet", orc: "ORC", csv: "CSV", json: "JSON", hive: "text", text: "text" };
 
 export function* readFooter(path: string, size: number, format: FooterFormat): Steps<Lookup<Footer>> {
   const read = format === "orc" ? readOrcFooter : readParquetFooter;

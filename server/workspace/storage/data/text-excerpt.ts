@@ -6,6 +6,7 @@ import { formatBytes } from "../../../../shared/engine/format";
 import type { Steps } from "../snapshot";
 import { csvReader } from "./csv-records";
 import { Unreadable, type FileBytes } from "./file-bytes";
+import { hiveReader } from "./hive-records";
 import { jsonReader } from "./json-records";
 import { TextTable, type RecordReader } from "./text-table";
 
@@ -92,6 +93,7 @@ function readerOf(syntax: TextSyntax, table: TextTable, bytes: Buffer): RecordRe
     if (syntax.multiLine && hasMixedLineEnds(bytes)) throw new Unreadable("its line ends are not all alike");
     return csvReader(syntax, table);
   }
+  if (syntax.format === "hive") return hiveReader(syntax, table);
   const column = table.column(0, "value");
   return {
     take(line) {
@@ -112,7 +114,7 @@ function recordsOf(
   syntax: TextSyntax,
 ): Iterable<{ offset: number; bytes: Uint8Array }> {
   if (syntax.format === "json" && syntax.multiLine) return [{ offset: 0, bytes }];
-  const delimiter = syntax.format !== "csv" && syntax.lineSep ? Buffer.from(syntax.lineSep) : undefined;
+  const delimiter = "lineSep" in syntax && syntax.lineSep ? Buffer.from(syntax.lineSep) : undefined;
   return linesOfSplit([bytes], offset, Infinity, delimiter);
 }
 

@@ -25,7 +25,7 @@ export interface Table {
   readonly columns?: readonly Field[];
   /** A Hive table has the simple name of its InputFormat, and a Spark table the name after USING. */
   readonly storage:
-    | { readonly kind: "hive"; readonly inputFormat: string }
+    | { readonly kind: "hive"; readonly inputFormat: string; readonly hasUnknownSerde?: boolean }
     | { readonly kind: "source"; readonly provider: string };
   /** Iceberg's PARTITIONED BY, which may transform its columns. */
   readonly partitioning?: readonly PartitionField[];

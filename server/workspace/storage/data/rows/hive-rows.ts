@@ -1,20 +1,10 @@
-import { JAVA_DOUBLE } from "../../../../../shared/engine/data/looks";
+import { hiveSeparator, isPlainToHive } from "../../../../../shared/engine/data/hive-text";
 import type { DataType } from "../../../../../shared/engine/data/types";
 import { castCell } from "../../../../../shared/engine/frames/values/casts";
 import type { Cell } from "../../../../../shared/engine/frames/values/cells";
-import { isIntegral, TYPES } from "../../../../../shared/engine/frames/values/data-types";
+import { TYPES } from "../../../../../shared/engine/frames/values/data-types";
 import { unsupported } from "../../../../machine/signals";
 import type { RowRequest, ScannedRows } from "../../../../simulation/frames/readers";
-
-/** What Hive's own parsers plainly take as a cast does. */
-const PLAIN: Readonly<Partial<Record<DataType["kind"], RegExp>>> = {
-  boolean: /^(true|false)$/i,
-  float: JAVA_DOUBLE,
-  double: JAVA_DOUBLE,
-  decimal: /^[+-]?\d+(\.\d+)?$/,
-  date: /^\d{4}-\d\d-\d\d$/,
-  timestamp: /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{1,6})?$/,
-};
 
 /** `LazySimpleSerDe`. Spark skips no header lines of a Hive table. */
 export function hiveRows({ options, fields, pieces, around, spend }: RowRequest): ScannedRows {
@@ -39,9 +29,7 @@ export function hiveRows({ options, fields, pieces, around, spend }: RowRequest)
       );
       return items.includes(undefined) ? undefined : (items as Cell[]);
     }
-    const plain = isIntegral(type) ? /^[+-]?\d+$/ : PLAIN[type.kind];
-    if (plain?.test(text)) return castCell(text, TYPES.string, type, { ...around, isAnsi: false });
-    return plain && !/\d|true|false|nan|inf/i.test(text) ? null : undefined;
+    return isPlainToHive(text, type) && castCell(text, TYPES.string, type, { ...around, isAnsi: false });
   }
 
   const rows = pieces.map((piece) => Array.from(piece.lines("utf8"), (line) => line.split(separators[0])));
@@ -56,10 +44,8 @@ export function hiveRows({ options, fields, pieces, around, spend }: RowRequest)
   };
 }
 
-/** `LazyUtils.getByte`: a number that fits a signed byte, or else the first character, cut down to a byte. */
 function separatorOf(written: string): string {
-  const number = /^[+-]?\d+$/.test(written) ? Number(written) : NaN;
-  const code = number >= -128 && number <= 127 ? number : written.charCodeAt(0);
-  if (code >= 0 && code <= 127) return String.fromCharCode(code);
-  throw unsupported("Reading a table with a separator that is not ASCII");
+  const separator = hiveSeparator(written);
+  if (separator === undefined) throw unsupported("Reading a table with a separator that is not ASCII");
+  return separator;
 }

@@ -9,7 +9,7 @@ import { parquetRows } from "./parquet-rows";
 export const readRows: RowReader = (request) => {
   const { format, syntax, isWholeText } = request.reading;
   if (format === "parquet") return parquetRows(request);
-  if (format === "hive") return hiveRows(request);
+  if (format === "hive" || syntax?.format === "hive") return hiveRows(request);
   if (syntax?.format === "csv") return csvRows(request, syntax);
   if (syntax?.format === "json") return jsonRows(request, syntax);
   if (!syntax) throw unsupported(`Reading the rows of ${format === "orc" ? "ORC" : format} files`);
