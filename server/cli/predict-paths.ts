@@ -28,6 +28,7 @@ import { help, sharedOut } from "./threads";
  * cannot be read gets a line on standard error and sets the exit status, and the others go on.
  */
 export function* predictPaths(workspace: Workspace, paths: readonly string[]): Generator<PredictedFile> {
+  spareInlining();
   const files = jobFilesOf(paths, workspace.languages);
   for (const index of files.keys()) yield* told(outcomeAt(index, files, workspace, (file) => file));
   clearProgress();
@@ -50,6 +51,7 @@ export async function* digestPaths<Name extends keyof Digests>(
   options?: Parameters<Digests[Name]>[1],
 ): AsyncGenerator<ReturnType<Digests[Name]>> {
   const workspace = await openWorkspace(flags);
+  spareInlining();
   const task = { flags, files: jobFilesOf(paths, workspace.languages), digest, options };
   for await (const outcome of sharedOut(task, task.files.length, workOf(task, workspace)))
     yield* told(outcome as Outcome<ReturnType<Digests[Name]>>);
@@ -103,9 +105,12 @@ function* told<Kept>({ kept, complaints }: Outcome<Kept>): Generator<Kept> {
   else yield kept;
 }
 
-function jobFilesOf(paths: readonly string[], languages: Languages): string[] {
-  // Over many different files, inlining costs V8 more than it saves before the command ends.
+/** Over many different files, inlining costs V8 more than it saves before the command ends. */
+function spareInlining(): void {
   setFlagsFromString("--no-turbo-inlining");
+}
+
+function jobFilesOf(paths: readonly string[], languages: Languages): string[] {
   return [...new Set(paths.flatMap((each) => jobFilesAt(each, languages)))];
 }
 

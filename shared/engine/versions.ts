@@ -180,7 +180,7 @@ const SINCE = {
   rootRepartitionOutlivesEmptyStages: "4.0",
   renamingsPassShuffles: "3.0",
   projectionsKeepLetterCase: "3.1.3",
-  constantsCrossJoins: "4.3",
+  constantsAreInferred: "4.3",
   projectionsPassLimits: "3.4",
   projectionsPassOffsets: "4.1",
   localSortsKeepRanges: "3.2.3",

@@ -44,17 +44,13 @@ export function isPlainToHive(text: string, { kind }: DataType): true | null | u
   return form && !/\d|true|false|nan|inf/i.test(text) ? null : undefined;
 }
 
-/** Hive refuses some fractions and times that CSV takes, and a CHAR is padded. */
-export function isReadAsInCsv(type: DataType): boolean {
-  return !["float", "double", "timestamp"].includes(type.kind) && !isPadded(type);
-}
-
-function isPadded(type: DataType): boolean {
-  return type.kind === "string" && type.isPadded === true;
+/** Hive refuses some fractions and times that CSV takes. */
+export function isReadAsInCsv({ kind }: DataType): boolean {
+  return !["float", "double", "timestamp"].includes(kind);
 }
 
 /** A time is in the zone of the machine that reads it. */
 export function hiveDatum(cell: string, type: DataType, reading: Reading): Datum {
-  if (type.kind === "timestamp" || isPadded(type)) return undefined;
+  if (type.kind === "timestamp") return undefined;
   return (type.kind === "string" || isPlainToHive(cell, type)) && csvDatum(cell, type, reading);
 }

@@ -34,6 +34,10 @@ object Job {
     spark.range(0, 9, 1, 1).select($"id".cast("double") as "x").intersect(big.distinct().select($"k".cast("double"))).createOrReplaceTempView("common")
     sql("SELECT * FROM common WHERE x NOT IN (SELECT x FROM common WHERE x % 8 = 1)").collect() //= sound-tasks
 
+    // From 4.3 a column's constant goes into a condition that cannot be pushed down to it.
+    val ranked = sql("SELECT *, rank() OVER (PARTITION BY k ORDER BY v) r FROM big WHERE k = 1")
+    val contradicted = ranked.where("CASE WHEN k = 2 THEN r = 1 ELSE k < 0 END") //= count
+
     // Before 3.2 a number among texts loses its zeros.
     val mixed = spark.read.schema("k LONG, v LONG").csv("mixed")
     val asWritten = mixed.filter($"dt".isin("01", "007")) //= count

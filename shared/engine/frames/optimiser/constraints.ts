@@ -1,6 +1,6 @@
 import { append, ensured } from "../../maps";
 import { has } from "../../versions";
-import { behaves, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
+import { SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { type Expression, isApplied, isColumn, isPassed, type Named } from "../logical/expression";
 import {
   columnsIn,
@@ -47,10 +47,7 @@ export const InferFiltersFromConstraints = down(["filter", "join"], (node, optim
   )
     return node;
   const given = [...constraintsOf(node.left), ...constraintsOf(node.right), ...conjunctsOf(node.condition)];
-  const all = closure(
-    [...given, ...(behaves(optimiser, "constantsCrossJoins") ? withConstants(given) : [])],
-    inference,
-  );
+  const all = closure(given, inference);
   const narrowed = (side: Plan): Plan =>
     filter(
       side,
@@ -87,6 +84,7 @@ export function needsColumnOf(condition: Expression, { output }: Plan, conf: Sql
 interface Inference {
   /** Whether an equality with a cast on one side counts. */
   readonly passesCasts: boolean;
+  readonly putsInConstants: boolean;
   /** The conditions that every row of a plan meets. */
   readonly constraintsOf: (node: Plan) => readonly Expression[];
   /** The columns that make a condition fail where they are null. */
@@ -108,6 +106,7 @@ function inferenceOf(version: string): Inference {
   });
   const inference: Inference = {
     passesCasts: has(version, "constraintsPassCasts"),
+    putsInConstants: has(version, "constantsAreInferred"),
     constraintsOf: memoised((node) =>
       closure(givenFor(node, inference), inference).filter((each) => readsOnly(each, node.output)),
     ),
@@ -190,7 +189,9 @@ function throughAliases(constraints: readonly Expression[], columns: readonly Na
   ];
 }
 
-function closure(given: readonly Expression[], { passesCasts, neededColumns }: Inference): Expression[] {
+function closure(stated: readonly Expression[], inference: Inference): Expression[] {
+  const { passesCasts, putsInConstants, neededColumns } = inference;
+  const given = putsInConstants ? [...stated, ...withConstants(stated)] : stated;
   const constraints = uniqueExpressions(
     given.filter((each) => !isRandom(each) && !hasCorrelatedSubquery(each) && !hasUnseen(each)),
   ).slice(0, MOST_CONSTRAINTS);

@@ -59,10 +59,11 @@ interface Place {
 function placesOf({ partitionBy, orderBy }: Window, input: Rows): Place[] {
   const compare = likelyOrder(orderBy, input);
   const orderOf = memoised(({ members }: Group) => members.toSorted(compare));
+  const positionsIn = memoised((group: Group) => new Map(orderOf(group).map((row, at) => [row, at])));
   const meanSize = input.rows.likely / distinctOf(partitionBy, input).likely;
   const isAll = input.sample.size >= input.rows.likely;
   return likelyGroups(partitionBy, input, "row").map((group, row) => {
-    if (isAll) return { group, position: orderOf(group).indexOf(row), ordered: orderOf(group) };
+    if (isAll) return { group, position: positionsIn(group).get(row) ?? 0, ordered: orderOf(group) };
     // One row of each partition is its first, whatever sizes were drawn for them.
     const isFirst = noise(row, 5) * meanSize < 1;
     return { group, position: isFirst ? 0 : 1 + Math.floor(noise(row, 6) * (group.size - 1)) };
