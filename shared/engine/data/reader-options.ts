@@ -46,7 +46,7 @@ const HARMLESS = new Set(
   ignoreleadingwhitespace ignoretrailingwhitespace mode timezone columnnameofcorruptrecord
   path paths basepath pathglobfilter recursivefilelookup modifiedbefore modifiedafter
   enforceschema maxcolumns maxcharspercolumn inputbuffersize columnpruning
-  datetimerebasemode int96rebasemode ignoremissingfiles serialization.format
+  datetimerebasemode int96rebasemode ignoremissingfiles serialization.format field.delim line.delim
   compression codec quoteall escapequotes ignorenullfields pretty maxrecordsperfile partitionoverwritemode`.split(
     /\s+/,
   ),

@@ -45,10 +45,8 @@ export function tableRelation(table: Table, conf: SqlConf, hadoop: Settings): Re
   const folders = tableFolders(table, settings, environment);
   const identity = `table ${name} ${table.location} ${table.addedPartitions.length} ${table.isRepaired}`;
   const buckets = storage.kind === "source" ? table.buckets : undefined;
-  const source = {
-    format: provider.kind === "known" ? shortFormat(provider.value ?? "hive") : "hive",
-    options: (storage.kind === "source" && table.options) || table.properties,
-  };
+  const format = provider.kind === "known" ? shortFormat(provider.value ?? "hive") : "hive";
+  const source = { format, options: readOptionsOf(table, format) };
   const scan: Relation["scan"] = closingOver({ table, provider, source, folders, hadoop }, (request) => {
     const planned = attempt(() =>
       scanTable(
@@ -151,6 +149,14 @@ function providerOf({ storage }: Table, conf: SqlConf): string | undefined {
   return storage.inputFormat === "OrcInputFormat" && converts("Orc", behaves(conf, "orcTablesAreConverted"))
     ? "orc"
     : undefined;
+}
+
+/** A Hive table that is converted hands on its SerDe's properties, and those of its own that name the format. */
+function readOptionsOf({ storage, properties, options }: Table, format: string): ReadonlyMap<string, string> {
+  if (storage.kind === "source") return options ?? properties;
+  // The files of a transactional table hold changes, and not its rows.
+  if (format === "hive" || properties.get("transactional")?.toLowerCase() === "true") return properties;
+  return new Map([...properties].filter(([name]) => options?.has(name) || name.split(".").includes(format)));
 }
 
 function scanTable(

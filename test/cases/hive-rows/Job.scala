@@ -1,7 +1,7 @@
 import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.functions._
 
-// The rows of Hive text tables, which decide what adaptive execution and a write make of them.
+// The rows of Hive tables, which decide what adaptive execution and a write make of them.
 object Job {
   def main(args: Array[String]): Unit = {
     val spark = SparkSession.builder().master("local[4]").enableHiveSupport().getOrCreate()
@@ -16,6 +16,7 @@ object Job {
     table("days").repartition($"code").write.partitionBy("code").parquet("out/days") //= files out/days
     table("headed").write.partitionBy("code").parquet("out/headed") //= near-files out/headed
     table("quoted").write.partitionBy("code").parquet("out/quoted") //= near-files out/quoted
+    val converted = table("columnar").groupBy("k").count() //= count
 
     // Cells that Hive reads otherwise than a CSV reader. Each value that it finds is one file.
     table("odd").select(lit(0), concat(lit("v"), $"i".cast("string")) as "p").write.partitionBy("p").parquet("out/i") //= near-files out/i
