@@ -79,6 +79,7 @@ const SINCE = {
   functionsInSql: "4.0",
   columnsFindFunctionsByName: "4.0",
   builtInFunctionsComeFirst: "4.2",
+  groupingIdsAreLong: "3.1",
   emptyGroupingSetIsGlobal: "4.2",
   rangesTakeBuildKeys: "4.2",
   quantilesAreQueries: "4.1",

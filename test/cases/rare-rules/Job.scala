@@ -4,7 +4,7 @@ import org.apache.spark.sql.functions._
 // Rules that only a few releases have, or that only odd settings bring out.
 object Job {
   def main(args: Array[String]): Unit = {
-    val spark = SparkSession.builder.master("local[4]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "7").config("spark.sql.autoBroadcastJoinThreshold", "-1").config("spark.sql.ansi.enabled", "false").getOrCreate()
+    val spark = SparkSession.builder.master("local[4]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "7").config("spark.sql.autoBroadcastJoinThreshold", "-1").config("spark.sql.ansi.enabled", "false").config("spark.sql.crossJoin.enabled", "true").getOrCreate()
     import spark.implicits._
     import spark.sql
     val big = spark.read.schema("k LONG, v LONG").csv("data/a")
@@ -37,6 +37,15 @@ object Job {
     // From 4.3 a column's constant goes into a condition that cannot be pushed down to it.
     val ranked = sql("SELECT *, rank() OVER (PARTITION BY k ORDER BY v) r FROM big WHERE k = 1")
     val contradicted = ranked.where("CASE WHEN k = 2 THEN r = 1 ELSE k < 0 END") //= count
+
+    // A semi join without a condition goes below an outer join, which the DISTINCT above then makes needless.
+    sql("SELECT k FROM big LEFT JOIN other ON v = j INTERSECT SELECT 1L FROM other").collect() //= near-tasks
+    sql("SELECT DISTINCT w FROM (SELECT * FROM big RIGHT JOIN other ON v = j) a LEFT ANTI JOIN other o ON 1 = 1").collect() //= near-tasks
+
+    // Two uses of a rollup may not share its shuffle, and before 3.1 its id is hashed as an integer.
+    val rolled = big.rollup("k", "v").agg(min("v") as "least").drop("least")
+    rolled.as("a").join(rolled.as("b"), "k").count() //= near-tasks
+    spark.range(0, 2, 1, 1).cube("id").count().write.parquet("cubed") //= near-files cubed
 
     // Before 3.2 a number among texts loses its zeros.
     val mixed = spark.read.schema("k LONG, v LONG").csv("mixed")

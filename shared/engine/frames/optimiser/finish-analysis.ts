@@ -29,7 +29,7 @@ export const FinishAnalysis = down(["alias", "hint", "aggregate"], function fini
     const isTotal = node.sets.length === 1 && node.keys.length === 0;
     return isTotal && behaves(optimiser, "emptyGroupingSetIsGlobal")
       ? mapExpressions({ ...node, sets: undefined }, withoutGroupingIds)
-      : expandGroupingSets(node, node.sets);
+      : expandGroupingSets(node, node.sets, optimiser);
   }
   const becomesJoin = node.kind === "intersect" || node.kind === "except";
   if (node.kind !== "join" && (!becomesJoin || behaves(optimiser, "hintsAreNotStatistics"))) return node;
@@ -76,9 +76,14 @@ function keepsHint(node: Plan): boolean {
 function expandGroupingSets(
   { child, keys, columns }: PlanOf<"aggregate">,
   sets: readonly (readonly number[])[],
+  conf: SqlConf,
 ): Plan {
   const groups = keys.map((key) => newAttribute("", key.type));
-  const id = newAttribute("spark_grouping_id", TYPES.long, false);
+  const id = newAttribute(
+    "spark_grouping_id",
+    behaves(conf, "groupingIdsAreLong") ? TYPES.long : TYPES.int,
+    false,
+  );
   // A set that is given twice gives its rows twice.
   const isRepeated = new Set(sets.map((set) => [...new Set(set)].sort().join())).size < sets.length;
   const ids = isRepeated ? [id, newAttribute("_gen_grouping_pos", TYPES.int, false)] : [id];
@@ -87,7 +92,7 @@ function expandGroupingSets(
     ...keys.map((key, index) => (set.includes(index) ? key : constant(null, key.type))),
     constant(
       keys.reduce((bits, _, index) => 2 * bits + Number(!set.includes(index)), 0),
-      TYPES.long,
+      id.type,
     ),
     ...(isRepeated ? [constant(position, TYPES.int)] : []),
   ]);

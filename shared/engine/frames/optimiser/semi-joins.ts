@@ -2,7 +2,14 @@ import type { Reason } from "../../reason";
 import { apartFrom, unrenewedIn } from "../analyser/renewal";
 import { behaves } from "../conf/settings";
 import { argsOf, type Attribute, isColumn, isConstant } from "../logical/expression";
-import { hasAnyAggregate, inlining, readsAny, readsOnly, renaming } from "../logical/expression-walks";
+import {
+  conjunctsOf,
+  hasAnyAggregate,
+  inlining,
+  readsAny,
+  readsOnly,
+  renaming,
+} from "../logical/expression-walks";
 import { isInnerLike } from "../logical/join-keys";
 import { mayChangeNothing } from "../logical/partitioning";
 import { plan, type Plan, type PlanOf } from "../logical/plan";
@@ -59,10 +66,12 @@ export const PushDownLeftSemiAntiJoin = down(
         if (left.isSingle || (!isInnerLike(left.type) && left.type !== "left" && left.type !== "right"))
           return node;
         const goesLeft = readsWithin(left.left.output) && left.type !== "right";
-        if (goesLeft && !isConstant(condition, true)) return plan({ ...left, left: onto(left.left) });
-        return readsWithin(left.right.output) && left.type !== "left" && !isConstant(condition, true)
-          ? plan({ ...left, right: onto(left.right) })
-          : node;
+        if (goesLeft) return plan({ ...left, left: onto(left.left) });
+        if (!readsWithin(left.right.output) || left.type === "left") return node;
+        const stays = isConstant(condition, true)
+          ? node.type === "anti" && optimiser.decide(hashOf([canonicalOf(node), "true"]), TRUE_OR_NONE) === 1
+          : conjunctsOf(condition).some((each) => readsWithin(left.left.output, each));
+        return stays ? node : plan({ ...left, right: onto(left.right) });
       }
       default:
         return letsFiltersThrough(left) && readsWithin(left.child.output) ? mapChildren(left, onto) : node;
@@ -70,6 +79,11 @@ export const PushDownLeftSemiAntiJoin = down(
   },
   "semiJoinsArePushedDown",
 );
+
+const TRUE_OR_NONE: Reason = {
+  text: "An anti join goes below a right join if it has no condition, but not if that is always true",
+  label: "depends on the condition",
+};
 
 const MAY_CAST: Reason = {
   text: "A column's type is not known. If Spark has to cast it, a semi or anti join stays above that step",

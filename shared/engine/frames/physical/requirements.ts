@@ -126,7 +126,10 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
         (node.kind === "stored" && isCache(node) && !node.isFilled)
       : isCache(node),
   );
+  // Under grouping sets, one use may keep a projection that the other has lost.
+  const mayDifferByPruning = nodesOf(input).some(({ kind }) => kind === "expand");
   return (
+    mayDifferByPruning ||
     mayDifferByName ||
     mayDifferByCache ||
     mayDifferByIds ||
