@@ -68,6 +68,10 @@ object Job {
     val cached = broadcast(spark.range(0, 9, 1, 8).toDF("k").cache())
     big.join(cached, Seq("k"), "left_semi").union(rows.join(cached, Seq("k"), "left_semi")).collect() //= sound-tasks
 
+    // An anti join goes below a scalar subquery, and its key then filters the other side alone.
+    sql("SELECT *, (SELECT count(*) FROM other) n FROM big").createOrReplaceTempView("counted")
+    val settled = sql("SELECT * FROM counted a LEFT ANTI JOIN (SELECT n m FROM counted) b ON n = m") //= sound
+
     // From 4.2 a skewed partition is split under a late broadcast, if it is not read by mapper.
     spark.conf.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "10000")
     spark.conf.set("spark.sql.adaptive.localShuffleReader.enabled", "false")

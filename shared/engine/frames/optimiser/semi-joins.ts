@@ -1,10 +1,11 @@
 import type { Reason } from "../../reason";
 import { apartFrom, unrenewedIn } from "../analyser/renewal";
 import { behaves } from "../conf/settings";
-import { argsOf, type Attribute, isColumn, isConstant } from "../logical/expression";
+import { argsOf, type Attribute, type Expression, isColumn, isConstant } from "../logical/expression";
 import {
   conjunctsOf,
   hasAnyAggregate,
+  hasCorrelatedSubquery,
   inlining,
   readsAny,
   readsOnly,
@@ -36,7 +37,7 @@ export const PushDownLeftSemiAntiJoin = down(
       readsOnly(own, [...attributes, ...right.output]);
     switch (left.kind) {
       case "project": {
-        const computed = left.columns.filter(({ value }) => !isColumn(value) && argsOf(value).length > 0);
+        const computed = left.columns.filter(({ value }) => hasChildren(value));
         const isSimple =
           !behaves(optimiser, "semiJoinsStayAboveComputing") ||
           isConstant(condition, true) ||
@@ -79,6 +80,12 @@ export const PushDownLeftSemiAntiJoin = down(
   },
   "semiJoinsArePushedDown",
 );
+
+/** To Catalyst, a scalar subquery has none unless it reads its outer row. */
+function hasChildren(value: Expression): boolean {
+  if (value.kind === "subquery" && value.form === "scalar") return hasCorrelatedSubquery(value);
+  return !isColumn(value) && argsOf(value).length > 0;
+}
 
 const TRUE_OR_NONE: Reason = {
   text: "An anti join goes below a right join if it has no condition, but not if that is always true",
