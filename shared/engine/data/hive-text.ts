@@ -1,5 +1,6 @@
 // `LazySimpleSerDe`, which reads a Hive text table.
 import { type HiveSyntax } from "../files/file-data";
+import { JAVA_DOUBLE } from "./looks";
 import type { Reading } from "./reading";
 import { csvDatum } from "./text-values";
 import type { DataType, Datum } from "./types";
@@ -26,12 +27,15 @@ export const HARMLESS_TO_HIVE =
   /^(serde|fileformat|path|(field|line|mapkey|coll?el?ction)\.delim|serialization\.(null\.)?format|comment|external|bucketing_version|transient_\w+|last_modified_\w+|num(files|rows)|(total|rawdata)size|column_stats_accurate|spark\.sql\..*)$/;
 
 const INTEGER = /^[+-]?\d+$/;
-const FRACTION = /^[+-]?\d+(\.\d+)?$/;
-const FLOATING = /^[+-]?\d+(\.\d+)?([eE][+-]?\d+)?$/;
 
 const PLAIN_FORMS: Readonly<Partial<Record<DataType["kind"], RegExp>>> = {
-  ...{ byte: INTEGER, short: INTEGER, int: INTEGER, long: INTEGER },
-  ...{ float: FLOATING, double: FLOATING, decimal: FRACTION },
+  byte: INTEGER,
+  short: INTEGER,
+  int: INTEGER,
+  long: INTEGER,
+  float: JAVA_DOUBLE,
+  double: JAVA_DOUBLE,
+  decimal: /^[+-]?\d+(\.\d+)?$/,
   boolean: /^(true|false)$/i,
   date: /^\d{4}-\d\d-\d\d$/,
   timestamp: /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{1,6})?$/,

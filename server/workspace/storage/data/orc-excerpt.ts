@@ -1,4 +1,5 @@
 import { rankOf } from "../../../../shared/engine/data/rank";
+import { sum } from "../../../../shared/engine/data/sum";
 import {
   ILLEGIBLE,
   type DecodedColumn,
@@ -36,8 +37,8 @@ export function* readOrcExcerpt(bytes: FileBytes, mostRows: number, request: Exc
   const layoutIn = (stripe: Stripe): StripeLayout => ensured(layouts, stripe, () => layoutOf(file, stripe));
   function sizeOf(node: OrcNode): number {
     const layout = file.stripes[0] && layoutIn(file.stripes[0]);
-    const sizes = (["data", "dictionary"] as const).map((kind) => layout?.streamOf(node, kind)?.length ?? 0);
-    return [...sizes, ...node.children.map(sizeOf)].reduce((sum, size) => sum + size);
+    const own = sum(["data", "dictionary"] as const, (kind) => layout?.streamOf(node, kind)?.length ?? 0);
+    return own + sum(node.children, sizeOf);
   }
   const columns = file.columns.map((node) => ({
     size: sizeOf(node),

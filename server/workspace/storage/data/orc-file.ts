@@ -86,7 +86,12 @@ export function* openOrc(bytes: FileBytes): Steps<OrcFile> {
     throw new Unreadable("its stripes do not add up to its rows");
   yield;
   return {
-    ...{ bytes, codec, blockSize, footerLength, rows, stripes },
+    bytes,
+    codec,
+    blockSize,
+    footerLength,
+    rows,
+    stripes,
     writerVersion: postscript.number(POSTSCRIPT.writerVersion) ?? 0,
     columns: columnsOf(footer.messages(FOOTER.types)),
     statistics: footer.messages(FOOTER.statistics),

@@ -29,7 +29,6 @@ export interface DataPage {
   readonly isIndexed: boolean;
 }
 
-/** The bytes that may still be decoded. */
 /** The pages of a column chunk, as far as the allowance reaches. Each is read when it is asked for. */
 export function* pagesOf(
   file: FileBytes,
