@@ -30,6 +30,7 @@ import { hashOf, lastingId } from "../values/identities";
 import { bloomFilters } from "./bloom-filters";
 import { joinedPartitioning, ofSides, type Pair, withBuildKeys } from "./join-sides";
 import {
+  atMost,
   emptyOutcome,
   MAY_BE_EMPTY,
   merged,
@@ -76,6 +77,9 @@ const NO_PAIRS: Reason = {
 /** `spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin`. */
 const FEWEST_FILLED = 0.2;
 
+/** Of the ways in which its two sides may run. */
+const MOST_PAIRS = 6;
+
 /** `JoinSelection`, and what adaptive execution may choose instead. */
 export function planJoin(join: PlanOf<"join">, planner: Planner): Outcomes {
   return new JoinPlanner(join, planner).plan();
@@ -92,7 +96,10 @@ class JoinPlanner {
     private readonly planner: Planner,
   ) {
     this.conf = planner.conf;
-    this.inputs = { left: planSide(join, "left", planner), right: planSide(join, "right", planner) };
+    const [left, right] = [planSide(join, "left", planner), planSide(join, "right", planner)];
+    const most = (other: Outcomes): number =>
+      Math.floor(MOST_PAIRS / Math.min(other.all.length, Math.sqrt(MOST_PAIRS)));
+    this.inputs = { left: atMost(left, most(right)), right: atMost(right, most(left)) };
   }
 
   plan(): Outcomes {

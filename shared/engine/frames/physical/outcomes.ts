@@ -53,7 +53,6 @@ export function only(outcome: Outcome): Outcomes {
   return { all: [outcome], reason: MAY_BE_EMPTY, hasFavourite: true };
 }
 
-/** More ways than this are merged, at the price of not knowing how the rows are spread. */
 const MOST_OUTCOMES = 8;
 
 /** Ways that come to the same are merged. The reason is that of the first source that had several ways. */
@@ -82,12 +81,15 @@ export function outcomesOf(
   const distinct = Array.from(alike.values(), (same) =>
     same.length === 1 ? (same[0] as Outcome) : { ...(same[0] as Outcome), ...workOfEither(same, doubt) },
   );
-  const rest = distinct.slice(MOST_OUTCOMES - 1);
-  const all =
-    rest.length > 1
-      ? [...distinct.slice(0, MOST_OUTCOMES - 1), merged({ ...doubt, all: rest as [Outcome, ...Outcome[]] })]
-      : distinct;
-  return { ...doubt, all: all as [Outcome, ...Outcome[]] };
+  return atMost({ ...doubt, all: distinct as [Outcome, ...Outcome[]] }, MOST_OUTCOMES);
+}
+
+/** Merges the last ways, at the price of not knowing how their rows are spread. `most` is two or more. */
+export function atMost(outcomes: Outcomes, most: number): Outcomes {
+  const { all } = outcomes;
+  if (all.length <= most) return outcomes;
+  const rest = merged({ ...outcomes, all: all.slice(most - 1) as [Outcome, ...Outcome[]] });
+  return { ...outcomes, all: [all[0], ...all.slice(1, most - 1), rest] };
 }
 
 function workOfEither(all: readonly Outcome[], doubt: Uncertainty): Pick<Outcome, "stages" | "drops"> {

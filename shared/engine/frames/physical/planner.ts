@@ -15,7 +15,7 @@ import { planJoin } from "./joins";
 import { planLocal, planOneRow, planRange, planRdd, planScan, planStored, planUnknown } from "./leaves";
 import { orFromLog } from "./log-answers";
 import { planLimit, planSort, planWindow } from "./ordering";
-import { merged, type Outcome, type Outcomes, outcomesOf, type Planner, sourceOf } from "./outcomes";
+import { atMost, merged, type Outcome, type Outcomes, outcomesOf, type Planner, sourceOf } from "./outcomes";
 import { allStages, perhapsStages, withStage, withTasks } from "./stages";
 import { settle, type Uncertainty } from "./read";
 import { NOT_REPLANNED } from "./requirements";
@@ -51,9 +51,7 @@ const joinsIn: (node: Plan) => number = memoised((node) =>
 );
 
 function thinned(node: Plan, outcomes: Outcomes): Outcomes {
-  const [likely, next, ...others] = outcomes.all;
-  if (!next || others.length === 0 || joinsIn(node) <= MOST_DETAILED_JOINS) return outcomes;
-  return { ...outcomes, all: [likely, merged({ ...outcomes, all: [next, ...others] })] };
+  return outcomes.all.length > 2 && joinsIn(node) > MOST_DETAILED_JOINS ? atMost(outcomes, 2) : outcomes;
 }
 
 function withWorkers(node: Plan, planner: Planner): Outcomes {
