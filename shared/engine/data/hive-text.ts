@@ -7,10 +7,14 @@ import type { DataType, Datum } from "./types";
 
 type Properties = ReadonlyMap<string, string>;
 
+export function isSimpleSerDe(properties: Properties): boolean {
+  return properties.get("serde")?.endsWith("LazySimpleSerDe") ?? true;
+}
+
 /** Undefined for another SerDe, and for a separator past ASCII, where Hive cuts inside characters. */
 export function hiveSyntaxOf(properties: Properties): HiveSyntax | undefined {
   const sep = hiveSeparator(properties.get("field.delim") ?? properties.get("serialization.format") ?? "1");
-  return sep !== undefined && (properties.get("serde") ?? "LazySimpleSerDe").endsWith("LazySimpleSerDe")
+  return sep !== undefined && isSimpleSerDe(properties)
     ? { format: "hive", sep, nullValue: properties.get("serialization.null.format") ?? "\\N" }
     : undefined;
 }

@@ -1,4 +1,9 @@
-import { hiveSeparator, isPlainToHive } from "../../../../../shared/engine/data/hive-text";
+import {
+  hiveSeparator,
+  hiveSyntaxOf,
+  isPlainToHive,
+  isSimpleSerDe,
+} from "../../../../../shared/engine/data/hive-text";
 import type { DataType } from "../../../../../shared/engine/data/types";
 import { castCell } from "../../../../../shared/engine/frames/values/casts";
 import type { Cell } from "../../../../../shared/engine/frames/values/cells";
@@ -8,31 +13,30 @@ import type { RowRequest, ScannedRows } from "../../../../simulation/frames/read
 
 /** `LazySimpleSerDe`. Spark skips no header lines of a Hive table. */
 export function hiveRows({ options, fields, pieces, around, spend }: RowRequest): ScannedRows {
-  const serde = options.get("serde") ?? "LazySimpleSerDe";
-  if (!serde.endsWith("LazySimpleSerDe")) throw unsupported(`Reading rows through ${serde}`);
   const unmodelled = ["escape.delim", "serialization.encoding", "serialization.last.column.takes.rest"];
   const stated = unmodelled.find((name) => options.has(name));
   if (stated) throw unsupported(`Reading a table with the property ${stated}`);
-  const separators = [
-    separatorOf(options.get("field.delim") ?? options.get("serialization.format") ?? "1"),
-    separatorOf(options.get("collection.delim") ?? options.get("colelction.delim") ?? "2"),
-    separatorOf(options.get("mapkey.delim") ?? "3"),
-  ] as const;
-  const nullText = options.get("serialization.null.format") ?? "\\N";
+  const syntax = hiveSyntaxOf(options);
+  const itemSeparator = hiveSeparator(
+    options.get("collection.delim") ?? options.get("colelction.delim") ?? "2",
+  );
+  if (!isSimpleSerDe(options)) throw unsupported(`Reading rows through ${options.get("serde")}`);
+  if (!syntax || itemSeparator === undefined)
+    throw unsupported("Reading a table with a separator that is not ASCII");
 
-  function cellOf(text: string | undefined, type: DataType, isNested: boolean): Cell | undefined {
-    if (text === undefined || text === nullText) return null;
+  const cellOf = (text: string | undefined, type: DataType, isNested: boolean): Cell | undefined => {
+    if (text === undefined || text === syntax.nullValue) return null;
     if (type.kind === "string") return text;
     if (type.kind === "array" && !isNested) {
-      const items = (text === "" ? [] : text.split(separators[1])).map((item) =>
+      const items = (text === "" ? [] : text.split(itemSeparator)).map((item) =>
         cellOf(item, type.element, true),
       );
       return items.includes(undefined) ? undefined : (items as Cell[]);
     }
     return isPlainToHive(text, type) && castCell(text, TYPES.string, type, { ...around, isAnsi: false });
-  }
+  };
 
-  const rows = pieces.map((piece) => Array.from(piece.lines("utf8"), (line) => line.split(separators[0])));
+  const rows = pieces.map((piece) => Array.from(piece.lines("utf8"), (line) => line.split(syntax.sep)));
   return {
     sizes: rows.map(({ length }) => length),
     column(index) {
@@ -42,10 +46,4 @@ export function hiveRows({ options, fields, pieces, around, spend }: RowRequest)
       return { type, cells };
     },
   };
-}
-
-function separatorOf(written: string): string {
-  const separator = hiveSeparator(written);
-  if (separator === undefined) throw unsupported("Reading a table with a separator that is not ASCII");
-  return separator;
 }
