@@ -4,7 +4,7 @@ import { PRUNING_DATA, pruningJob } from "./generate/conditions/pruning";
 import { rddsCase, scansCase } from "./generate/job";
 import { pythonPlansCase, pythonRddsCase } from "./generate/python/job";
 import { pythonQueriesJob } from "./generate/python/queries";
-import { largeJob, queriesJob } from "./generate/queries/job";
+import { idiomsJob, largeJob, queriesJob } from "./generate/queries/job";
 import { LARGE_DATA, SMALL_DATA } from "./generate/queries/tables";
 import { rowsJob } from "./generate/rows";
 import { HIVE_DATA, hiveScriptCases } from "./generate/scripts/hive";
@@ -28,6 +28,11 @@ export const SUITES = {
   queries: {
     subject: "DataFrames",
     cases: bySeed((seed) => ({ "Job.scala": queriesJob(seed) })),
+    data: () => [SMALL_DATA],
+  },
+  idioms: {
+    subject: "Idioms",
+    cases: bySeed((seed) => ({ "Job.scala": idiomsJob(seed) })),
     data: () => [SMALL_DATA],
   },
   large: {

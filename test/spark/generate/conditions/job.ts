@@ -1,6 +1,6 @@
 import { Dice, MIB } from "../dice";
 import { expression } from "./expressions";
-import { sqlJob } from "./sql-job";
+import { oneSessionJob } from "../one-session";
 
 const QUERIES = 300;
 
@@ -34,7 +34,7 @@ export function conditionsJob(seed) {
   const queries = dice.times(QUERIES, (index) => [
     `val q${index} = spark.sql(${JSON.stringify(query(dice))}) //= near`,
   ]);
-  return sqlJob(`conditions${seed}`, SETTINGS, VIEWS, queries);
+  return oneSessionJob(`conditions${seed}`, SETTINGS, VIEWS, queries);
 }
 
 function query(dice) {

@@ -1,7 +1,7 @@
 // Nested queries over bucketed and repartitioned rows. Each layout has a width of its own, so a count shows which
 // shuffles Spark spares. Every relation has the columns `a` and `b` of type int, and `c` of type bigint.
 import { Dice } from "../dice";
-import { sqlJob } from "./sql-job";
+import { oneSessionJob } from "../one-session";
 
 const QUERIES = 300;
 const COLUMNS = ["a", "b", "c"];
@@ -30,7 +30,7 @@ export function layoutsJob(seed) {
   const queries = dice.times(QUERIES, (index) => [
     `val q${index} = spark.sql(${JSON.stringify(relation(dice, tables, dice.int(1, 3)))}) //= near`,
   ]);
-  return sqlJob(`layouts${seed}`, settings, [...writes, `${ROWS}.createTempView("plain")`], queries);
+  return oneSessionJob(`layouts${seed}`, settings, [...writes, `${ROWS}.createTempView("plain")`], queries);
 }
 
 function leaf(dice, tables) {

@@ -3,7 +3,7 @@
 import { Dice, MIB } from "../dice";
 import { randomBelow, writingJob } from "../shared-data";
 import { expression } from "./expressions";
-import { sqlJob } from "./sql-job";
+import { oneSessionJob } from "../one-session";
 
 const QUERIES = 100;
 const COLUMNS = ["n", "s", "d"];
@@ -38,7 +38,7 @@ export function pruningJob(seed) {
     `val q${index} = spark.sql(${JSON.stringify(relation(dice, dice.int(2, 3)))})`,
     `q${index}.collect() //= near-tasks`,
   ]);
-  return sqlJob(`pruning${seed}`, settings, views, queries);
+  return oneSessionJob(`pruning${seed}`, settings, views, queries);
 }
 
 function columnsOf(...owners) {

@@ -2,7 +2,7 @@
 import { aliased, condition, constantLike, infix, isNumeric, measure, named } from "./expressions";
 import { select } from "./steps";
 
-const MOST_PAIRS = 200_000;
+export const MOST_PAIRS = 200_000;
 const JOIN_TYPES = {
   inner: "JOIN",
   left: "LEFT JOIN",
@@ -17,7 +17,7 @@ const isInteger = ({ type }) => type.endsWith("int");
 const areComparable = (one, other) => one.type === other.type || (isInteger(one) && isInteger(other));
 
 /** A column of each side to compare, by preference two of one name. */
-function keysOf(dice, left, right) {
+export function keysOf(dice, left, right) {
   const pairs = left.columns.flatMap((one) => right.columns.map((other) => [one, other]));
   const matches = ([one, other]) => (left.rows * right.rows) / Math.max(one.spread, other.spread);
   const most = Math.max(20_000, 2 * left.rows, 2 * right.rows);
@@ -30,7 +30,7 @@ function keysOf(dice, left, right) {
 }
 
 /** The right side with no name that the left has, but for the one that is `shared`. */
-function apart(query, left, right, shared = undefined) {
+export function apart(query, left, right, shared = undefined) {
   const clashes = ({ name }) => name !== shared && left.columns.some((column) => column.name === name);
   if (!right.columns.some(clashes)) return right;
   const columns = right.columns.map((each) =>
@@ -74,7 +74,7 @@ export function nestedLoopJoin(query, left, other) {
   });
 }
 
-function join(query, left, right, criteria, matches) {
+export function join(query, left, right, criteria, matches) {
   const { dice } = query;
   const type = dice.pick("inner", "inner", "left", ...Object.keys(JOIN_TYPES));
   const hint = dice.chance(0.25) && right.rows < MOST_PAIRS ? dice.pick(...HINTS) : undefined;

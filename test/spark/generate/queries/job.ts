@@ -1,6 +1,9 @@
 import { Dice, MIB } from "../dice";
 import { equiJoin, nestedLoopJoin, setOperation, subquery } from "./combinations";
 import { action, write } from "./endings";
+import * as idiomaticCombinations from "./idiomatic-combinations";
+import * as idiomaticEndings from "./idiomatic-endings";
+import * as idiomaticSteps from "./idiomatic-steps";
 import { Query } from "./query";
 import { read, source } from "./sources";
 import * as steps from "./steps";
@@ -37,10 +40,16 @@ const COMBINATIONS = [
   setOperation,
 ];
 
+const USUAL = {
+  steps: STEPS,
+  combinations: COMBINATIONS,
+  endings: [undefined, undefined, undefined, action, action, write],
+};
+
 /** Fifty queries of up to four steps, over tables of up to a dozen megabytes. */
 export function queriesJob(seed) {
   const dice = new Dice(seed);
-  const plan = { queries: 5, start: source, mostSteps: 4, settings: () => variedSettings(dice) };
+  const plan = { ...USUAL, queries: 5, start: source, mostSteps: 4, settings: () => variedSettings(dice) };
   return jobOf(dice, `queries${seed}`, 10, plan);
 }
 
@@ -48,8 +57,48 @@ export function queriesJob(seed) {
 export function largeJob(seed) {
   const dice = new Dice(-seed);
   const settings = () => ({ "adaptive.enabled": dice.chance(0.2) ? false : undefined });
-  const plan = { queries: 1, start: (query) => read(query, LARGE_TABLE), mostSteps: 2, settings };
+  const plan = { ...USUAL, queries: 1, start: (query) => read(query, LARGE_TABLE), mostSteps: 2, settings };
   return jobOf(dice, `large${seed}`, 1, plan);
+}
+
+/** As `queriesJob`, with the less common calls, joins, actions and settings mixed in. */
+export function idiomsJob(seed) {
+  const dice = new Dice(seed);
+  return jobOf(dice, `idioms${seed}`, 10, {
+    steps: [...STEPS, ...Object.values(idiomaticSteps), ...Object.values(idiomaticSteps)],
+    combinations: [...COMBINATIONS, ...Object.values(idiomaticCombinations)],
+    endings: [...USUAL.endings, ...Object.values(idiomaticEndings)],
+    queries: 5,
+    start: source,
+    mostSteps: 4,
+    settings: () => ({ ...variedSettings(dice), ...tunedSettings(dice) }),
+  });
+}
+
+const TUNINGS = [
+  { "adaptive.coalescePartitions.initialPartitionNum": 13 },
+  { "adaptive.coalescePartitions.minPartitionNum": 3 },
+  { "adaptive.localShuffleReader.enabled": false },
+  { "adaptive.autoBroadcastJoinThreshold": -1 },
+  { "adaptive.autoBroadcastJoinThreshold": "5m" },
+  {
+    "adaptive.skewJoin.skewedPartitionThresholdInBytes": "20k",
+    "adaptive.advisoryPartitionSizeInBytes": "10k",
+  },
+  { "constraintPropagation.enabled": false },
+  { "exchange.reuse": false },
+  { "optimizer.dynamicPartitionPruning.enabled": false },
+  { "optimizer.canChangeCachedPlanOutputPartitioning": true },
+  { "files.openCostInBytes": 100_000 },
+  { "files.minPartitionNum": 7 },
+  { "files.maxRecordsPerFile": 20_000 },
+  { leafNodeDefaultParallelism: 3 },
+  { "codegen.wholeStage": false },
+  { caseSensitive: true },
+];
+
+function tunedSettings(dice) {
+  return Object.assign({}, ...dice.times(dice.int(0, 2), () => dice.pick(...TUNINGS)));
 }
 
 function variedSettings(dice) {
@@ -109,22 +158,23 @@ function session(dice, jobName, plan) {
   ];
 }
 
-function compose(query, { start, mostSteps }, outputName) {
+function compose(query, plan, outputName) {
   const { dice } = query;
-  let relation = start(query);
-  for (let left = dice.int(1, mostSteps); left > 0; left--) {
-    relation = (dice.chance(0.4) && combined(query, relation)) || dice.pick(...STEPS)(query, relation);
+  let relation = plan.start(query);
+  for (let left = dice.int(1, plan.mostSteps); left > 0; left--) {
+    relation =
+      (dice.chance(0.4) && combined(query, relation, plan)) || dice.pick(...plan.steps)(query, relation);
     if (left > 1 && dice.chance(0.5)) relation = query.keep(relation);
   }
-  const ending = dice.pick(undefined, undefined, undefined, action, action, write);
+  const ending = dice.pick(...plan.endings);
   const result = query.declare(relation, !ending || (!query.hasEmptyCache && dice.chance(0.6)));
   ending?.(query, result, outputName);
 }
 
 /** Sets the relation beside a new one, or beside an earlier one, whose exchanges Spark may then reuse. */
-function combined(query, relation) {
+function combined(query, relation, { combinations }) {
   const { dice, earlier } = query;
-  const combine = dice.pick(...COMBINATIONS);
+  const combine = dice.pick(...combinations);
   for (let tries = 0; tries < 4; tries++) {
     const base = earlier.length > 0 && dice.chance(0.35) ? dice.pick(...earlier) : source(query);
     const other = dice.chance(0.4) ? dice.pick(...COMMON_STEPS)(query, base) : base;

@@ -13,11 +13,11 @@ import {
   sqlOf,
 } from "./expressions";
 
-const computed = (column) => aliased(column.expression, column.name);
-const combinations = (columns) => columns.reduce((product, { distinct }) => product * distinct, 1);
+export const computed = (column) => aliased(column.expression, column.name);
+export const combinations = (columns) => columns.reduce((product, { distinct }) => product * distinct, 1);
 
 /** A step that is a method in Scala, and in SQL a list after SELECT or a clause after FROM. */
-function step(query, input, { method, list = undefined, clause = undefined, ...shape }) {
+export function step(query, input, { method, list = undefined, clause = undefined, ...shape }) {
   const select = () => `SELECT ${list ?? "*"} FROM ${query.from(input)}${clause ? ` ${clause}` : ""}`;
   return query.spell({
     columns: input.columns,
@@ -48,7 +48,7 @@ export function project(query, input) {
   );
 }
 
-function withColumn(query, input, column, rows = input.rows) {
+export function withColumn(query, input, column, rows = input.rows) {
   return step(query, input, {
     method: `withColumn("${column.name}", ${column.expression.scala})`,
     list: `*, ${computed(column).sql}`,

@@ -1,3 +1,4 @@
+import { oneSessionJob } from "../one-session";
 import { benchmarkQueries } from "./benchmark";
 import { TABLE_NAMES } from "./tables";
 
@@ -23,27 +24,11 @@ function withoutLastSort(sql) {
 }
 
 function jobOf({ label, isAdaptive, rewrite }) {
-  const settings = Object.entries({ ...SETTINGS, "adaptive.enabled": isAdaptive }).map(
-    ([key, value]) => `.config("spark.sql.${key}", "${value}")`,
+  return oneSessionJob(
+    `${label}tpcds`,
+    { ...SETTINGS, "adaptive.enabled": isAdaptive },
+    TABLE_NAMES.map((table) => `spark.read.parquet("tpcds/${table}").createOrReplaceTempView("${table}")`),
+    benchmarkQueries().map(({ name, sql }) => [`val ${name} = spark.sql("""${rewrite(sql)}""") //= near`]),
+    { cores: 3, imports: ["SparkSession"] },
   );
-  const lines = [
-    `val spark = SparkSession.builder().master("local[3]")${settings.join("")}.getOrCreate()`,
-    ...TABLE_NAMES.map((table) => `spark.read.parquet("tpcds/${table}").createOrReplaceTempView("${table}")`),
-    ...benchmarkQueries().flatMap(({ name, sql }, index) => [
-      `def query${index}(): Unit = {`,
-      `  val ${name} = spark.sql("""${rewrite(sql)}""") //= near`,
-      "}",
-      `query${index}() //= attempt`,
-    ]),
-    "spark.stop()",
-  ];
-  return `package ${label}tpcds
-
-import org.apache.spark.sql.SparkSession
-
-object Job {
-  def main(args: Array[String]): Unit = {
-${lines.map((line) => `    ${line}\n`).join("")}  }
-}
-`;
 }

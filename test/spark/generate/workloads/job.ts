@@ -1,3 +1,4 @@
+import { oneSessionJob } from "../one-session";
 import { writingJob } from "../shared-data";
 import { RETAIL_QUERIES } from "./retail-queries";
 import { RIDES_QUERIES } from "./rides-queries";
@@ -32,33 +33,13 @@ export function workloadsIn(columnar) {
 }
 
 function jobOf({ name, tables, queries }) {
-  const settings = Object.entries(SETTINGS).map(([key, value]) => `.config("spark.sql.${key}", "${value}")`);
-  const lines = [
-    `val spark = SparkSession.builder().master("local[4]")${settings.join("")}.getOrCreate()`,
-    "import spark.implicits._",
-    ...tables.flatMap((table) => readingOf(name, table)),
-    ...queries
-      .trim()
-      .split("\n")
-      .flatMap((query, index) => [
-        `def query${index}(): Unit = {`,
-        ...statementsOf(query, `q${index}`, `out/${name}${index}`).map((line) => `  ${line}`),
-        "}",
-        `query${index}() //= attempt`,
-      ]),
-    "spark.stop()",
-  ];
-  return `package ${name}workload
-
-import org.apache.spark.sql.SparkSession
-import org.apache.spark.sql.expressions.Window
-import org.apache.spark.sql.functions._
-
-object Job {
-  def main(args: Array[String]): Unit = {
-${lines.map((line) => `    ${line}\n`).join("")}  }
-}
-`;
+  const setUp = ["import spark.implicits._", ...tables.flatMap((table) => readingOf(name, table))];
+  const statements = queries
+    .trim()
+    .split("\n")
+    .map((query, index) => statementsOf(query, `q${index}`, `out/${name}${index}`));
+  const imports = ["SparkSession", "expressions.Window", "functions._"];
+  return oneSessionJob(`${name}workload`, SETTINGS, setUp, statements, { cores: 4, imports });
 }
 
 function readingOf(folder, { name, format, infers }) {
