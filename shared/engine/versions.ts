@@ -149,6 +149,7 @@ const SINCE = {
   subqueriesLeaveJoinConditions: "4.0",
   windowsPassProjections: "3.2",
   countsInSubqueriesJoinTwice: "4.0",
+  negationsAreSimplifiedWhole: "4.2",
   scalarsNeedNoAggregate: "4.0",
   insertsRunAsOnePlan: "4.0",
   notInIsAlwaysNullAware: "3.1",

@@ -1,3 +1,4 @@
+import { asWithQuery } from "../../../../shared/engine/frames/analyser/kept-aliases";
 import { STAR, type Column } from "../../../../shared/engine/frames/analyser/column";
 import { dropColumns, nameColumns, withColumns } from "../../../../shared/engine/frames/analyser/columns";
 import { atPosition } from "../../../../shared/engine/frames/analyser/ordinals";
@@ -28,7 +29,7 @@ export function query(outer: Grammar): SqlQuery {
   const grammar = withCommonTables(outer);
   let result = organised(setOperations(grammar), grammar);
   while (grammar.cursor.take("|>")) result = piped(result, grammar);
-  return result;
+  return grammar === outer ? result : (around) => asWithQuery(result(around));
 }
 
 const RECURSIVE: Reason = {

@@ -53,7 +53,13 @@ function joining(left: SqlQuery, right: Lateral, type: JoinType, by: JoinConditi
     if (by && !("on" in by)) return giveUp(unsupportedSql("A lateral join by names"));
     const outer = left(around);
     const inner = right({ ...around, next: { ...scopeOf(outer, around), isOuter: true } });
-    return lateralJoin(outer, inner, type, by && ((both) => resolve(by.on, scopeOf(both, around))));
+    return lateralJoin(
+      outer,
+      inner,
+      type,
+      around.conf,
+      by && ((both) => resolve(by.on, scopeOf(both, around))),
+    );
   };
 }
 

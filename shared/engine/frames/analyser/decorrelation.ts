@@ -1,5 +1,7 @@
 // `DecorrelateInnerQuery`: what a subquery asks of its outer row becomes the condition of a join.
 import { giveUp, type Reason } from "../../reason";
+import { behaves, type SqlConf } from "../conf/settings";
+import { booleanPass } from "../logical/booleans";
 import { domainCondition } from "../logical/domains";
 import { evaluateAlone } from "../logical/evaluate";
 import {
@@ -24,7 +26,6 @@ import {
   includesExpression,
   keyOf,
   opaque,
-  operandsOf,
   partsOf,
   predicate,
   readsAny,
@@ -47,9 +48,22 @@ export interface Decorrelated {
 }
 
 /** With `keepsEmptyGroups`, an aggregate without keys still gives its row where nothing matches the outer one. */
-export function decorrelate(inner: Plan, keepsEmptyGroups: boolean): Decorrelated {
+export function decorrelate(written: Plan, keepsEmptyGroups: boolean, conf: SqlConf): Decorrelated {
+  const inner = (behaves(conf, "negationsAreSimplifiedWhole") ? simplifiedWhole : simplifiedOnce)(written);
   return new Decorrelation(outerPartsWithin(inner), keepsEmptyGroups).visit(inner, [], "rows");
 }
+
+function rewritingConditions(rewrite: (condition: Expression) => Expression): (node: Plan) => Plan {
+  const visit: (node: Plan) => Plan = memoised((written) => {
+    if (!isCorrelated(written)) return written;
+    const node = mapChildren(written, visit);
+    return node.kind === "filter" || node.kind === "join" ? mapExpressions(node, rewrite) : node;
+  });
+  return visit;
+}
+
+const simplifiedOnce = rewritingConditions(booleanPass(false));
+const simplifiedWhole = rewritingConditions(booleanPass(true));
 
 export const isCorrelated: (node: Plan) => boolean = memoised(
   (node) => outerPartsOf(node).length > 0 || childrenOf(node).some(isCorrelated),
@@ -322,7 +336,7 @@ function sorted(
   inputs: readonly Attribute[],
   above: Above,
 ): Record<"local" | "lifted" | "kept", Expression[]> & { equals: Visited["standIns"] } {
-  const conjuncts = conjunctsOf(condition).flatMap(factored);
+  const conjuncts = conjunctsOf(condition);
   const correlated = conjuncts.filter((each) => !readsOnly(each, inputs));
   const lifted =
     above === "set operation"
@@ -340,17 +354,6 @@ function sorted(
     kept: correlated.filter((each) => !lifted.includes(each)),
     equals: new Map(equals),
   };
-}
-
-/** `(a and b) or (a and c)` is `a` and `b or c`. */
-function factored(condition: Expression): Expression[] {
-  const [first = [], ...others] = operandsOf(condition, "or").map(conjunctsOf);
-  const common = first.filter((part) => others.every((group) => includesExpression(group, part)));
-  if (common.length === 0 || others.length === 0) return [condition];
-  const rests = [first, ...others].map((group) =>
-    conjunction(group.filter((part) => !includesExpression(common, part))),
-  );
-  return [...common, predicate("or", ...rests)];
 }
 
 function operandsOfEquality(condition: Expression): readonly Expression[] {

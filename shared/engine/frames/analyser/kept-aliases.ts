@@ -1,23 +1,21 @@
-// Spark 2 forgets how rows are spread under any alias that `RemoveRedundantAliases` leaves.
+// The aliases that `RemoveRedundantAliases` leaves. They keep an exchange from being reused, and make Spark 2 forget how rows are spread.
 import type { Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
-import { type Attribute, isPassed, type Named } from "../logical/expression";
+import { type Attribute, isRedundantAlias, type Named } from "../logical/expression";
 import { readsAny } from "../logical/expression-walks";
 import { type Plan, plan } from "../logical/plan";
 import { childrenOf, mapChildren, nodesOf } from "../logical/plan-walks";
-import { memoisedBriefly } from "../values/memoised";
+import { memoised, memoisedBriefly } from "../values/memoised";
 
 const MAY_BE_RENAMED: Reason = {
   text: "Spark 2 renames the columns that two parts of a query share, and forgets how their rows are spread",
   label: "may shuffle again",
 };
 
-/** The aliases that give a column the name that it has. */
 function redundantAliasesIn(root: Plan): Named[] {
   return nodesOf(root)
     .flatMap((node) => ("columns" in node ? node.columns : []))
-    .filter(({ attribute, value }) => value.kind === "attribute" && value.name === attribute.name)
-    .filter((alias) => !isPassed(alias) && alias.attribute.isCopy === undefined);
+    .filter((column) => isRedundantAlias(column) && column.attribute.isCopy === undefined);
 }
 
 function orKeeping(kept: readonly Attribute[], root: Plan): Plan {
@@ -56,3 +54,15 @@ export function asSideBeside(others: readonly Attribute[], side: Plan, conf: Sql
     side,
   );
 }
+
+const withQueries = new WeakSet<Plan>();
+
+/** Notes the plan of a query with a WITH clause. Used twice, it reads its tables under aliases. */
+export function asWithQuery(root: Plan): Plan {
+  withQueries.add(root);
+  return root;
+}
+
+export const holdsWithQuery: (node: Plan) => boolean = memoised(
+  (node) => withQueries.has(node) || childrenOf(node).some(holdsWithQuery),
+);

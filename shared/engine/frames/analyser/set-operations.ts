@@ -21,6 +21,7 @@ import { isNumber, isSameType, TYPES } from "../values/data-types";
 import { explicitCast } from "./applications";
 import { castInto, commonType } from "./coercion";
 import { reshaped } from "./columns";
+import { holdsWithQuery } from "./kept-aliases";
 import { apartFrom } from "./renewal";
 import { blurred } from "./optional-steps";
 import { findName, isNamed } from "./resolve";
@@ -32,7 +33,9 @@ export function unionOf(first: Plan, second: Plan, conf: SqlConf): Plan {
   // Flat at once, as a Dataset makes it, so that a long chain of unions stays cheap.
   const inputsOf = (side: Plan): readonly [Plan, ...Plan[]] =>
     side.kind === "union" ? side.children : [side];
-  return plan({ kind: "union", children: [...inputsOf(left), ...inputsOf(right)] });
+  const children = [...inputsOf(left), ...inputsOf(right)] as const;
+  const hasHiddenAliases = holdsWithQuery(left);
+  return plan({ kind: "union", children, ...(hasHiddenAliases && { hasHiddenAliases }) });
 }
 
 export function unionByName(first: Plan, second: Plan, allowsMissing: boolean, conf: SqlConf): Plan {

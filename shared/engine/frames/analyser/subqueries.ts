@@ -1,5 +1,5 @@
 import { giveUp, type Reason } from "../../reason";
-import { behaves } from "../conf/settings";
+import { behaves, type SqlConf } from "../conf/settings";
 import { choicesOf, COMPARISONS } from "../logical/comparisons";
 import { maxRowsOf } from "../logical/distinct-keys";
 import { hasDomain, withDomainsOf } from "../logical/domains";
@@ -46,7 +46,9 @@ export function subqueryOf(
   if (alone && !hasCorrelatedSubquery(alone)) return alone;
   const keepsEmptyGroups =
     behaves(conf, "countsInSubqueriesJoinTwice") && (form !== "scalar" || !isPlainAggregate(written));
-  const { plan: inner, conditions: correlated } = decorrelate(written, keepsEmptyGroups);
+  const { plan: inner, conditions: correlated } = decorrelate(written, keepsEmptyGroups, conf);
+  // Spark still joins a subquery whose conditions on the outer row have cancelled.
+  if (correlated.length === 0 && isCorrelated(written)) giveUp(NOT_MODELLED);
   if (hasDomain(inner) && !behaves(conf, "subqueriesJoinDomains")) giveUp(NOT_MODELLED);
   // Fresh ids keep its columns apart from the outer query's, which may read the same table.
   const fresh = inner.output.map(copyOf);
@@ -135,12 +137,13 @@ export function lateralJoin(
   left: Plan,
   written: Plan,
   type: JoinType,
+  conf: SqlConf,
   on?: (both: Plan) => Expression,
 ): Plan {
   refuseHiddenCorrelation(written, left.output);
   const inlined = !on && inPlaceOfOneRow(written, left);
   if (inlined) return inlined;
-  const { plan: inner, conditions } = decorrelate(written, true);
+  const { plan: inner, conditions } = decorrelate(written, true, conf);
   const right = withDomainsOf(left, inner, conjunction(conditions));
   // Spark fills such a domain only after the left side has lost its own outer row.
   if (right !== inner && isCorrelated(left)) giveUp(NOT_MODELLED);

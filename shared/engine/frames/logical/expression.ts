@@ -138,6 +138,13 @@ export function isBare(column: Named): boolean {
   return isPassed(column) || column.attribute.isCopy === true;
 }
 
+/** An alias that gives a column the name that it has. */
+export function isRedundantAlias(column: Named): boolean {
+  return (
+    column.value.kind === "attribute" && column.value.name === column.attribute.name && !isPassed(column)
+  );
+}
+
 export function constant(value: Scalar, type: DataType): Literal {
   return { kind: "literal", value, type, nullable: value === null };
 }

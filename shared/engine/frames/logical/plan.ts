@@ -225,6 +225,8 @@ interface JoinStep {
 interface UnionStep {
   readonly kind: "union";
   readonly children: readonly [Plan, ...Plan[]];
+  /** Its first input holds a whole WITH query, whose tables Spark may read under aliases that we do not see. */
+  readonly hasHiddenAliases?: boolean;
 }
 
 interface SetStep {

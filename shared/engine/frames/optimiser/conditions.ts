@@ -1,5 +1,6 @@
 import { giveUp, type Reason } from "../../reason";
 import { behaves } from "../conf/settings";
+import { withoutOpposites } from "../logical/booleans";
 import { COMPARISONS } from "../logical/comparisons";
 import { maxRowsOf } from "../logical/distinct-keys";
 import {
@@ -36,7 +37,7 @@ import { memoised, memoisedBriefly } from "../values/memoised";
 import { coercedLate } from "./casts";
 import { laterRewrites, withNullSafeKeys } from "./function-rewrites";
 import { up, type Optimiser } from "./rule";
-import { simplify, withoutOpposites } from "./simplify";
+import { simplify } from "./simplify";
 import { hasCorrelatedValue } from "./subqueries";
 
 const EITHER_SIDE: Reason = {

@@ -64,8 +64,9 @@ export const ReorderJoin = down(["join"], (node) => {
     ];
     order.push(next);
   }
-  // In the same order, pushing the conditions down does the rest.
-  return order.every((input, index) => input === inputs[index])
+  // In the same order, pushing the conditions down does the rest, unless a random filter is in their way.
+  const isBlocked = open.some(isRandom) && flatten(top).conditions.some(isRandom);
+  return !isBlocked && order.every((input, index) => input === inputs[index])
     ? node
     : project(filter(left, open), node.output.map(passed));
 });

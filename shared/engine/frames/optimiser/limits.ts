@@ -26,7 +26,7 @@ export const PushProjectionThroughLimit = down(
       return node;
     const matters =
       child.kind === "offset" ||
-      underProjections(child.child).kind === "sort" ||
+      ["sort", "offset"].includes(underProjections(child.child).kind) ||
       node.columns.some(({ value }) => hasSubquery(value) || runsInWorker(value));
     return matters ? plan({ ...child, child: plan({ ...node, child: child.child }) }) : node;
   },

@@ -173,7 +173,7 @@ export const PropagateEmptyRelation = up(["local", "join"], (node, optimiser) =>
     if (others.length + 1 === node.children.length || !behaves(optimiser, "unionsDropEmptyInputs"))
       return node;
     return withOutput(
-      others.length > 0 ? plan({ kind: "union", children: [first, ...others] }) : first,
+      others.length > 0 ? plan({ ...node, children: [first, ...others] }) : first,
       node.output,
     );
   }

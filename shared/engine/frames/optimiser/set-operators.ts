@@ -63,7 +63,8 @@ export const RemoveNoopUnion = up(
   ["union"],
   (node, optimiser) => {
     if (node.kind !== "aggregate" || !node.dropsDuplicates || node.child.kind !== "union") return node;
-    const { children } = node.child;
+    const union = node.child;
+    const { children } = union;
     const firstBy = (keyOf: (input: Plan) => number): Plan[] => {
       const seen = new Set<number>();
       return children.filter((each) => seen.size < seen.add(keyOf(each)).size);
@@ -78,7 +79,7 @@ export const RemoveNoopUnion = up(
     const [first = node, ...others] = isLoose ? loose : strict;
     if (others.length + 1 === children.length) return node;
     return mapChildren(node, () =>
-      others.length > 0 ? plan({ kind: "union", children: [first, ...others] }) : first,
+      others.length > 0 ? plan({ ...union, children: [first, ...others] }) : first,
     );
   },
   "repeatedUnionInputsAreDropped",
@@ -161,7 +162,18 @@ function flattened(node: Plan, isUnderDistinct: boolean, optimiser: Optimiser): 
   const [first = node, ...others] = partsOfUnion(node);
   return others.length + 1 === childrenOf(node).length
     ? node
-    : plan({ kind: "union", children: [first, ...others] });
+    : plan({
+        kind: "union",
+        children: [first, ...others],
+        ...(hidesAliases(node) && { hasHiddenAliases: true }),
+      });
+}
+
+function hidesAliases(node: Plan): boolean {
+  const [first] = childrenOf(node);
+  return (
+    (node.kind === "union" && node.hasHiddenAliases === true) || (first !== undefined && hidesAliases(first))
+  );
 }
 
 /** `ReplaceExceptWithFilter`: the condition by which the right side filters the same rows as the left has. */

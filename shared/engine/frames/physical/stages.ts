@@ -116,17 +116,25 @@ function sharedWith({ tasks: earlier, sends, isRepeated }: FrameStage, stage: Fr
   return tasks === stage.tasks ? stage : { ...stage, tasks };
 }
 
-export function withTasks(
+export function mapStages(
   stages: Stages,
-  change: (tasks: Count) => Count,
+  change: (stage: FrameStage) => FrameStage,
   keyOf = (key: number): number => key,
 ): Stages {
   if (stages.depth === 0) return stages;
   return new Stages(stages.depth, [stages], (keyed) => {
     const changed = new Map<number, FrameStage>();
-    for (const [key, stage] of keyed) changed.set(keyOf(key), { ...stage, tasks: change(stage.tasks) });
+    for (const [key, stage] of keyed) changed.set(keyOf(key), change(stage));
     return changed;
   });
+}
+
+export function withTasks(
+  stages: Stages,
+  change: (tasks: Count) => Count,
+  keyOf?: (key: number) => number,
+): Stages {
+  return mapStages(stages, (stage) => ({ ...stage, tasks: change(stage.tasks) }), keyOf);
 }
 
 /** Stages that may be cancelled, or never start. */

@@ -1,13 +1,15 @@
 import type { Reason } from "../../reason";
 import { behaves, SQL_KEYS, valueOf } from "../conf/settings";
-import type { Expression } from "../logical/expression";
+import { type Expression, isRedundantAlias } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
 import { renamedPartitioning, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
-import type { PlanOf } from "../logical/plan";
+import type { Plan, PlanOf } from "../logical/plan";
+import { childrenOf } from "../logical/plan-walks";
 import { hashOf } from "../values/identities";
+import { memoised } from "../values/memoised";
 import { merged, outcomesOf, VAGUE, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { withoutDoubt } from "./requirements";
-import { allStages } from "./stages";
+import { allStages, mapStages, type Stages } from "./stages";
 import { type Read, settle, signatureOfRead, underWork } from "./read";
 import { isSameWidth } from "./steps";
 
@@ -29,7 +31,9 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
       })),
     );
   const parts = inputs.map(merged);
-  const stages = allStages(...parts.map((part) => part.stages));
+  const stages = allStages(
+    ...parts.map((part, index) => (index === 0 ? ofFirstInput(node, part.stages) : part.stages)),
+  );
   const read: Read = {
     kind: "sum",
     parts: parts.map((part) => underWork(part.read)),
@@ -121,6 +125,21 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
     ...inputs,
   );
 }
+
+/** The first input keeps its redundant aliases, which set its exchanges apart from those of the others. */
+function ofFirstInput({ hasHiddenAliases, children: [first] }: PlanOf<"union">, stages: Stages): Stages {
+  if (!hasHiddenAliases && !hasRedundantAlias(first)) return stages;
+  return mapStages(stages, (stage) =>
+    hasHiddenAliases || (stage.sends && hasRedundantAlias(stage.sends))
+      ? { ...stage, isRepeated: true }
+      : stage,
+  );
+}
+
+const hasRedundantAlias: (node: Plan) => boolean = memoised(
+  (node) =>
+    ("columns" in node && node.columns.some(isRedundantAlias)) || childrenOf(node).some(hasRedundantAlias),
+);
 
 function signatureOf(keys: readonly Expression[]): number {
   return hashOf(keys.map(withoutDoubt).map(keyOf));
