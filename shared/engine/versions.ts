@@ -146,6 +146,7 @@ const SINCE = {
   missingElseIsNull: "3.2",
   oneRowSubqueriesAreInlined: "3.2",
   subqueriesJoinDomains: "3.2",
+  subqueriesMayBeRandom: "3.3",
   subqueriesLeaveJoinConditions: "4.0",
   windowsPassProjections: "3.2",
   countsInSubqueriesJoinTwice: "4.0",

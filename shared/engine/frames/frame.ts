@@ -12,8 +12,9 @@ import { asObjects, type ObjectFields } from "./analyser/objects";
 import { describeName } from "./conf/settings";
 import { describeKeys } from "./exchanges/exchange";
 import { hasSubquery, hasUnseen } from "./logical/expression-walks";
-import type { Plan } from "./logical/plan";
+import type { Plan, PlanOf } from "./logical/plan";
 import { nodesOf } from "./logical/plan-walks";
+import { isVariable } from "./optimiser/rule";
 import { hasTimeWindow } from "./optimiser/time-windows";
 import { partsOfRead, type NamedScan, type Read, type Settled } from "./physical/read";
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
@@ -140,8 +141,14 @@ function onlyAddsColumns(plan: Plan, parent: Plan | undefined): boolean {
     parent.output.every((attribute, index) => plan.columns[index]?.value === attribute) &&
     !plan.columns
       .slice(parent.output.length)
-      .some(({ value }) => hasSubquery(value) || hasUnseen(value) || hasTimeWindow(value))
+      .some(({ value }) => hasSubquery(value) || hasUnseen(value) || hasTimeWindow(value)) &&
+    // The first computed column goes into a DISTINCT below, which the optimiser then no longer drops.
+    (computes(parent) || !computes(plan) || !nodesOf(parent).some(({ kind }) => kind === "aggregate"))
   );
+}
+
+function computes({ columns }: PlanOf<"project">): boolean {
+  return columns.some(({ value }) => value.kind === "application" && isVariable(value));
 }
 
 /** What is new at a step, beside its parents. */

@@ -162,7 +162,9 @@ export const hasCorrelatedSubquery = containing(
 export const runsInWorker = containing((part) => part.kind === "application" && part.isInWorker === true);
 export const hasUnseen = containing((part) => hasRole(part, "unseen"));
 export const hasWindow = containing((part) => isApplied(part, "over"));
-export const isRandom = containing((part) => hasRole(part, "random"));
+export const isRandom = containing((part) =>
+  part.kind === "subquery" ? part.isRandom === true : hasRole(part, "random"),
+);
 
 /** The outermost parts that are wanted, each once. */
 export function partsOf<T extends Expression>(

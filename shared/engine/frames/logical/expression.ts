@@ -79,6 +79,8 @@ export type Role = "scalar" | "random" | "aggregate" | "window" | "generator" | 
 
 export interface Subquery extends Typed {
   readonly kind: "subquery";
+  /** Its plan draws random values, and the optimiser knows. */
+  readonly isRandom?: boolean;
   readonly form: "scalar" | "exists" | "in";
   readonly plan: Plan;
   /** What its plan asks of the join that it may become. */

@@ -92,6 +92,8 @@ export const EliminateLimits = down(["limit", "offset"], (node, optimiser) => {
   if (rows === 0 && behaves(optimiser, "zeroLimitsAreEmptied")) return emptyPlan(node.output);
   const inner = underLastProjection(child, optimiser);
   if (inner.kind !== "limit" || inner.rows.kind !== "known") return node;
+  // `LimitPushDown` has taken a limit over an offset apart by now.
+  if (inner.child.kind === "offset") return node;
   const below = inner === child ? inner.child : mapChildren(child, () => inner.child);
   return plan({ ...inner, child: below, rows: known(Math.min(rows, inner.rows.value)) });
 });

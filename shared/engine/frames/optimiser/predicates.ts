@@ -132,10 +132,10 @@ function pushFilter(node: PlanOf<"filter">, conf: Optimiser): Plan {
   /** Pushes the conjuncts that `fits` allows, rewritten by `into`. */
   const pushing = (
     under: Plan,
-    fits: (rewritten: Expression) => boolean,
+    fits: (rewritten: Expression, written: Expression) => boolean,
     into = (each: Expression): Expression => each,
   ): Plan => {
-    const [pushed, kept] = partition(conjuncts, (each) => !isRandom(each) && fits(into(each)));
+    const [pushed, kept] = partition(conjuncts, (each) => !isRandom(each) && fits(into(each), each));
     return pushed.length === 0
       ? node
       : filter(
@@ -170,7 +170,7 @@ function pushFilter(node: PlanOf<"filter">, conf: Optimiser): Plan {
       if (!letsFiltersGroup(child, conf)) return node;
       return pushing(
         child.child,
-        (each) => !hasAnyAggregate(each) && referencesOf(each).size > 0,
+        (each, written) => !hasAnyAggregate(each) && referencesOf(written).size > 0,
         inlining(child.columns),
       );
     case "window":

@@ -1,13 +1,13 @@
-import { bounds, exact, likelyOf, withLikely } from "../../count";
+import { likelyOf, withLikely } from "../../count";
 import { formatAmount } from "../../format";
 import { lazy } from "../../lazy";
-import { type Reason, unknown } from "../../reason";
+import { unknown } from "../../reason";
 import { behaves, shuffleWidth, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
 import { keyOfSending, mayBeSentAgainToPrune } from "../exchanges/reuse";
 import { partitionsFilled } from "../exchanges/widths";
 import { isConstant } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
-import { isInnerLike, isLeftOnly, joinKeysOf } from "../logical/join-keys";
+import { isInnerLike, joinKeysOf } from "../logical/join-keys";
 import { UNKNOWN_PARTITIONING } from "../logical/partitioning";
 import type { PlanOf } from "../logical/plan";
 import { canonicalOf } from "../logical/plan-walks";
@@ -41,17 +41,16 @@ import {
   type Planner,
   sourceOf,
 } from "./outcomes";
-import { isSurelySmall, mayBeSmall, runTimeSize, runTimeThreshold } from "./run-time-sizes";
-import { allStages, NO_STAGES, perhapsStages, withStage } from "./stages";
+import { cartesian, findingUnmatched } from "./nested-loops";
 import {
-  fixedRead,
-  inAnyStage,
-  type Read,
-  settle,
-  signatureOfRead,
-  type Uncertainty,
-  underWork,
-} from "./read";
+  isSurelySmall,
+  mayBeSmall,
+  RUN_TIME_BROADCAST,
+  runTimeSize,
+  runTimeThreshold,
+} from "./run-time-sizes";
+import { allStages, eitherStages, perhapsStages, type Stages, withStage } from "./stages";
+import { fixedRead, settle, signatureOfRead, type Uncertainty, underWork } from "./read";
 import { isClustered, isReplanned, mayRunAgain, reliedOn, shuffling, SPREAD_NOT_KNOWN } from "./requirements";
 import {
   joinKeysFor,
@@ -64,20 +63,10 @@ import {
 import { isSameWidth } from "./steps";
 import { hasWorkerStep } from "./worker-steps";
 
-const RUN_TIME_BROADCAST: Reason = {
-  text: "Adaptive execution broadcasts a side of the join once it has run, if it turns out small enough",
-  label: "adaptive",
-};
-
-const NO_PAIRS: Reason = {
-  text: "A cartesian product without partitions has no stage, so the shuffles before it do not run",
-  label: "may have no partitions",
-};
-
 /** `spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin`. */
 const FEWEST_FILLED = 0.2;
 
-/** Of the ways in which its two sides may run. */
+/** Pairs of the ways in which its two sides may run. */
 const MOST_PAIRS = 6;
 
 /** `JoinSelection`, and what adaptive execution may choose instead. */
@@ -134,7 +123,7 @@ class JoinPlanner {
           ? this.broadcasting(build, pair, isHashed)
           : isHashed
             ? this.shuffled(pair)
-            : [this.cartesian(pair)];
+            : [cartesian(join, pair, this.planner)];
         return [...planned, ...(build || !isHashed ? this.replanned(build, pair, isHashed) : [])];
       }),
     );
@@ -153,6 +142,7 @@ class JoinPlanner {
   /** What is left when adaptive execution finds a side empty. The other side's stages may have begun. */
   private withoutSide(empty: Side, pair: Pair): Outcome[] {
     const [gone, other] = ofSides(pair, empty);
+    const run = this.orReplaced(empty, gone.stages);
     const begun = withStage(other.stages, hashOf(["dropped", canonicalOf(this.join), empty]), {
       purpose: "a side of a join that is dropped",
       source: sourceOf(other.read),
@@ -163,12 +153,12 @@ class JoinPlanner {
       const mayEndFirst =
         joinWithoutSide(this.join, otherSide(empty)) === "nothing" &&
         estimateOf(this.join[otherSide(empty)], this.conf).rows.min === 0;
-      const own = mayEndFirst ? perhapsStages(gone.stages, MAY_BE_EMPTY) : gone.stages;
+      const own = mayEndFirst ? perhapsStages(run, MAY_BE_EMPTY) : run;
       return [emptyOutcome(allStages(own, perhapsStages(begun, MAY_BE_EMPTY)))];
     }
     const raw = {
       ...other,
-      stages: allStages(gone.stages, other.stages, perhapsStages(begun, MAY_BE_EMPTY, false)),
+      stages: allStages(run, other.stages, perhapsStages(begun, MAY_BE_EMPTY, false)),
       repartition: undefined,
     };
     const { partitioning } = other;
@@ -187,11 +177,21 @@ class JoinPlanner {
     return [
       raw,
       ...orEmpty(
-        { ...shuffled, stages: allStages(gone.stages, shuffled.stages) },
+        { ...shuffled, stages: allStages(run, shuffled.stages) },
         this.join[otherSide(empty)],
         this.planner,
       ),
     ];
+  }
+
+  /** The stages that found a side empty. If it ends in a repartition, the join's own shuffle may have run in its place. */
+  private orReplaced(side: Side, stages: Stages): Stages {
+    const { join, conf, planner } = this;
+    const keys = joinKeysFor(join, side, conf);
+    const planned = planner.keepingEmpty?.plan(join[side]).all.find(({ repartition }) => repartition);
+    if (!planned || keys.length === 0 || isClustered(planned.partitioning, keys) === false) return stages;
+    const shape = { by: "hash", keys, width: shuffleWidth(conf), origin: "requirement" } as const;
+    return eitherStages([stages, this.shuffle(side, planned, shape).stages], SPREAD_NOT_KNOWN);
   }
 
   /** `BroadcastHashJoinExec` or `BroadcastNestedLoopJoinExec`. */
@@ -225,7 +225,8 @@ class JoinPlanner {
       drops: keepsAll ? streamed.drops : [...(streamed.drops ?? []), join],
       broadcast: join[build],
     };
-    const joined = isHashed || canBuild(join.type, build) ? streaming : this.findingUnmatched(streaming);
+    const joined =
+      isHashed || canBuild(join.type, build) ? streaming : findingUnmatched(join, streaming, planner);
     // A null among the keys of NOT IN leaves no rows.
     const ended =
       join.isNullAware && isHashed && planner.isAdaptive
@@ -258,53 +259,6 @@ class JoinPlanner {
     ];
   }
 
-  /** A nested loop that must keep the broadcast side's rows finds their matches in a job first, and hands them out from the driver. */
-  private findingUnmatched(streaming: Outcome): Outcome {
-    const { join, planner } = this;
-    const tasks = settle(inAnyStage(streaming.read, planner), "nothing", planner).count;
-    const sure = withStage(NO_STAGES, hashOf(["matches", canonicalOf(join)]), {
-      purpose: "finding the matched rows",
-      source: sourceOf(streaming.read),
-      tasks,
-      isRepeated: true,
-    });
-    const stages = allStages(
-      streaming.stages,
-      isConstant(join.condition, true) ? perhapsStages(sure, RUN_TIME_BROADCAST) : sure,
-    );
-    const isGathered = !isLeftOnly(join.type) && behaves(this.conf, "unmatchedRowsAreOnePartition");
-    const handedOut = fixedRead(
-      isGathered ? exact(1) : this.conf.context.defaultParallelism,
-      "the driver hands out the broadcast side's rows, in defaultParallelism parts",
-    );
-    const read: Read = isLeftOnly(join.type)
-      ? handedOut
-      : { kind: "sum", parts: [streaming.read, handedOut] };
-    const none = fixedRead(exact(0), "");
-    return {
-      read:
-        isLeftOnly(join.type) && isConstant(join.condition, true)
-          ? { kind: "either", parts: [read, none], reason: MAY_BE_EMPTY, hasFavourite: true }
-          : read,
-      partitioning: UNKNOWN_PARTITIONING,
-      stages,
-      drops: [join],
-    };
-  }
-
-  private cartesian([left, right]: Pair): Outcome {
-    const read: Read = { kind: "product", parts: [left.read, right.read] };
-    const { count } = settle(read, "nothing", this.planner);
-    const stages = allStages(left.stages, right.stages);
-    const mayBeIdle = !this.planner.isAdaptive && count.kind !== "unknown" && bounds(count).min === 0;
-    return {
-      read,
-      partitioning: UNKNOWN_PARTITIONING,
-      stages: mayBeIdle ? perhapsStages(stages, NO_PAIRS, likelyOf(count) !== 0) : stages,
-      drops: [this.join],
-    };
-  }
-
   /** Once a stage inside a side has run, the sizes change, and with them the side that is broadcast. */
   private replanned(planned: Side | undefined, pair: Pair, isHashed: boolean): Outcome[] {
     const { join, planner } = this;
@@ -321,7 +275,7 @@ class JoinPlanner {
     );
     const product =
       isOpen && planned && !isHashed && isInnerLike(join.type) && !isSurelySmall(join[planned], this.conf)
-        ? [this.cartesian(pair)]
+        ? [cartesian(join, pair, this.planner)]
         : [];
     if (others.length + product.length > 0) this.doubt ??= { reason: RUN_TIME_BROADCAST, hasFavourite: true };
     return [...others.flatMap((side) => this.broadcasting(side, pair, isHashed)), ...product];

@@ -1,5 +1,6 @@
 // The sizes by which adaptive execution chooses a join again, once a side has run.
 import { calculate, times, type Amount } from "../../data/amount";
+import type { Reason } from "../../reason";
 import { SQL_KEYS, valueOf, type SqlConf } from "../conf/settings";
 import type { Plan } from "../logical/plan";
 import { nodesOf } from "../logical/plan-walks";
@@ -9,6 +10,11 @@ import { estimateOf } from "../statistics/estimates";
 import { rowBytes } from "../statistics/row-bytes";
 import type { Outcome, Planner } from "./outcomes";
 import { isReplanned } from "./requirements";
+
+export const RUN_TIME_BROADCAST: Reason = {
+  text: "Adaptive execution broadcasts a side of the join once it has run, if it turns out small enough",
+  label: "adaptive",
+};
 
 export function runTimeThreshold(conf: SqlConf): number {
   const own = valueOf(conf, SQL_KEYS.adaptiveBroadcastThreshold) ?? Infinity;
