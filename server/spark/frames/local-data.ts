@@ -1,3 +1,4 @@
+import type { Frame } from "../../../shared/engine/frames/frame";
 import { datumOf } from "../../../shared/engine/frames/values/cells";
 import { planJob, type History } from "../../../shared/engine/rdd/jobs";
 import { weightOf } from "../../../shared/engine/weight";
@@ -94,10 +95,20 @@ function rddPlan(rdd: Rdd, schema: Schema, { runtime }: Invocation, held?: Known
   const { bytes, elements } = weightOf(rdd);
   const rowCount = bounded(min, max, elements + bytes / ASSUMED_LINE_BYTES || NaN);
   const before = stagesBefore(rdd, stateOf(runtime));
+  const madeOf = frameBehind(rdd)?.query.plan;
   return leaf(
-    { kind: "rdd", id, partitions: rdd.partitions, rowCount, before, ...(held && { held }) },
+    { kind: "rdd", id, partitions: rdd.partitions, rowCount, before, ...(held && { held }), madeOf },
     attributesOfObjects(schema),
   );
+}
+
+const KEEPS_MOST_ROWS =
+  /^(rdd|(toJ|j)avaRDD|map(Partitions(WithIndex)?)?|filter|repartition|coalesce|sortBy|zipWith\w+|cache|persist)$/;
+
+function frameBehind(rdd: Rdd): Frame | undefined {
+  const [parent, other] = rdd.parents;
+  if (!parent || other || !KEEPS_MOST_ROWS.test(rdd.op)) return undefined;
+  return parent.kind === "frame" ? parent : frameBehind(parent);
 }
 
 function readRecords(

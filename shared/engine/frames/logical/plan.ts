@@ -63,6 +63,8 @@ type LeafStep =
       readonly rowCount: Amount;
       readonly before: Count;
       readonly held?: { readonly rows: readonly Row[]; readonly mostBytes: readonly number[] };
+      /** The query whose rows the RDD has, perhaps changed. */
+      readonly madeOf?: Plan;
     }
   | StoredStep
   | { readonly kind: "unknown"; readonly reason: Reason };

@@ -274,8 +274,12 @@ function dynamicGroups(
       (Math.min(distinct.likely, 1 + (runsInOrder([column], [], rows) - 1) / pieces) || distinct.likely)
     );
   });
+  const apart = columns
+    .map((column) => columnOf(column, rows))
+    .reduce((all, own) => all * (read.kind === "sum" && own.isPerInput ? own.distinct.likely : 1), 1);
+  const inTask = apart > 1 ? Math.max(1, kinds.likely / apart) : kinds.likely;
   const each = Math.min(
-    expectedDistinct(rows.rows.likely / filled.likely, kinds.likely) || kinds.likely,
+    expectedDistinct(rows.rows.likely / filled.likely, inTask) || inTask,
     inPiece.reduce(times, Math.max(1, pieces / filled.likely) * used) || Infinity,
     (1 + (runs - 1) / filled.likely) * used || Infinity,
     (kinds.likely * expectedDistinct(Math.max(1, salts), filled.likely)) / filled.likely || Infinity,

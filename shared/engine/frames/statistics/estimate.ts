@@ -44,6 +44,8 @@ export interface ColumnEstimate {
   readonly repeats?: number;
   /** Whether it has one value in each folder of a scan. */
   readonly isPerFolder?: boolean;
+  /** Whether it has one value in each input of a union. */
+  readonly isPerInput?: boolean;
 }
 
 /** An estimate with the columns that it is of, so that expressions can be estimated over it. */

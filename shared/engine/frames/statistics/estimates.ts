@@ -26,7 +26,7 @@ import { estimateJoin } from "./join-estimates";
 import { estimateKnownRows } from "./known-rows";
 import { assumedEstimate, estimateLocal, estimateRange, estimateScan } from "./leaf-estimates";
 import { estimateLimit, thinned } from "./limit-estimates";
-import { estimateObjects } from "./object-estimates";
+import { estimateObjects, estimateRemade } from "./object-estimates";
 import { joinedEndToEnd, sampleOf } from "./sample";
 import { scanOf } from "./scan-request";
 import { estimateWithSubqueries, withLikelySubqueries } from "./subquery-values";
@@ -100,7 +100,10 @@ function estimateStep(node: Plan, conf: SqlConf): Estimate {
     case "range":
       return estimateRange(node);
     case "rdd":
-      return node.held ? estimateKnownRows(node, node.held) : assumedEstimate(node, node.rowCount);
+      if (node.held) return estimateKnownRows(node, node.held);
+      return node.madeOf
+        ? estimateRemade(node, estimateOf(node.madeOf, conf))
+        : assumedEstimate(node, node.rowCount);
     case "stored":
       return estimateOf(node.source, conf);
     case "filter":
@@ -193,6 +196,7 @@ function united(inputs: readonly Estimate[]): Estimate {
       range,
       mayBeNull: columns.some(({ mayBeNull }) => mayBeNull),
       isPerFolder: columns.every(({ isPerFolder }) => isPerFolder),
+      isPerInput: columns.every(({ distinct, isPerInput }) => distinct.max <= 1 || isPerInput),
       glimpse: columns.every(({ glimpse }) => glimpse === columns[0]?.glimpse)
         ? columns[0]?.glimpse
         : undefined,
