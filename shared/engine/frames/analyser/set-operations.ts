@@ -33,9 +33,11 @@ export function unionOf(first: Plan, second: Plan, conf: SqlConf): Plan {
   // Flat at once, as a Dataset makes it, so that a long chain of unions stays cheap.
   const inputsOf = (side: Plan): readonly [Plan, ...Plan[]] =>
     side.kind === "union" ? side.children : [side];
-  const children = [...inputsOf(left), ...inputsOf(right)] as const;
-  const hasHiddenAliases = holdsWithQuery(left);
-  return plan({ kind: "union", children, ...(hasHiddenAliases && { hasHiddenAliases }) });
+  return plan({
+    kind: "union",
+    children: [...inputsOf(left), ...inputsOf(right)],
+    hasHiddenAliases: holdsWithQuery(left),
+  });
 }
 
 export function unionByName(first: Plan, second: Plan, allowsMissing: boolean, conf: SqlConf): Plan {
@@ -78,7 +80,13 @@ export function setOperation(
   conf: SqlConf,
 ): Plan {
   const [left, right] = aligned(first, second, conf);
-  return plan({ kind, left, right: apartFrom(left.output, right), keepsDuplicates });
+  return plan({
+    kind,
+    left,
+    right: apartFrom(left.output, right),
+    keepsDuplicates,
+    hasHiddenAliases: holdsWithQuery(left),
+  });
 }
 
 /** One of two plans, as a branch of the job turns out. */

@@ -231,7 +231,7 @@ interface UnionStep {
   readonly hasHiddenAliases?: boolean;
 }
 
-interface SetStep {
+interface SetStep extends Pick<UnionStep, "hasHiddenAliases"> {
   readonly kind: "intersect" | "except";
   readonly left: Plan;
   readonly right: Plan;

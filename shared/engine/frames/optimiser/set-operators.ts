@@ -119,7 +119,7 @@ function projectedAlike(input: Plan, { child, columns }: PlanOf<"project">): Pla
 export const ReplaceSetOperators = down(["intersect", "except"], (node, optimiser) => {
   if (node.kind !== "intersect" && node.kind !== "except") return node;
   const { right, hints } = node;
-  if (node.keepsDuplicates) return byCounting(node.left, right);
+  if (node.keepsDuplicates) return byCounting(node.left, right, node.hasHiddenAliases);
   const left = perhapsWidened(node.left, right, optimiser);
   const excluded =
     node.kind === "except" && left === node.left ? conditionOver(left, right, optimiser) : undefined;
@@ -165,7 +165,7 @@ function flattened(node: Plan, isUnderDistinct: boolean, optimiser: Optimiser): 
     : plan({
         kind: "union",
         children: [first, ...others],
-        ...(hidesAliases(node) && { hasHiddenAliases: true }),
+        hasHiddenAliases: hidesAliases(node),
       });
 }
 
@@ -205,11 +205,11 @@ function partsOf(node: Plan): { conditions: Expression[]; unfiltered: Plan } {
 }
 
 /** `RewriteExceptAll` and `RewriteIntersectAll`: each distinct row is counted on both sides, and repeated. */
-function byCounting(left: Plan, right: Plan): Plan {
+function byCounting(left: Plan, right: Plan, hasHiddenAliases?: boolean): Plan {
   const [first = left, second = right] = [left, right].map((side, index) =>
     project(side, [...side.output.map(passed), named("", constant(1 - 2 * index, TYPES.long))]),
   );
-  const union = plan({ kind: "union", children: [first, second] });
+  const union = plan({ kind: "union", children: [first, second], hasHiddenAliases });
   const copies = named("", aggregateOf("copies", union.output.at(-1) ?? TRUE));
   const counted = plan({
     kind: "aggregate",

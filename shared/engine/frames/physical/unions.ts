@@ -31,9 +31,7 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
       })),
     );
   const parts = inputs.map(merged);
-  const stages = allStages(
-    ...parts.map((part, index) => (index === 0 ? ofFirstInput(node, part.stages) : part.stages)),
-  );
+  const stages = allStages(...parts.map((part, index) => keepingAliases(node, index, part.stages)));
   const read: Read = {
     kind: "sum",
     parts: parts.map((part) => underWork(part.read)),
@@ -126,13 +124,12 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
   );
 }
 
-/** The first input keeps its redundant aliases, which set its exchanges apart from those of the others. */
-function ofFirstInput({ hasHiddenAliases, children: [first] }: PlanOf<"union">, stages: Stages): Stages {
-  if (!hasHiddenAliases && !hasRedundantAlias(first)) return stages;
+/** An input may keep its redundant aliases, which set its exchanges apart from those of the others. */
+function keepingAliases(union: PlanOf<"union">, index: number, stages: Stages): Stages {
+  const areHidden = index === 0 && union.hasHiddenAliases;
+  if (!areHidden && !hasRedundantAlias(union.children[index] as Plan)) return stages;
   return mapStages(stages, (stage) =>
-    hasHiddenAliases || (stage.sends && hasRedundantAlias(stage.sends))
-      ? { ...stage, isRepeated: true }
-      : stage,
+    areHidden || (stage.sends && hasRedundantAlias(stage.sends)) ? { ...stage, isRepeated: true } : stage,
   );
 }
 
