@@ -185,6 +185,7 @@ const SINCE = {
   projectionsKeepLetterCase: "3.1.3",
   constantsAreInferred: "4.3",
   projectionsPassLimits: "3.4",
+  offsetsSeeThroughLimits: "4.1",
   projectionsPassOffsets: "4.1",
   localSortsKeepRanges: "3.2.3",
   redundantSortsAreDroppedLast: "4.0",
@@ -263,6 +264,7 @@ const SINCE = {
   pythonUsesArrow: "4.2",
   // Sessions and tables
   isEmptyTakesOneRow: "3.0",
+  shownTextsAreRewritten: "3.5",
   isEmptyGathersRows: "4.0",
   cachesSeeThroughSelects: "4.1",
   resetKeepsInitialSettings: "3.1",

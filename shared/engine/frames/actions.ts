@@ -1,4 +1,5 @@
-import { bounds, exact, likeliest, likelyOf, sum, type Count } from "../count";
+import type { Attribute } from "./logical/expression";
+import { bounds, exact, largest, likeliest, likelyOf, sum, type Count } from "../count";
 import type { Action } from "../dataset";
 import { MOST_ROWS, paragraph, reasonBlocks, shortTable } from "../explanation";
 import { formatAmount, formatBytes, formatCount, formatNumber, plural } from "../format";
@@ -192,7 +193,9 @@ function orOtherwise(
   const gathers = behaves(setting, "isEmptyGathersRows") || !behaves(setting, "isEmptyTakesOneRow");
   if (action.kind !== "take" || !action.isEmptyCheck || !gathers) return now;
   const { before, partitions } = query;
-  return likeliest([sum([...side.onLine.map(({ tasks }) => tasks), before, partitions]), now], GATHERS);
+  const gathered = (last: Count): Count => sum([...side.onLine.map(({ tasks }) => tasks), before, last]);
+  // The shuffle that gathers is not adaptive execution's, so it stays without rows.
+  return likeliest([gathered(largest([partitions, exact(1)])), gathered(partitions), now], GATHERS);
 }
 
 /** Nothing where one stage runs. */
@@ -210,12 +213,14 @@ const MAY_BE_TEXT: Reason = {
 /** `show` turns the columns into text. That projection counts above random numbers, and in earlier releases above a limit or an offset. */
 function asShown(rows: Plan, conf: SqlConf): Plan {
   if (rows.kind === "project" && !isDeterministic(rows)) return underAliases(rows);
-  const others = rows.output.filter(({ type }) => type.kind !== "string" && type.kind !== "binary");
+  const isKept = ({ type }: Attribute): boolean =>
+    /^(string|binary)$/.test(type.kind) && !behaves(conf, "shownTextsAreRewritten");
+  const others = rows.output.filter((each) => !isKept(each));
   const stops = ({ kind }: Plan): boolean =>
     (kind === "limit" && !behaves(conf, "projectionsPassLimits")) ||
     (kind === "offset" && !behaves(conf, "projectionsPassOffsets"));
   if (others.length === 0 || !nodesOf(rows).some(stops)) return rows;
-  return others.some(({ type }) => type.kind !== "unknown")
+  return behaves(conf, "shownTextsAreRewritten") || others.some(({ type }) => type.kind !== "unknown")
     ? underAliases(rows)
     : plan({ kind: "choice", children: [underAliases(rows), rows], reason: MAY_BE_TEXT, hasFavourite: true });
 }

@@ -178,7 +178,7 @@ export function applyFunction(
   const info = functionInfo(name);
   if (rewritten || !info) return rewritten;
   const given = distinct ? written.map((each) => asTakenBy(info, each)) : withoutDefaults(name, written);
-  const { args, type: coerced = resultType(info, args[0]?.type) } = coerce(name, given, conf);
+  const { args, type: coerced = resultType(info, args[0]?.type, args[1]?.type) } = coerce(name, given, conf);
   const type = implementationOf(name)?.gives?.(args) ?? coerced;
   const lacksElse = name === "case" && written.length % 2 === 0 && !behaves(conf, "missingElseIsNull");
   const detail =

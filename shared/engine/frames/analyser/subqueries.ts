@@ -20,7 +20,6 @@ import {
   hasCorrelatedSubquery,
   includesExpression,
   inlining,
-  isRandom,
   readsAny,
   referencesIn,
   referencesOf,
@@ -67,9 +66,6 @@ export function subqueryOf(
     kind: "subquery",
     form,
     plan: asSubquery(project(inner, columns), conf),
-    isRandom:
-      behaves(conf, "subqueriesMayBeRandom") &&
-      nodesOf(inner).some((node) => expressionsOf(node).some(isRandom)),
     unrenewed: unrenewedIn(inner, conf, originalsOf(inner)),
     args: [condition, ...args],
     type,

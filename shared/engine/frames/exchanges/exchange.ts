@@ -26,6 +26,8 @@ export interface Exchange {
   readonly origin: "requirement" | "columns" | "number" | "rebalance";
   /** In the place of the session's. */
   readonly advisoryBytes?: number;
+  /** By ranges, for a sort that the query has twice. */
+  readonly isRepeatedSort?: boolean;
   readonly child: Plan;
   readonly mappers: Count;
   readonly combining?: Combining;
@@ -36,7 +38,7 @@ export interface Exchange {
 
 export type ExchangeShape = Pick<
   Exchange,
-  "by" | "keys" | "width" | "origin" | "advisoryBytes" | "combining"
+  "by" | "keys" | "width" | "origin" | "advisoryBytes" | "combining" | "isRepeatedSort"
 >;
 
 export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, conf: SqlConf): Exchange {
@@ -60,6 +62,7 @@ export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, co
     width,
     origin,
     advisoryBytes: shape.advisoryBytes,
+    isRepeatedSort: shape.isRepeatedSort,
     child,
     mappers,
     combining,

@@ -34,12 +34,13 @@ export const maxRowsOf: (node: Plan) => number = memoised((node) => {
       return node.replaces ? Infinity : maxRowsOf(node.child);
     case "window":
       return firstRowsOf(node) ?? maxRowsOf(node.child);
+    case "offset":
+      return node.hidesRows ? Infinity : maxRowsOf(node.child);
     case "alias":
     case "hint":
     case "project":
     case "filter":
     case "sort":
-    case "offset":
     case "local-limit":
     case "coalesce":
     case "repartition":

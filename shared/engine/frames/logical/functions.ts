@@ -1,5 +1,5 @@
 import type { AtomicKind, DataType } from "../../data/types";
-import { atomicType, decimalType, isIntegral, TYPES } from "../values/data-types";
+import { atomicType, decimalType, isIntegral, isNumber, TYPES } from "../values/data-types";
 import type { Application, Expression, Role } from "./expression";
 
 /** What the planner must know of one of Spark's functions. */
@@ -18,6 +18,7 @@ type ResultType =
   | "element"
   | "array-of-first"
   | "array-of-strings"
+  | "quantiles"
   | "sum"
   | "average";
 
@@ -158,12 +159,13 @@ const GROUPS: readonly Group[] = [
   ],
   ["aggregate", "own", "boolean", "bool_and bool_or every any some"],
   ["aggregate", "never", "array-of-first", "collect_list collect_set array_agg"],
+  ["aggregate", "own", "quantiles", "percentile_approx approx_percentile"],
   ["aggregate", "own", "string", "listagg string_agg"],
   [
     "aggregate",
     "own",
     "unknown",
-    "percentile percentile_approx approx_percentile histogram_numeric count_min_sketch hll_sketch_agg hll_union_agg bitmap_construct_agg bitmap_or_agg bitmap_and_agg approx_top_k schema_of_variant_agg",
+    "percentile histogram_numeric count_min_sketch hll_sketch_agg hll_union_agg bitmap_construct_agg bitmap_or_agg bitmap_and_agg approx_top_k schema_of_variant_agg",
   ],
   ["window", "never", "int", "row_number rank dense_rank ntile"],
   ["window", "never", "double", "percent_rank cume_dist"],
@@ -234,7 +236,11 @@ export function isNullable(name: string, args: readonly Expression[]): boolean {
   );
 }
 
-export function resultType({ type }: FunctionInfo, first: DataType = TYPES.unknown): DataType {
+export function resultType(
+  { type }: FunctionInfo,
+  first: DataType = TYPES.unknown,
+  second: DataType = TYPES.unknown,
+): DataType {
   switch (type) {
     case "first":
       return first;
@@ -243,6 +249,9 @@ export function resultType({ type }: FunctionInfo, first: DataType = TYPES.unkno
     case "array-of-first":
     case "array-of-strings":
       return { kind: "array", element: type === "array-of-first" ? first : TYPES.string };
+    case "quantiles":
+      if (second.kind === "unknown" || !isNumber(first)) return TYPES.unknown;
+      return second.kind === "array" ? { kind: "array", element: first } : first;
     case "sum":
       if (first.kind === "decimal") return decimalType(first.precision + 10, first.scale);
       return first.kind === "unknown" ? first : isIntegral(first) ? TYPES.long : TYPES.double;

@@ -146,8 +146,19 @@ export type UnaryStep = { readonly child: Plan } &
         readonly lists: readonly (readonly Expression[])[];
         readonly attributes: readonly Attribute[];
       }
-    | { readonly kind: "sort"; readonly order: readonly Expression[]; readonly isGlobal: boolean }
-    | { readonly kind: "limit" | "offset"; readonly rows: Maybe<number> }
+    | {
+        readonly kind: "sort";
+        readonly order: readonly Expression[];
+        readonly isGlobal: boolean;
+        /** The query sorts the same rows elsewhere too. */
+        readonly isRepeated?: boolean;
+      }
+    | {
+        readonly kind: "limit" | "offset";
+        readonly rows: Maybe<number>;
+        /** Of an offset: Catalyst has pushed a limit below it, and no longer sees how few rows there are. */
+        readonly hidesRows?: boolean;
+      }
     /** The first rows of each partition. */
     | { readonly kind: "local-limit"; readonly rows: number }
     | { readonly kind: "coalesce"; readonly partitions: Count }
@@ -222,6 +233,8 @@ interface JoinStep {
   readonly isNullAware?: boolean;
   /** `LeftSingle`, a left join that fails at a second match, and that few rules touch. */
   readonly isSingle?: boolean;
+  /** A step above needs its rows together by its keys, so that a shuffle for the join would spare one there. */
+  readonly sparesShuffle?: boolean;
 }
 
 interface UnionStep {

@@ -87,7 +87,9 @@ export const EliminateLimits = down(["limit", "offset"], (node, optimiser) => {
   if (node.kind === "offset" && child.kind === "offset" && child.rows.kind === "known")
     return plan({ ...child, rows: known(rows + child.rows.value) });
   if (node.kind === "offset")
-    return rows === 0 ? child : maxRowsOf(child) <= rows ? emptyPlan(node.output) : node;
+    return rows === 0 ? child : !node.hidesRows && maxRowsOf(child) <= rows ? emptyPlan(node.output) : node;
+  if (child.kind === "offset" && !child.hidesRows && !behaves(optimiser, "offsetsSeeThroughLimits"))
+    return { ...node, child: { ...child, hidesRows: true } };
   if (maxRowsOf(child) <= rows && behaves(optimiser, "uselessLimitsAreDropped")) return child;
   if (rows === 0 && behaves(optimiser, "zeroLimitsAreEmptied")) return emptyPlan(node.output);
   const inner = underLastProjection(child, optimiser);

@@ -45,7 +45,7 @@ import {
 } from "./local-relations";
 import { DoubtMergedSubplans } from "./merged-subplans";
 import { NestedColumnAliasing } from "./nested-columns";
-import { CollapseRepartition, EliminateSorts, withoutTopSort } from "./ordering";
+import { CollapseRepartition, EliminateSorts, MarkRepeatedSorts, withoutTopSort } from "./ordering";
 import { patternsIn } from "./patterns";
 import {
   PruneFilters,
@@ -55,7 +55,7 @@ import {
   PushPredicateThroughJoin,
   PushSubqueryThroughJoin,
 } from "./predicates";
-import { type Optimiser, type Rule, up } from "./rule";
+import { isDeterministic, type Optimiser, type Rule, up } from "./rule";
 import { PushDownLeftSemiAntiJoin } from "./semi-joins";
 import {
   CombineDistinctUnions,
@@ -64,6 +64,7 @@ import {
   RemoveNoopUnion,
   ReplaceSetOperators,
 } from "./set-operators";
+import { MarkSparedShuffles } from "./spared-shuffles";
 import {
   DoubtUnusedSubqueries,
   DropRepeatedKeys,
@@ -168,20 +169,23 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   // Adaptive execution marks it again, in the optimised plan.
   MarkRootRepartition,
   KeepEmptyStages,
+  MarkSparedShuffles,
+  MarkRepeatedSorts,
   // Catalyst has it among the operators. Last, no other rule need know its step.
   LimitPushDown,
 ];
 
 /** A subquery may end as a side of a join, so it goes through the rules before the query around it does. */
 function optimizeSubqueries(node: Plan, optimiser: Optimiser): Plan {
-  return replaceSubqueries(node, (subquery) => ({
-    ...subquery,
-    plan: withOutput(
-      withoutTopSort(withFloatingKeysApart(optimiser.optimise(subquery.plan), optimiser)),
-      subquery.plan.output,
-    ),
-    hint: hintOn(subquery.plan, optimiser),
-  }));
+  return replaceSubqueries(node, (subquery) => {
+    const inner = withoutTopSort(withFloatingKeysApart(optimiser.optimise(subquery.plan), optimiser));
+    return {
+      ...subquery,
+      plan: withOutput(inner, subquery.plan.output),
+      hint: hintOn(subquery.plan, optimiser),
+      isRandom: behaves(optimiser, "subqueriesMayBeRandom") && !nodesOf(inner).every(isDeterministic),
+    };
+  });
 }
 
 /** What the optimiser may make of a plan. There are several where it needs a fact that we lack. */

@@ -12,9 +12,10 @@ import {
   partsOf,
 } from "../logical/expression-walks";
 import { hasRedundantAliases, type Plan, plan, type PlanOf } from "../logical/plan";
-import { canonicalOf, mapChildren } from "../logical/plan-walks";
+import { canonicalOf, childrenOf, mapChildren } from "../logical/plan-walks";
 import { isFloating } from "../values/data-types";
-import { down, isDeterministic, up, type Optimiser } from "./rule";
+import { memoised, memoisedBriefly } from "../values/memoised";
+import { atRoot, down, isDeterministic, up, type Optimiser } from "./rule";
 import { isFolded } from "./simplify";
 
 // Rules on sorts and repartitions.
@@ -163,3 +164,24 @@ export function withoutTopSort(node: Plan): Plan {
   if (node.kind === "sort") return node.child;
   return node.kind === "project" || node.kind === "local-limit" ? mapChildren(node, withoutTopSort) : node;
 }
+
+/** The global sorts of a plan, each at most twice. */
+const sortsIn: (node: Plan) => readonly number[] = memoised((node) => {
+  const all = [
+    ...(node.kind === "sort" && node.isGlobal ? [canonicalOf(node)] : []),
+    ...childrenOf(node).flatMap(sortsIn),
+  ];
+  return all.filter((key, index) => all.indexOf(key) === index || all.lastIndexOf(key) === index);
+});
+
+/** A reused range shuffle may no longer pass for sorted, and is then not coalesced. */
+export const MarkRepeatedSorts = atRoot(["sort"], (root) => {
+  const repeated = sortsIn(root).filter((key, index, all) => all.indexOf(key) < index);
+  const marked: (node: Plan) => Plan = memoisedBriefly((node) => {
+    const step = mapChildren(node, marked);
+    return step.kind === "sort" && repeated.includes(canonicalOf(node))
+      ? { ...step, isRepeated: true }
+      : step;
+  });
+  return repeated.length > 0 ? marked(root) : root;
+});

@@ -151,7 +151,7 @@ function pushFilter(node: PlanOf<"filter">, conf: Optimiser): Plan {
       // Catalyst goes on only in its next round, by when a subquery has become a join, and a constant has settled it.
       const goesOn =
         kept.length === 0 &&
-        !pushed.some((each) => isSettledAtOnce(simplify(each), conf)) &&
+        ![...pushed, child.condition].some((each) => isSettledAtOnce(simplify(each), conf)) &&
         merged.kind === "filter" &&
         !hasSubquery(merged.condition) &&
         !(readsPinnedColumn(merged) && conf.decide(canonicalOf(node), MEET_IN_TIME) === 0);

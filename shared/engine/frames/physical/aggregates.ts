@@ -109,7 +109,11 @@ export function planAggregate(node: PlanOf<"aggregate">, planner: Planner): Outc
   const merged = node.mayBeMerged
     ? last.all.map((each) => ({ ...each, partitioning: UNKNOWN_PARTITIONING }))
     : [];
-  const ordinary = [...merged, ...byBareKeys(last), ...single];
+  // Without keys it gives a row where it reads none, so its shuffle does not tell which partitions are filled.
+  const fillsEmpty = keys.length === 0 && estimateOf(child, conf).rows.min === 0;
+  const ordinary = [...merged, ...byBareKeys(last), ...single].map((each) =>
+    fillsEmpty ? { ...each, drops: [node] } : each,
+  );
   return narrowStep(
     node,
     outcomesOf(

@@ -46,6 +46,7 @@ import {
   isSurelySmall,
   mayBeSmall,
   RUN_TIME_BROADCAST,
+  RUN_TIME_SHUFFLE,
   runTimeSize,
   runTimeThreshold,
 } from "./run-time-sizes";
@@ -124,7 +125,8 @@ class JoinPlanner {
           : isHashed
             ? this.shuffled(pair)
             : [cartesian(join, pair, this.planner)];
-        return [...planned, ...(build || !isHashed ? this.replanned(build, pair, isHashed) : [])];
+        const all = [...planned, ...(build || !isHashed ? this.replanned(build, pair, isHashed) : [])];
+        return build && isHashed ? this.orShuffled(build, pair, all) : all;
       }),
     );
     for (const { stages } of candidates) spend(conf.context, stages.depth);
@@ -279,6 +281,20 @@ class JoinPlanner {
         : [];
     if (others.length + product.length > 0) this.doubt ??= { reason: RUN_TIME_BROADCAST, hasFavourite: true };
     return [...others.flatMap((side) => this.broadcasting(side, pair, isHashed)), ...product];
+  }
+
+  /** A broadcast side that turns out too large is shuffled after all, if the plan then has no more shuffles. */
+  private orShuffled(build: Side, pair: Pair, broadcasts: Outcome[]): Outcome[] {
+    const { join, conf, planner } = this;
+    const added = SIDES.filter(
+      (side) => isClustered(ofSides(pair, side)[0].partitioning, joinKeysFor(join, side, conf)) === false,
+    );
+    const isOpen = isReplanned(ofSides(pair, build)[0], planner) && hintOf(join, build) !== "broadcast";
+    if (!isOpen || added.length > Number(join.sparesShuffle === true) || isSurelySmall(join[build], conf))
+      return broadcasts;
+    this.doubt ??= { reason: RUN_TIME_SHUFFLE, hasFavourite: true };
+    const isLikely = runTimeSize(join[build], conf).likely > runTimeThreshold(conf);
+    return isLikely ? [...this.shuffled(pair), ...broadcasts] : [...broadcasts, ...this.shuffled(pair)];
   }
 
   private readonly shuffle: Shuffler = (side, outcome, shape) => {

@@ -107,7 +107,13 @@ export function planSort(node: PlanOf<"sort">, planner: Planner): Outcomes {
   const sorted = required(
     child,
     input,
-    { by: "range", keys: order, width: shuffleWidth(planner.conf), origin: "requirement" },
+    {
+      by: "range",
+      keys: order,
+      width: shuffleWidth(planner.conf),
+      origin: "requirement",
+      isRepeatedSort: node.isRepeated,
+    },
     (partitioning) => isOrdered(partitioning, order),
     planner,
   );

@@ -24,7 +24,7 @@ export interface Outcome {
   readonly isEmpty?: boolean;
   /** Its last step is this repartition, which a join may give another width. */
   readonly repartition?: PlanOf<"repartition">;
-  /** The steps of its last stage that may leave a partition without rows. */
+  /** The steps of its last stage that may leave a partition without rows, or give one a row. */
   readonly drops?: readonly Plan[];
   /** Its last stage joins with this plan as a broadcast. */
   readonly broadcast?: Plan;

@@ -241,7 +241,9 @@ function settleAnew(root: Read, beyond: Beyond, execution: Execution): Settled {
         const own = adapted?.count ?? (mayBeCoordinated(conf) ? coordinated(read, width) : whole);
         // Older releases coalesce all the shuffles of a stage together, or none of them.
         const mayStay =
-          isAdaptive && isMixed(root) && (!behaves(conf, "stagesCoalesceApart") || reusesRanges(root));
+          isAdaptive &&
+          (read.exchanges.some(({ isRepeatedSort }) => isRepeatedSort) ||
+            (isMixed(root) && (!behaves(conf, "stagesCoalesceApart") || reusesRanges(root))));
         const count =
           mayStay || isAdaptive === undefined
             ? eitherCount([own, width], { reason: ADAPTS, hasFavourite: true })

@@ -16,6 +16,11 @@ export const RUN_TIME_BROADCAST: Reason = {
   label: "adaptive",
 };
 
+export const RUN_TIME_SHUFFLE: Reason = {
+  text: "Adaptive execution gives up a broadcast whose side turns out too large, where that adds no shuffle",
+  label: "adaptive",
+};
+
 export function runTimeThreshold(conf: SqlConf): number {
   const own = valueOf(conf, SQL_KEYS.adaptiveBroadcastThreshold) ?? Infinity;
   return Number.isNaN(own) ? (valueOf(conf, SQL_KEYS.broadcastThreshold) ?? Infinity) : own;

@@ -167,7 +167,6 @@ function filledPartitions({ settled, outcome, rows: own }: Query, conf: SqlConf)
   const likely = lost === 0 ? filled.likely : expectedDistinct(rows.likely, filled.likely);
   return bounded(
     Math.max(Math.min(1, rows.min), filled.min - lost),
-    // An aggregate without keys gives a row where it reads none.
     Math.min(lost === 0 ? Math.max(1, filled.max) : bounds(settled.count).max, rows.max),
     Number.isNaN(likely) ? filled.likely : likely,
   );

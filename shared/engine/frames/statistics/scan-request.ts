@@ -54,11 +54,11 @@ export function scanOf(
 ): Scan {
   const columns = partitionAttributesOf(node);
   const splitsConditions = behaves(conf, "disjunctionsArePushedDown");
-  // A condition on a subquery alone keeps all the folders or none.
+  // A condition without columns keeps all the folders or none.
   const usable = (each: Expression): boolean =>
     columns.length > 0 &&
     !isRandom(each) &&
-    (referencesOf(each).size > 0 || (splitsConditions && hasSubquery(each)));
+    (referencesOf(each).size > 0 || splitsConditions || !hasSubquery(each));
   const sure = conjuncts
     .filter(usable)
     .flatMap(
