@@ -23,7 +23,7 @@ object Job {
     // Reordering joins lifts a random filter above them. A subquery stays where it is, unless it turns out not to be random.
     big.crossJoin(other).filter(rand(5) < 0.5).join(days.select($"k".as("m")), $"m" === $"k" && $"k" === $"j").collect() //= tasks
     sql("SELECT * FROM (SELECT k FROM big UNION ALL SELECT j FROM other) WHERE k IN (SELECT v FROM big WHERE rand(1) < 0.9)").collect() //= tasks
-    sql("SELECT * FROM (SELECT k FROM big UNION ALL SELECT j FROM other) WHERE k IN (SELECT v FROM big WHERE rand(1) < 2)").collect() //= tasks
+    sql("SELECT * FROM (SELECT k FROM big UNION ALL SELECT j FROM other) WHERE k IN (SELECT v FROM big WHERE rand(1) < 2)").collect() //= near-tasks
 
     // A limit goes below its offset first, and then neither is merged nor, before 4.1, dropped.
     val paged = sql("SELECT * FROM big ORDER BY v LIMIT 10 OFFSET 2")
@@ -39,7 +39,7 @@ object Job {
     val noFolder = days.filter(udf((n: Long) => n + 1).apply(lit(1L)) > 5) //= sound
 
     // From 3.5 `show` rewrites texts too, in a step above the offset.
-    big.select($"k".cast("string")).repartition(3).offset(1).show(3) //= tasks
+    big.select($"k".cast("string")).repartition(3).offset(1).show(3) //= near-tasks
 
     // Two filters merge and are settled before they pass a repartition.
     val merged = spark.range(99).toDF().repartition(5, $"id").filter(lit(false) && $"id" > 4).filter($"id" > 9) //= count

@@ -1,6 +1,6 @@
 import type { Reason } from "../../reason";
 import { behaves, SQL_KEYS, valueOf } from "../conf/settings";
-import { type Expression, isRedundantAlias } from "../logical/expression";
+import { type Expression, isBare, isRedundantAlias, type Named } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
 import { renamedPartitioning, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { Plan, PlanOf } from "../logical/plan";
@@ -133,9 +133,11 @@ function keepingAliases(union: PlanOf<"union">, index: number, stages: Stages): 
   );
 }
 
+const isWrittenAlias = (column: Named): boolean => isRedundantAlias(column) && !isBare(column);
+
 const hasRedundantAlias: (node: Plan) => boolean = memoised(
   (node) =>
-    ("columns" in node && node.columns.some(isRedundantAlias)) || childrenOf(node).some(hasRedundantAlias),
+    ("columns" in node && node.columns.some(isWrittenAlias)) || childrenOf(node).some(hasRedundantAlias),
 );
 
 function signatureOf(keys: readonly Expression[]): number {
