@@ -40,7 +40,7 @@ export function aggregated(
   const types = args.map(({ type }) => type);
   const type = hasUnknownPart(call.type)
     ? info
-      ? resultType(info, types[0])
+      ? resultType(info, types[0], types[1])
       : (types[0] ?? call.type)
     : call.type;
   const tasks = partitionsOfRows(scope.table.sizes);

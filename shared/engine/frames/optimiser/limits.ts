@@ -78,6 +78,14 @@ export const OptimizeLimitZero = up(
   "zeroLimitsAreEmptied",
 );
 
+/** Part of Catalyst's `LimitPushDown`. */
+export const LimitThroughOffset = down(["offset"], (node, optimiser) => {
+  if (node.kind !== "limit" || node.child.kind !== "offset" || node.child.hidesRows) return node;
+  return behaves(optimiser, "offsetsSeeThroughLimits")
+    ? node
+    : { ...node, child: { ...node.child, hidesRows: true } };
+});
+
 export const EliminateLimits = down(["limit", "offset"], (node, optimiser) => {
   if ((node.kind !== "limit" && node.kind !== "offset") || node.rows.kind === "unknown") return node;
   const {
@@ -88,8 +96,6 @@ export const EliminateLimits = down(["limit", "offset"], (node, optimiser) => {
     return plan({ ...child, rows: known(rows + child.rows.value) });
   if (node.kind === "offset")
     return rows === 0 ? child : !node.hidesRows && maxRowsOf(child) <= rows ? emptyPlan(node.output) : node;
-  if (child.kind === "offset" && !child.hidesRows && !behaves(optimiser, "offsetsSeeThroughLimits"))
-    return { ...node, child: { ...child, hidesRows: true } };
   if (maxRowsOf(child) <= rows && behaves(optimiser, "uselessLimitsAreDropped")) return child;
   if (rows === 0 && behaves(optimiser, "zeroLimitsAreEmptied")) return emptyPlan(node.output);
   const inner = underLastProjection(child, optimiser);

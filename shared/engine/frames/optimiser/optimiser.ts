@@ -35,6 +35,7 @@ import {
   DoubtLimitsBesideEmpty,
   OptimizeLimitZero,
   PushProjectionThroughLimit,
+  LimitThroughOffset,
 } from "./limits";
 import {
   ConvertToLocalRelation,
@@ -90,6 +91,7 @@ const OPERATORS = [
   PushDownPredicates,
   PushDownLeftSemiAntiJoin,
   LimitOneThroughDistinct,
+  LimitThroughOffset,
   ColumnPruning,
   NestedColumnAliasing,
   CollapseRepartition,
