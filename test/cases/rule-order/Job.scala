@@ -29,6 +29,8 @@ object Job {
     val paged = sql("SELECT * FROM big ORDER BY v LIMIT 10 OFFSET 2")
     paged.select($"k".cast("string")).repartition(2).collect() //= tasks
     paged.limit(2).collect() //= tasks
+    spark.range(0, 50, 1, 3).orderBy($"id".desc).createOrReplaceTempView("ranked")
+    sql("SELECT * FROM ranked LIMIT 10 OFFSET 1000").count() //= tasks
     val pastTheEnd = sql("SELECT * FROM range(1) LIMIT 10 OFFSET 1") //= count
 
     // A test of a constant passes an aggregate, and no empty input takes a `posexplode` away.
