@@ -138,10 +138,15 @@ export function busyServer() {
     const ask = () => timed(() => server.hints("Job.scala"));
     const [idle] = await medians(21, ask);
     const { source, size } = GROWING_JOBS.at(-2);
-    await server.open("slow.sc", source(size));
-    const slow = server.hints("slow.sc");
-    const busy = await ask();
-    await slow;
+    let round = 0;
+    const [busy] = await medians(7, async () => {
+      const name = `slow${round}.sc`;
+      await server.open(name, source(size - round++));
+      const slow = server.hints(name);
+      const time = await ask();
+      await slow;
+      return time;
+    });
     return [atMost(2, "Hints for one document while a slow one is analysed", busy, "idle", idle)];
   });
 }
