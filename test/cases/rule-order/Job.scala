@@ -73,6 +73,12 @@ object Job {
     val zero = spark.range(0, 0, 1, 2).repartition(3).groupBy().count()
     big.select("k").repartition(1).union(zero).union(zero).write.parquet("out/zeros") //= near-files out/zeros
 
+    // A last limit has a partition even where its input has none.
+    days.filter($"dt".isNull).createOrReplaceTempView("no_day")
+    sql("SELECT * FROM big WHERE EXISTS (SELECT 1 FROM no_day)").collect() //= near-tasks
+    sql("SELECT *, (SELECT k FROM no_day OFFSET 2) FROM big").collect() //= near-tasks
+    sql("SELECT * FROM no_day LIMIT 6").toLocalIterator().hasNext //= near-tasks
+
     // The second use of a sort is not coalesced.
     val numbered = spark.range(0, 300, 1, 5).select($"id", $"id" % 4 as "y").orderBy($"y".desc).selectExpr("*", "row_number() OVER (PARTITION BY y ORDER BY id) AS n")
     numbered.join(numbered.groupBy("n", "id").count(), Seq("n", "id"), "left").collect() //= sound-tasks

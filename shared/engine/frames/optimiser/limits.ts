@@ -39,7 +39,7 @@ export function underLastProjection(node: Plan, conf: SqlConf): Plan {
   return passes && behaves(conf, "projectionsPassLimits") ? node.child : node;
 }
 
-function underProjections(node: Plan): Plan {
+export function underProjections(node: Plan): Plan {
   return node.kind === "project" ? underProjections(node.child) : node;
 }
 

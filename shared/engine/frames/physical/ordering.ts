@@ -1,4 +1,4 @@
-import { bounds, exact, likelyOf, type Count } from "../../count";
+import { bounds, exact, largest, likelyOf, type Count } from "../../count";
 import { type Maybe } from "../../reason";
 import { behaves, shuffleWidth } from "../conf/settings";
 import { maxRowsOf, rowsPerKeyOf } from "../logical/distinct-keys";
@@ -7,6 +7,7 @@ import { isSameExpression, referencesIn } from "../logical/expression-walks";
 import { UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import { project, type Plan, type PlanOf, type UnaryStep } from "../logical/plan";
 import { subqueriesOf } from "../logical/plan-walks";
+import { underProjections } from "../optimiser/limits";
 import { estimateOf } from "../statistics/estimates";
 import { emptyOutcome, outcomesOf, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { NO_STAGES } from "./stages";
@@ -148,6 +149,11 @@ export function unsortedRows(limit: Plan & UnaryStep, sort: PlanOf<"sort">): Pla
     ...sort.child.output.map(passed),
     ...subqueries.map((each) => named("", each)),
   ]);
+}
+
+/** `CollectLimitExec` has a partition even where its input has none. */
+export function partitionsFetched(root: Plan, planned: Count): Count {
+  return /^(limit|offset)$/.test(underProjections(root).kind) ? largest([planned, exact(1)]) : planned;
 }
 
 function readByTopRows(input: Outcomes, planner: Planner): Outcomes {

@@ -14,7 +14,7 @@ import { planAggregate } from "./aggregates";
 import { planJoin } from "./joins";
 import { planLocal, planOneRow, planRange, planRdd, planScan, planStored, planUnknown } from "./leaves";
 import { orFromLog } from "./log-answers";
-import { planLimit, planSort, planWindow } from "./ordering";
+import { partitionsFetched, planLimit, planSort, planWindow } from "./ordering";
 import { atMost, merged, type Outcome, type Outcomes, outcomesOf, type Planner, sourceOf } from "./outcomes";
 import { allStages, perhapsStages, withStage, withTasks } from "./stages";
 import { settle, type Uncertainty } from "./read";
@@ -163,7 +163,7 @@ function withSubqueries(node: Plan, outcomes: Outcomes, planner: Planner): Outco
     const all = withStage(stages, hashOf(["subquery", canonicalOf(inner)]), {
       purpose: isPruner ? "keys for dynamic pruning" : "subquery",
       source: sourceOf(read),
-      tasks: settle(read, "nothing", planner).count,
+      tasks: partitionsFetched(inner, settle(read, "nothing", planner).count),
     });
     // Its shuffles may or may not be those of the query, and a filter that is copied may run it again.
     const copies = behaves(planner.conf, "subqueriesAreReused") && node.kind !== "join" ? 1 : MOST_COPIES;

@@ -8,7 +8,7 @@ import { runsOf, whyEitherMode } from "../physical/adaptivity";
 import { merged, sourceOf } from "../physical/outcomes";
 import { type Read, settle } from "../physical/read";
 import { allStages, NO_STAGES, perhapsStages, type FrameStage, type Stages } from "../physical/stages";
-import { sortUnder, unsortedRows } from "../physical/ordering";
+import { partitionsFetched, sortUnder, unsortedRows } from "../physical/ordering";
 import { estimateOf } from "../statistics/estimates";
 import type { WriteLayout } from "./output-files";
 import type { Query } from "./query";
@@ -149,7 +149,7 @@ export function stagesOf(
     return {
       stages: perhapsStages(query.stages, ON_DEMAND),
       before: likeliest([query.before, exact(0)], ON_DEMAND),
-      last: { source, tasks: likeliest([all, exact(0)], ON_DEMAND) },
+      last: { source, tasks: likeliest([partitionsFetched(root, all), exact(0)], ON_DEMAND) },
     };
   const mayStop =
     ("rows" in action && action.rows.kind === "unknown") ||
