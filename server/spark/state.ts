@@ -5,7 +5,14 @@ import type { ReadJobs } from "../../shared/engine/frames/queries/read-jobs";
 import { likelyFiles, type Written } from "../../shared/engine/frames/queries/written";
 import type { Call } from "../../shared/engine/plan";
 import type { RddAction } from "../../shared/engine/rdd/actions";
-import type { Flag, History } from "../../shared/engine/rdd/jobs";
+import {
+  checkpointJobs,
+  draftOf,
+  forgetJobs,
+  type Flag,
+  type History,
+  type Job,
+} from "../../shared/engine/rdd/jobs";
 import type { Rdd } from "../../shared/engine/rdd/rdd";
 import { known, type Maybe, type Origin, type Reason } from "../../shared/engine/reason";
 import {
@@ -24,6 +31,11 @@ import { LazySources } from "./lazy-sources";
 
 const MOST_REMEMBERED_READS = 100;
 
+export const RAN_BEFORE: Reason = {
+  text: "An earlier action on a DataFrame may have left shuffle output that this one reuses",
+  label: "depends on earlier jobs",
+};
+
 interface Record {
   readonly born: number;
   readonly flags: Map<Flag, Cell<Maybe<boolean>>>;
@@ -39,10 +51,11 @@ export class SparkState implements History {
   readonly lazySources = new LazySources();
   /** The jobs that reads of DataFrames have run at once, and that no action has counted yet. */
   readJobs: readonly ReadJobs[] = [];
-  /** The RDDs under DataFrames, by their ids in plans. */
-  readonly framedRdds = new Map<number, Rdd>();
+  /** The RDDs under DataFrames. */
+  readonly framedRdds = new Set<Rdd>();
   /** What the latest write to each path likely leaves there, and the change of files that stood for it. */
   readonly outputs = new Map<string, { readonly output: Written; readonly change: Reason }>();
+  private readonly checkpointed = new Set<Rdd>();
   private readonly records = new Map<Rdd, Record>();
 
   constructor(
@@ -60,6 +73,28 @@ export class SparkState implements History {
 
   noteReadJobs(jobs: ReadJobs): void {
     this.readJobs = [...this.readJobs.slice(-MOST_REMEMBERED_READS), jobs];
+  }
+
+  /** A query may reach an RDD through views, subqueries, caches and branches, so any query counts for all. */
+  noteQueryMayRun(): void {
+    for (const rdd of this.framedRdds) {
+      const computed = this.get(rdd, "computed");
+      if (computed.kind === "known" && !computed.value) forgetJobs(rdd, this, RAN_BEFORE);
+    }
+  }
+
+  markForCheckpoint(rdd: Rdd, isLocal: boolean): void {
+    this.checkpointed.add(rdd);
+    this.set(rdd, "wantsCheckpoint", known(true));
+    if (!isLocal) return;
+    this.set(rdd, "checkpointsLocally", known(true));
+    this.set(rdd, "persisted", known(true));
+  }
+
+  /** The jobs of the checkpoints that are not surely written yet. */
+  get pendingCheckpoints(): Job[] {
+    const draft = draftOf(this);
+    return [...this.checkpointed].flatMap((rdd) => checkpointJobs(rdd, draft));
   }
 
   /** Notes when an RDD was made, since a branch undoes only what it does to older ones. */

@@ -324,7 +324,7 @@ export const FRAME_METHODS = methods<FrameValue>({
   "cache|persist|unpersist(level|blocking?)": changeCaching,
   "checkpoint|localCheckpoint(eager?, storageLevel?)": (self, [eager = true], call) => {
     // It runs the DataFrame's own plan, whose shuffles a later `collect` finds.
-    self.escape();
+    self.noteOwnPlanMayRun(call.runtime);
     return self.derive(() => checkpointed(self, eager, call), call);
   },
   "rdd|javaRDD|toJavaRDD": (self, _, call) => toRdd(self, call),

@@ -1,6 +1,6 @@
-import { type Count, likeliest, sameCount } from "../../../shared/engine/count";
+import { type Count, exact, likeliest, sameCount } from "../../../shared/engine/count";
 import type { Dataset } from "../../../shared/engine/dataset";
-import { frameAction, type FrameAction } from "../../../shared/engine/frames/actions";
+import { frameAction, type FrameAction, type SideJobs } from "../../../shared/engine/frames/actions";
 import type { FrameActionKind } from "../../../shared/engine/frames/queries/fetching";
 import { reshaped } from "../../../shared/engine/frames/analyser/columns";
 import { select, type Surroundings } from "../../../shared/engine/frames/analyser/select";
@@ -8,18 +8,19 @@ import { afterAnyRepeats, eitherPlan } from "../../../shared/engine/frames/analy
 import { createFrame, type Frame } from "../../../shared/engine/frames/frame";
 import { unknownPlan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { childrenOf, nodesOf } from "../../../shared/engine/frames/logical/plan-walks";
+import type { FrameStage } from "../../../shared/engine/frames/physical/stages";
 import { planQuery, type FrameSetting } from "../../../shared/engine/frames/queries/query";
 import type { ReadJobs } from "../../../shared/engine/frames/queries/read-jobs";
 import { withFilled } from "../../../shared/engine/frames/queries/storing";
 import { lazy } from "../../../shared/engine/lazy";
-import { forgetJobs } from "../../../shared/engine/rdd/jobs";
 import { attempt, giveUp, isSameOrigin, type Origin, type Reason } from "../../../shared/engine/reason";
 import type { Doubt } from "../../machine/heap";
-import type { Method } from "../../machine/native";
-import type { Invocation } from "../../machine/runtime";
+import { nativeObject, type Declarations, type Method, type NativeObject } from "../../machine/native";
+import type { Invocation, Runtime } from "../../machine/runtime";
 import { isUnknown, type Value } from "../../machine/value";
 import { DatasetValue } from "../dataset-value";
-import { callOf, stateOf } from "../state";
+import type { RddValue } from "../rdd/rdd-value";
+import { callOf, RAN_BEFORE, stateOf } from "../state";
 import { ColumnValue } from "./column";
 import { KEEPS_CLASS } from "./own-code";
 import type { SessionValue } from "./session";
@@ -44,7 +45,7 @@ interface PlannedRdd {
   readonly frame: Frame;
   /** They cover those of any earlier plan that may stand in its place. */
   readonly partitions: Count;
-  readonly rdd?: Value;
+  readonly rdd?: RddValue;
 }
 
 const PLANNED_IN_A_BRANCH: Reason = {
@@ -82,7 +83,7 @@ export class FrameValue extends DatasetValue {
   }
 
   /** Plans it as an RDD, unless that is done. `make` gives the job its value. */
-  planAsRdd(make?: (partitions: Count) => Value): Value | undefined {
+  planAsRdd(make?: (partitions: Count) => RddValue): RddValue | undefined {
     const { execution, asRdd, dataset: frame } = this;
     if (asRdd && (asRdd.rdd || !make)) return asRdd.rdd;
     const earlier = execution.asRdd;
@@ -197,7 +198,18 @@ export class FrameValue extends DatasetValue {
       : new FrameValue(createFrame(this.frame, unknownPlan(reason), [], this.session.setting), this.session);
   }
 
-  override escape(): void {
+  override escape(_: Reason, runtime: Runtime): void {
+    this.noteOwnPlanMayRun(runtime);
+  }
+
+  noteOwnPlanMayRun(runtime: Runtime): void {
+    stateOf(runtime).noteQueryMayRun();
+    for (const { execution } of [this, ...this.choices]) execution.asRdd?.rdd?.escape(RAN_BEFORE, runtime);
+    this.sharePlan();
+  }
+
+  /** Its own plan is fixed from now on, and other jobs may run its shuffles. */
+  sharePlan(): void {
     for (const { execution } of [this, ...this.choices]) {
       execution.query.hasRun = true;
       execution.query.firstSetting ??= this.session.setting;
@@ -254,45 +266,84 @@ export function frameOf(
   return new FrameValue(frame, session);
 }
 
-/** Runs a query that a transformation needs the result of. An action on the same line counts its tasks. */
-export function runAside(frame: FrameValue, call: Invocation): void {
-  const state = stateOf(call.runtime);
-  const action = frameAction(callOf(call), frame.dataset, { kind: "collect" }, frame.session.setting, {
-    onLine: [],
-    earlier: [],
+/** An object such as `df.stat`, through which code that is not understood may run queries. */
+export function frameHelper(
+  types: readonly string[],
+  declarations: Declarations<NativeObject>,
+): NativeObject {
+  return Object.assign(nativeObject(types, declarations), {
+    escape: (_: Reason, runtime: Runtime) => stateOf(runtime).noteQueryMayRun(),
   });
-  const stages = lazy(() => [{ source: call.name, purpose: "its own query", tasks: action.tasks }]);
-  state.noteReadJobs({
+}
+
+/** Runs a query that a transformation needs the result of. An action on the same line counts its tasks. */
+export function runAside(
+  frame: FrameValue,
+  call: Invocation,
+  kind: FrameActionKind = { kind: "collect" },
+  stageOf = (tasks: Count): FrameStage => ({ source: call.name, purpose: "its own query", tasks }),
+): void {
+  const action = runQuery(frame, kind, call, { onLine: [], earlier: [] });
+  noteSideJob(() => stageOf(action.tasks), call);
+}
+
+export function noteSideJob(stage: () => FrameStage, call: Invocation): void {
+  const stages = lazy(() => [stage()]);
+  stateOf(call.runtime).noteReadJobs({
     origin: call.origin(),
     get stages() {
       return stages();
     },
   });
-  fillCaches(frame.session, action, call);
 }
 
-function fillCaches({ cached }: SessionValue, action: FrameAction, { runtime }: Invocation): void {
-  const before = cached.content;
+/** Plans an action, and notes what its jobs leave for later ones: shuffle output, a fixed plan, filled caches. */
+function runQuery(frame: FrameValue, kind: FrameActionKind, call: Invocation, side: SideJobs): FrameAction {
+  const { runtime } = call;
+  const { dataset, session, execution } = frame;
+  const reusesPlan = kind.kind === "collect" || kind.kind === "foreach" || kind.kind === "iterate";
+  const mayHaveRun = frame.mayHaveRun || (kind.kind === "foreach" && execution.asRdd);
+  const action = frameAction(callOf(call), dataset, kind, session.setting, {
+    ...side,
+    onLine: [...side.onLine, ...checkpointStages(frame, runtime)],
+    reuse: reusesPlan && mayHaveRun ? RAN_BEFORE : undefined,
+    firstSetting: reusesPlan ? execution.query.firstSetting : undefined,
+  });
+  if (reusesPlan) frame.noteOwnPlanMayRun(runtime);
+  else stateOf(runtime).noteQueryMayRun();
+  if (kind.kind === "foreach") frame.planAsRdd();
+  const before = session.cached.content;
   const filled = before.length > 0 && runtime.uncertainty === 0 ? withFilled(before, action) : before;
-  if (filled !== before) runtime.heap.write(cached, filled);
+  if (filled !== before) runtime.heap.write(session.cached, filled);
+  return action;
 }
 
-const RAN_BEFORE: Reason = {
-  text: "An earlier action on this DataFrame may have left shuffle output that this one reuses",
-  label: "depends on earlier jobs",
+const MARKED_LATER: Reason = {
+  text: "An RDD under this DataFrame may have a checkpoint to write",
+  label: "fills a checkpoint",
 };
+
+/** A plan counts only the checkpoints that were asked for before it was made. */
+function checkpointStages({ execution }: FrameValue, runtime: Runtime): FrameStage[] {
+  const state = stateOf(runtime);
+  if (state.framedRdds.size === 0 && !execution.asRdd?.rdd) return [];
+  return state.pendingCheckpoints.map(({ tasks }) => ({
+    source: "an RDD",
+    purpose: "checkpoint",
+    tasks: likeliest([exact(0), tasks], MARKED_LATER),
+  }));
+}
 
 export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Invocation): FrameAction {
   const { runtime } = call;
   const state = stateOf(runtime);
-  const { dataset, session, execution } = frame;
-  const reusesPlan = kind.kind === "collect" || kind.kind === "foreach" || kind.kind === "iterate";
+  const { dataset, session } = frame;
   const own = callOf(call);
   const nodes = nodesOf(frame.plan);
   const isOnLine = ({ origin }: { origin: Origin }): boolean => isSameOrigin(origin, own.origin);
   const isRead = (jobs: ReadJobs): boolean =>
     nodes.some((node) => node.kind === "relation" && node.relation === jobs.relation);
-  const action = frameAction(own, dataset, kind, session.setting, {
+  const action = runQuery(frame, kind, call, {
     onLine: [
       ...state.readJobs.filter(isOnLine).flatMap(({ stages }) => stages),
       ...state.eagerActions
@@ -300,21 +351,9 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
         .map(({ op, tasks }) => ({ source: "an RDD", purpose: op, tasks })),
     ],
     earlier: state.readJobs.filter((jobs) => !isOnLine(jobs) && isRead(jobs)).flatMap(({ stages }) => stages),
-    reuse:
-      reusesPlan && (frame.mayHaveRun || (kind.kind === "foreach" && execution.asRdd))
-        ? RAN_BEFORE
-        : undefined,
-    firstSetting: reusesPlan ? execution.query.firstSetting : undefined,
   });
-  if (reusesPlan) frame.escape();
-  if (kind.kind === "foreach") frame.planAsRdd();
   state.readJobs = state.readJobs.filter((jobs) => !isOnLine(jobs));
   state.eagerActions = [];
-  for (const node of nodes) {
-    const rdd = node.kind === "rdd" ? state.framedRdds.get(node.id) : undefined;
-    if (rdd) forgetJobs(rdd, state, RAN_BEFORE);
-  }
-  fillCaches(session, action, call);
   session.tableReads.finishWrites();
   runtime.mightThrow();
   runtime.wakeCallbacks();

@@ -21,12 +21,12 @@ import { isNumber, TYPES } from "../../../shared/engine/frames/values/data-types
 import { newId } from "../../../shared/engine/frames/values/identities";
 import { giveUp, known, unknown, type Maybe, type Reason } from "../../../shared/engine/reason";
 import { asPair, asString, maybe } from "../../machine/expecting";
-import { nativeObject } from "../../machine/native";
+import type { NativeObject } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
 import { hasKind, isUnknown, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { columnsOf, ColumnValue, namedColumn } from "./column";
-import { runAside, type FrameValue } from "./frame-value";
+import { frameHelper, runAside, type FrameValue } from "./frame-value";
 import { ownFunction } from "./functions";
 import { classOfObjects, ownCodeOf } from "./own-code";
 import { withOwnFunction } from "./real-data";
@@ -82,61 +82,58 @@ export function grouped(
     }, call);
   const numbers = (): Column[] =>
     self.plan.output.filter(({ type }) => isNumber(type) || type.kind === "unknown").map(resolved);
-  const table: ReturnType<typeof nativeObject> = nativeObject(
-    ["org.apache.spark.sql.RelationalGroupedDataset"],
-    {
-      "agg(exprs*)": (_, args, call) => aggregate(aggregatesOf(args, call), call),
-      count: (_, __, call) =>
-        aggregate([aliased(applied("count", STAR), keyedFrames.has(table) ? "count(1)" : "count")], call),
-      "sum|avg|mean|min|max(colNames*)": (_, names, call) =>
-        aggregate(
-          (names.length > 0 ? columnsOf(names, call) : numbers()).map((each) =>
-            applied(call.name === "mean" ? "avg" : call.name, each),
-          ),
-          call,
+  const table: NativeObject = frameHelper(["org.apache.spark.sql.RelationalGroupedDataset"], {
+    "agg(exprs*)": (_, args, call) => aggregate(aggregatesOf(args, call), call),
+    count: (_, __, call) =>
+      aggregate([aliased(applied("count", STAR), keyedFrames.has(table) ? "count(1)" : "count")], call),
+    "sum|avg|mean|min|max(colNames*)": (_, names, call) =>
+      aggregate(
+        (names.length > 0 ? columnsOf(names, call) : numbers()).map((each) =>
+          applied(call.name === "mean" ? "avg" : call.name, each),
         ),
-      "pivot(pivotColumn, values?)": (_, [column, values], call) => {
-        const names =
-          values === undefined
-            ? unknown(VALUES_DECIDE)
-            : maybe(() =>
-                dialectOf(call.runtime)
-                  .itemsOf(values)
-                  .map((each) => call.runtime.show(each)),
-              );
-        const [by = STAR] = columnsOf([column], call);
-        if (values === undefined) findPivotValues(self, by, call);
-        return grouped(self, keys, form, { column: by, names });
-      },
-      "mapGroups|flatMapGroups(f)(implicit encoder)": (_, [f], call) =>
-        self.derive(() => {
-          const step = typedMap(self.plan, f, call, resolveAll(keys, scopeOf(self.plan, self.around)));
-          return hasOtherValues ? step : withOwnFunction(step, self, f, call);
-        }, call),
-      "flatMapSortedGroups(sortExprs*)(f)(implicit encoder)": (_, __, call) =>
-        self.derive(
-          () =>
-            throughObjects(self.plan, "any", OPEN_OBJECTS, resolveAll(keys, scopeOf(self.plan, self.around))),
-          call,
-        ),
-      keys: (_, __, call) => aggregate([], call),
-      "cogroup(other)(f)(implicit encoder)": (_, [other], call) => {
-        const sides = [table, other].map((each) => keyedFrames.get(each as object));
-        return self.derive(() => cogrouped(sides.map((side) => side ?? giveUp(OTHER_COGROUP))), call);
-      },
-      "reduceGroups(f)": (_, __, call) => aggregate([someAggregate(fieldColumns(self))], call),
-      "as()(implicit encoder)": () => grouped(self, keys, form, pivoted, true),
-      // Only the new values and the keys go on.
-      "mapValues(f)": (_, __, call) =>
-        grouped(
-          self.derive(() => self.dataset.objects, call),
-          keys,
-          form,
-          pivoted,
-          true,
-        ),
+        call,
+      ),
+    "pivot(pivotColumn, values?)": (_, [column, values], call) => {
+      const names =
+        values === undefined
+          ? unknown(VALUES_DECIDE)
+          : maybe(() =>
+              dialectOf(call.runtime)
+                .itemsOf(values)
+                .map((each) => call.runtime.show(each)),
+            );
+      const [by = STAR] = columnsOf([column], call);
+      if (values === undefined) findPivotValues(self, by, call);
+      return grouped(self, keys, form, { column: by, names });
     },
-  );
+    "mapGroups|flatMapGroups(f)(implicit encoder)": (_, [f], call) =>
+      self.derive(() => {
+        const step = typedMap(self.plan, f, call, resolveAll(keys, scopeOf(self.plan, self.around)));
+        return hasOtherValues ? step : withOwnFunction(step, self, f, call);
+      }, call),
+    "flatMapSortedGroups(sortExprs*)(f)(implicit encoder)": (_, __, call) =>
+      self.derive(
+        () =>
+          throughObjects(self.plan, "any", OPEN_OBJECTS, resolveAll(keys, scopeOf(self.plan, self.around))),
+        call,
+      ),
+    keys: (_, __, call) => aggregate([], call),
+    "cogroup(other)(f)(implicit encoder)": (_, [other], call) => {
+      const sides = [table, other].map((each) => keyedFrames.get(each as object));
+      return self.derive(() => cogrouped(sides.map((side) => side ?? giveUp(OTHER_COGROUP))), call);
+    },
+    "reduceGroups(f)": (_, __, call) => aggregate([someAggregate(fieldColumns(self))], call),
+    "as()(implicit encoder)": () => grouped(self, keys, form, pivoted, true),
+    // Only the new values and the keys go on.
+    "mapValues(f)": (_, __, call) =>
+      grouped(
+        self.derive(() => self.dataset.objects, call),
+        keys,
+        form,
+        pivoted,
+        true,
+      ),
+  });
   const [key] = keys;
   if (key?.kind === "alias" && key.names[0] === "") keyedFrames.set(table, { frame: self, key: key.child });
   return Object.assign(table, {

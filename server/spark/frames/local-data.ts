@@ -1,6 +1,6 @@
 import type { Frame } from "../../../shared/engine/frames/frame";
 import { datumOf } from "../../../shared/engine/frames/values/cells";
-import { planJob, type History } from "../../../shared/engine/rdd/jobs";
+import { checkpointJobs, draftOf, planJob, type History } from "../../../shared/engine/rdd/jobs";
 import { weightOf } from "../../../shared/engine/weight";
 import { bounds, exact, likeliest, sum, type Count } from "../../../shared/engine/count";
 import { exactly } from "../../../shared/engine/data/amount";
@@ -33,7 +33,7 @@ import { RddValue } from "../rdd/rdd-value";
 import { dialectOf, stateOf } from "../state";
 import { literalOf } from "./constants";
 import { encode, unwrapped } from "./encoding";
-import { frameOf } from "./frame-value";
+import { frameOf, type FrameValue } from "./frame-value";
 import { realDataPlan } from "./real-data";
 import type { SessionValue } from "./session";
 
@@ -53,7 +53,7 @@ export function frameOfData(
   call: Invocation,
   schema?: Schema,
   held?: KnownRows,
-): Value {
+): FrameValue {
   const listed = maybe(() => names.map(asString));
   const given = listed.kind === "known" && listed.value.length > 0 ? listed.value : undefined;
   const fallback =
@@ -89,17 +89,24 @@ export function frameOfData(
 }
 
 function rddPlan(rdd: Rdd, schema: Schema, { runtime }: Invocation, held?: KnownRows): Plan {
-  const id = newId();
-  stateOf(runtime).framedRdds.set(id, rdd);
   const { min, max } = rdd.totalRecords;
   const { bytes, elements } = weightOf(rdd);
   const rowCount = bounded(min, max, elements + bytes / ASSUMED_LINE_BYTES || NaN);
-  const before = stagesBefore(rdd, stateOf(runtime));
   const madeOf = frameBehind(rdd)?.query.plan;
   return leaf(
-    { kind: "rdd", id, partitions: rdd.partitions, rowCount, before, ...(held && { held }), madeOf },
+    { ...rddStep(rdd, runtime), rowCount, ...(held && { held }), madeOf },
     attributesOfObjects(schema),
   );
+}
+
+/** Puts an RDD under a DataFrame. */
+export function rddStep(
+  rdd: Rdd,
+  runtime: Runtime,
+): { kind: "rdd"; id: number; partitions: Count; before: Count } {
+  const state = stateOf(runtime);
+  state.framedRdds.add(rdd);
+  return { kind: "rdd", id: newId(), partitions: rdd.partitions, before: stagesBefore(rdd, state) };
 }
 
 const KEEPS_MOST_ROWS =
@@ -146,10 +153,9 @@ const RDD_STAGES: Reason = {
 };
 
 function stagesBefore(rdd: Rdd, history: History): Count {
-  const unchanged: History = { get: (each, flag) => history.get(each, flag), set: () => undefined };
-  const tasks = sum(
-    planJob(rdd, exact(1), unchanged).stages.flatMap(({ feeds, tasks }) => (feeds ? tasks : [])),
-  );
+  const draft = draftOf(history);
+  const shuffles = planJob(rdd, exact(1), draft).stages.filter(({ feeds }) => feeds);
+  const tasks = sum([...shuffles, ...checkpointJobs(rdd, draft)].map((each) => each.tasks));
   return bounds(tasks).max === 0 ? tasks : likeliest([tasks, exact(0)], RDD_STAGES);
 }
 

@@ -14,16 +14,15 @@ import { opaque, unseen } from "../../../shared/engine/frames/logical/expression
 import { project, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { isFloating, isNumber, isSameType, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { asPair, asString } from "../../machine/expecting";
-import { nativeObject } from "../../machine/native";
 import { hasKind, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { columnsOf, operandOf } from "./column";
-import type { FrameValue } from "./frame-value";
+import { frameHelper, type FrameValue } from "./frame-value";
 
 /** `df.na`. */
 export function missingValues(self: FrameValue): Value {
   const { plan: input, around } = self;
-  return nativeObject(["org.apache.spark.sql.DataFrameNaFunctions"], {
+  return frameHelper(["org.apache.spark.sql.DataFrameNaFunctions"], {
     "drop(how|minNonNulls|cols?, cols?)": (_, [first, second], call) =>
       self.derive(() => {
         const isRule = typeof first === "string" || typeof first === "number";

@@ -1,52 +1,32 @@
 import { exact } from "../../../shared/engine/count";
-import { amount } from "../../../shared/engine/data/amount";
-import { attributesOf, passed } from "../../../shared/engine/frames/logical/expression";
-import { leaf, project, relationPlan } from "../../../shared/engine/frames/logical/plan";
+import { passed } from "../../../shared/engine/frames/logical/expression";
+import { project, relationPlan } from "../../../shared/engine/frames/logical/plan";
 import { jdbcRelation } from "../../../shared/engine/frames/scans/jdbc";
-import { newId } from "../../../shared/engine/frames/values/identities";
-import { attempt, known, need, unknown, type Maybe } from "../../../shared/engine/reason";
+import { attempt, known, need, type Maybe } from "../../../shared/engine/reason";
 import { maybe } from "../../machine/expecting";
 import { methods } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
 import type { Value } from "../../machine/value";
-import { DatasetValue } from "../dataset-value";
+import { RddValue } from "../rdd/rdd-value";
 import { dialectOf } from "../state";
-import { frameOf } from "./frame-value";
+import { frameOf, FrameValue } from "./frame-value";
 import { takeProperties } from "./jdbc-properties";
 import { FORMAT, OPTION_METHODS } from "./options";
+import { parsedText } from "./parsed-text";
 import type { ReaderValue } from "./reader";
 import { tablePlan } from "./sql";
 import { schemaOfValue } from "./types";
 
 function read(self: ReaderValue, format: Maybe<string>, args: readonly Value[], call: Invocation): Value {
   const [first] = args;
-  if (!(first instanceof DatasetValue)) {
-    const files = self.planOf(format, args, call);
-    // `textFile` leaves out the columns that folders give.
-    const rows =
-      call.name === "textFile" && files.output.length > 1
-        ? project(files, files.output.slice(0, 1).map(passed))
-        : files;
-    return frameOf(self.session, rows, [], call);
-  }
-  const { dataset } = first;
-  const schema = self.schema ?? {
-    fields: [],
-    open: { text: "The schema is inferred from rows that the job computes", label: "columns not known" },
-  };
-  const before = unknown({
-    text: "The stages that give the text run too, and again to infer its schema",
-    label: "the text's stages",
-  });
-  const rowCount = amount(0, Infinity, dataset.kind === "frame" ? dataset.query.rows().rows.likely : NaN);
-  const step = {
-    kind: "rdd",
-    id: newId(),
-    partitions: dataset.partitions,
-    rowCount,
-    before,
-  } as const;
-  return frameOf(self.session, leaf(step, attributesOf(schema)), [dataset], call);
+  if (first instanceof FrameValue || first instanceof RddValue) return parsedText(self, first, call);
+  const files = self.planOf(format, args, call);
+  // `textFile` leaves out the columns that folders give.
+  const rows =
+    call.name === "textFile" && files.output.length > 1
+      ? project(files, files.output.slice(0, 1).map(passed))
+      : files;
+  return frameOf(self.session, rows, [], call);
 }
 
 const PARTITIONING = ["partitionColumn", "lowerBound", "upperBound", "numPartitions"];

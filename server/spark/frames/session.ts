@@ -156,6 +156,7 @@ export class SessionValue extends NativeObject {
     this.conf.escape(reason, runtime);
     runtime.heap.forget(this.catalog, reason);
     this.owner.escape(reason, runtime);
+    stateOf(runtime).noteQueryMayRun();
   }
 }
 

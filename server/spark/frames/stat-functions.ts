@@ -5,12 +5,13 @@ import { behaves } from "../../../shared/engine/frames/conf/settings";
 import { constant, TRUE } from "../../../shared/engine/frames/logical/expression";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { giveUp, known, type Reason } from "../../../shared/engine/reason";
-import { nativeObject, type NativeObject } from "../../machine/native";
+import type { NativeObject } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
 import type { Value } from "../../machine/value";
+import { stateOf } from "../state";
 import { columnsOf } from "./column";
 import { resultOf } from "./frame-actions";
-import { reportAction, type FrameValue } from "./frame-value";
+import { frameHelper, reportAction, type FrameValue } from "./frame-value";
 import { countsByValue, someAggregate } from "./grouping";
 
 const ON_THE_DRIVER: Reason = {
@@ -27,7 +28,11 @@ export function statFunctions(self: FrameValue): NativeObject {
     reportAction(selecting(columns, call), { kind: "foreach", mergesInTree: true }, call);
     return resultOf(call);
   };
-  return nativeObject(["org.apache.spark.sql.DataFrameStatFunctions"], {
+  const onTheDriver = (call: Invocation): FrameValue => {
+    stateOf(call.runtime).noteQueryMayRun();
+    return self.derive(() => giveUp(ON_THE_DRIVER), call);
+  };
+  return frameHelper(["org.apache.spark.sql.DataFrameStatFunctions"], {
     "sampleBy(col, fractions, seed)": (_, [column], call) =>
       self.derive(
         () => where(self.plan, applied("lambda", ...columnsOf([column], call), applied("rand")), self.around),
@@ -52,11 +57,9 @@ export function statFunctions(self: FrameValue): NativeObject {
       return resultOf(call);
     },
     "freqItems(cols, support?)": (_, [names], call) =>
-      areQueries
-        ? selecting([someAggregate(columnsOf([names], call))], call)
-        : self.derive(() => giveUp(ON_THE_DRIVER), call),
+      areQueries ? selecting([someAggregate(columnsOf([names], call))], call) : onTheDriver(call),
     "crosstab(col1, col2)": (_, names, call) => {
-      if (!areQueries) return self.derive(() => giveUp(ON_THE_DRIVER), call);
+      if (!areQueries) return onTheDriver(call);
       const [rows = STAR, heads = STAR] = columnsOf(names, call).map((child) =>
         applied(
           "coalesce",

@@ -7,7 +7,6 @@ import { jobOf } from "../../../shared/engine/rdd/jobs";
 import { createRdd, type Rdd } from "../../../shared/engine/rdd/rdd";
 import { isSameOrigin, type Reason } from "../../../shared/engine/reason";
 import type { Invocation } from "../../machine/runtime";
-import type { Value } from "../../machine/value";
 import { RddValue } from "../rdd/rdd-value";
 import { callOf, stateOf } from "../state";
 import type { FrameValue } from "./frame-value";
@@ -18,16 +17,17 @@ const MAY_HAVE_RUN: Reason = {
 };
 
 /** `Dataset.rdd`. Adaptive execution runs the query's earlier stages at once; without it, they wait for a job. */
-export function toRdd(self: FrameValue, call: Invocation): Value {
-  return self.planAsRdd((partitions) => rddOf(self, partitions, call)) ?? null;
+export function toRdd(self: FrameValue, call: Invocation): RddValue {
+  return self.planAsRdd((partitions) => rddOf(self, partitions, call)) as RddValue;
 }
 
 function rddOf(
   { dataset: frame, mayHaveRun, session }: FrameValue,
   partitions: Count,
   call: Invocation,
-): Value {
+): RddValue {
   const { query } = frame;
+  stateOf(call.runtime).noteQueryMayRun();
   const before = mayHaveRun ? likeliest([query.before, exact(0)], MAY_HAVE_RUN) : query.before;
   const adaptive = readAdaptive(query.conf);
   const hasStages = bounds(before).max > 0;

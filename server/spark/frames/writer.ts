@@ -4,6 +4,7 @@ import type { Invocation, Runtime } from "../../machine/runtime";
 import { concatenate } from "../../machine/text";
 import { unknownValue, type Value } from "../../machine/value";
 import { textOf } from "../arguments";
+import { stateOf } from "../state";
 import type { FrameValue } from "./frame-value";
 import { takeProperties } from "./jdbc-properties";
 import { OPTION_METHODS, OptionsValue } from "./options";
@@ -23,6 +24,11 @@ export class WriterValue extends OptionsValue {
 
   override method(name: string): Method<never> | undefined {
     return WRITER_METHODS.get(name);
+  }
+
+  override escape(reason: Reason, runtime: Runtime): void {
+    super.escape(reason, runtime);
+    stateOf(runtime).noteQueryMayRun();
   }
 
   override fallback(reason: Reason, call: Invocation): Value {

@@ -27,7 +27,7 @@ export type Planner = (
 export function runEagerly(self: RddValue, jobs: readonly Job[], purpose: string, call: Invocation): void {
   const state = stateOf(call.runtime);
   const action = createAction(callOf(call), self.dataset, {
-    jobs: [...jobs, ...checkpointJobs(self.dataset, state)],
+    jobs: [...jobs, ...checkpointJobs(self.dataset, state, jobs[0])],
     purpose,
   });
   state.eagerActions.push(action);
@@ -54,7 +54,7 @@ function report(
   state.eagerActions = [];
   const action = createAction(callOf(call), self.dataset, {
     ...more,
-    jobs: [...jobs, ...checkpointJobs(self.dataset, state)],
+    jobs: [...jobs, ...checkpointJobs(self.dataset, state, jobs[0])],
     includes,
   });
   state.host.actionRun(action, call.site);

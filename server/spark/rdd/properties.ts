@@ -35,14 +35,12 @@ export const PROPERTIES = methods<RddValue>({
       return dialectOf(runtime).optionOf(partitioner ? partitionerValue(partitioner) : undefined);
     }),
   "context|sparkContext": ({ owner }) => owner,
-  "cache|persist|localCheckpoint|unpersist(newLevel|blocking?)": (self, _, { runtime, name }) => {
+  "cache|persist|unpersist(newLevel|blocking?)": (self, _, { runtime, name }) => {
     stateOf(runtime).set(self.dataset, "persisted", known(name !== "unpersist"));
     return self;
   },
-  checkpoint: ({ dataset }, _, { runtime }) => (
-    stateOf(runtime).set(dataset, "wantsCheckpoint", known(true)),
-    UNIT
-  ),
+  checkpoint: ({ dataset }, _, { runtime }) => (stateOf(runtime).markForCheckpoint(dataset, false), UNIT),
+  localCheckpoint: (self, _, { runtime }) => (stateOf(runtime).markForCheckpoint(self.dataset, true), self),
   "setName|withResources(name)": (self) => self,
   "toJavaRDD|rdd": (self) => self,
   "toDebugString|id|name|dependencies|getStorageLevel|isCheckpointed|getCheckpointFile": (_, __, { name }) =>

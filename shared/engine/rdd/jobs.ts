@@ -3,7 +3,8 @@ import type { Call } from "../plan";
 import { known, unknown, type Maybe, type Reason } from "../reason";
 import type { Rdd } from "./rdd";
 
-export type Flag = "computed" | "persisted" | "wantsCheckpoint" | "checkedForCheckpoint";
+export type Flag =
+  "computed" | "persisted" | "wantsCheckpoint" | "checkpointsLocally" | "checkedForCheckpoint";
 
 /** What has happened to each RDD so far. "computed" means that all shuffles before it have their output. */
 export interface History {
@@ -88,21 +89,39 @@ export function perhaps(tasks: Count, doubt: Reason | undefined): Count {
   return doubt ? anyOf([exact(0), tasks], doubt) : tasks;
 }
 
+const LEFT_OUT: Reason = {
+  text: "A local checkpoint computes the partitions that the first job has left out",
+  label: "fills a checkpoint",
+};
+
+/** A task of these may leave some of the parent's partitions unread. */
+const MAY_SKIP_PARTITIONS = /^(coalesce|filterByRange|cartesian)$/;
+
 /** After its first job, each RDD that is marked for it is computed once more and saved. */
-export function checkpointJobs(rdd: Rdd, history: History): Job[] {
+export function checkpointJobs(rdd: Rdd, history: History, first?: Job): Job[] {
   const jobs: Job[] = [];
-  const pending = [rdd];
-  for (let next = pending.pop(); next; next = pending.pop()) {
+  const final = first?.stages.at(-1);
+  const pending = [{ next: rdd, isWhole: final !== undefined && final.tasks === final.last.partitions }];
+  for (let top = pending.pop(); top; top = pending.pop()) {
+    const { next, isWhole } = top;
     const checked = history.get(next, "checkedForCheckpoint");
     if (checked.kind === "known" && checked.value) continue;
     history.set(next, "checkedForCheckpoint", known(true));
     const wanted = history.get(next, "wantsCheckpoint");
     if (wanted.kind === "known" && !wanted.value) {
-      pending.push(...next.edges.map(({ parent }) => parent));
+      const readsAll = isWhole && !MAY_SKIP_PARTITIONS.test(next.op);
+      for (const { parent, shuffled } of next.edges)
+        pending.push({ next: parent, isWhole: readsAll || (shuffled.kind === "known" && shuffled.value) });
       continue;
     }
-    const doubt = [checked, wanted].find((each) => each.kind === "unknown")?.reason;
-    jobs.push(planJob(next, perhaps(next.partitions, doubt), history, "computed again for the checkpoint"));
+    const local = history.get(next, "checkpointsLocally");
+    const isLocal = local.kind === "known" && local.value;
+    if (isLocal && isWhole) continue;
+    const doubt = isLocal
+      ? LEFT_OUT
+      : [checked, wanted, local].find((each) => each.kind === "unknown")?.reason;
+    const note = isLocal ? "what the checkpoint still lacks" : "computed again for the checkpoint";
+    jobs.push(planJob(next, perhaps(next.partitions, doubt), history, note));
   }
   return jobs;
 }
@@ -110,4 +129,20 @@ export function checkpointJobs(rdd: Rdd, history: History): Job[] {
 /** Lets code that we cannot see have run any jobs on an RDD. */
 export function forgetJobs(rdd: Rdd, history: History, reason: Reason): void {
   planJob(rdd, range(0, 1, reason), history);
+  const pending = [rdd];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const checked = history.get(next, "checkedForCheckpoint");
+    if (checked.kind === "unknown" || checked.value) continue;
+    history.set(next, "checkedForCheckpoint", unknown(reason));
+    pending.push(...next.edges.map(({ parent }) => parent));
+  }
+}
+
+/** For planning jobs that have not run: what they change stays in the draft. */
+export function draftOf(history: History): History {
+  const changes = new Map<Rdd, Partial<Record<Flag, Maybe<boolean>>>>();
+  return {
+    get: (rdd, flag) => changes.get(rdd)?.[flag] ?? history.get(rdd, flag),
+    set: (rdd, flag, value) => void changes.set(rdd, { ...changes.get(rdd), [flag]: value }),
+  };
 }

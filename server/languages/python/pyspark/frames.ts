@@ -76,7 +76,7 @@ const unplanned: Member<FrameValue> = (self, _, call) =>
 
 /** A member that may run jobs on the DataFrame, and gives nothing that has partitions we know. */
 const unfollowed: Member<FrameValue> = (self, args, call) => (
-  self.escape(),
+  self.noteOwnPlanMayRun(call.runtime),
   knownAtRunTime(self, args, call)
 );
 
@@ -195,7 +195,7 @@ export const FRAME_MEMBERS = table<FrameValue>({
   // Unlike Scala's, it shares its plan with `collect`, which may then find its shuffles done.
   rdd: (self, _, call) => {
     const rdd = jvm(self, "rdd", [], call);
-    self.escape();
+    self.sharePlan();
     return rdd;
   },
   sql_ctx: forward("sparkSession"),

@@ -271,13 +271,12 @@ function withOneSpelling(partitioning: Partitioning, { plan, conf }: Query): Par
   return { ...partitioning, keySets };
 }
 
-/** One that is not local is written by a job of its own, after the first that reads it. */
+/** A job of its own follows the first that reads it. For a local one, that has only the partitions left out. */
 export function lazyCheckpoint(analysed: Plan, setting: FrameSetting, isLocal: boolean): Plan {
   const stored = storedPlan("checkpoint", analysed, [setting]);
   const { before, partitions } = stored;
-  return isLocal
-    ? stored
-    : { ...stored, before: sum([before, likeliest([partitions, exact(0)], MAY_BE_FILLED)]) };
+  const again = isLocal ? [exact(0), partitions] : [partitions, exact(0)];
+  return { ...stored, before: sum([before, likeliest(again, MAY_BE_FILLED)]) };
 }
 
 /** An eager checkpoint, with the jobs that fill it at once. One that is not local computes its rows twice. */
