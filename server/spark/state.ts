@@ -5,14 +5,8 @@ import type { ReadJobs } from "../../shared/engine/frames/queries/read-jobs";
 import { likelyFiles, type Written } from "../../shared/engine/frames/queries/written";
 import type { Call } from "../../shared/engine/plan";
 import type { RddAction } from "../../shared/engine/rdd/actions";
-import {
-  checkpointJobs,
-  draftOf,
-  forgetJobs,
-  type Flag,
-  type History,
-  type Job,
-} from "../../shared/engine/rdd/jobs";
+import { checkpointJobs } from "../../shared/engine/rdd/checkpoints";
+import { draftOf, forgetJobs, type Flag, type History, type Job } from "../../shared/engine/rdd/jobs";
 import type { Rdd } from "../../shared/engine/rdd/rdd";
 import { known, type Maybe, type Origin, type Reason } from "../../shared/engine/reason";
 import {
@@ -89,6 +83,12 @@ export class SparkState implements History {
     if (!isLocal) return;
     this.set(rdd, "checkpointsLocally", known(true));
     this.set(rdd, "persisted", known(true));
+  }
+
+  /** Jobs, past and future, may compute an RDD's records without coming by its checkpoint. */
+  noteBypass(rdd: Rdd): void {
+    this.set(rdd, "mayBeBypassed", known(true));
+    this.set(rdd, "checkedForCheckpoint", known(false));
   }
 
   /** The jobs of the checkpoints that are not surely written yet. */

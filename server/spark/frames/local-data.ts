@@ -1,6 +1,7 @@
 import type { Frame } from "../../../shared/engine/frames/frame";
 import { datumOf } from "../../../shared/engine/frames/values/cells";
-import { checkpointJobs, draftOf, planJob, type History } from "../../../shared/engine/rdd/jobs";
+import { checkpointJobs } from "../../../shared/engine/rdd/checkpoints";
+import { draftOf, planJob, type History } from "../../../shared/engine/rdd/jobs";
 import { weightOf } from "../../../shared/engine/weight";
 import { bounds, exact, likeliest, sum, type Count } from "../../../shared/engine/count";
 import { exactly } from "../../../shared/engine/data/amount";

@@ -1,7 +1,8 @@
 import { bounds, exact, range, type Count } from "../../../shared/engine/count";
 import { writtenText } from "../../../shared/engine/frames/queries/written";
 import { createAction, takeTasks, treeLevels, type ActionParts } from "../../../shared/engine/rdd/actions";
-import { checkpointJobs, perhaps, planJob, type Job } from "../../../shared/engine/rdd/jobs";
+import { checkpointJobs } from "../../../shared/engine/rdd/checkpoints";
+import { perhaps, planJob, type Job } from "../../../shared/engine/rdd/jobs";
 import { mapPartitions } from "../../../shared/engine/rdd/narrow";
 import { defaultTarget, hashTarget } from "../../../shared/engine/rdd/partitioner";
 import type { Rdd } from "../../../shared/engine/rdd/rdd";

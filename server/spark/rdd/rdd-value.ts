@@ -23,10 +23,15 @@ export interface Derivation {
 const NEVER_LISTS =
   /^(map|flatMap|filter$|withFilter|collect|keyBy|keys|values|glom|pipe|sample$|coalesce|repartition$|cache|persist|checkpoint|setName|partitioner$)/;
 
+const ONLY_MARKS = /^(cache|persist|checkpoint|localCheckpoint|setName|getNumPartitions)$/;
+
 export class RddValue extends DatasetValue {
   readonly types = ["org.apache.spark.rdd.RDD"];
   /** Under `RDD[Double]` the compiler makes a closure's `1` a `1.0`. */
   elementType: TypeName | undefined = undefined;
+
+  /** Whether a job or another RDD may have been built on it, in any branch. */
+  mayBeInUse = false;
 
   constructor(
     readonly dataset: Rdd,
@@ -50,6 +55,7 @@ export class RddValue extends DatasetValue {
   }
 
   override handedTo({ name, runtime }: Invocation): void {
+    if (!ONLY_MARKS.test(name)) this.mayBeInUse = true;
     if (!NEVER_LISTS.test(name)) stateOf(runtime).lazySources.useLineage(this.dataset, "perhaps");
   }
 
@@ -81,6 +87,7 @@ export class RddValue extends DatasetValue {
   }
 
   override escape(reason: Reason, runtime: Runtime): void {
+    this.mayBeInUse = true;
     forgetJobs(this.dataset, stateOf(runtime), reason);
   }
 

@@ -4,7 +4,12 @@ import { known, unknown, type Maybe, type Reason } from "../reason";
 import type { Rdd } from "./rdd";
 
 export type Flag =
-  "computed" | "persisted" | "wantsCheckpoint" | "checkpointsLocally" | "checkedForCheckpoint";
+  | "computed"
+  | "persisted"
+  | "wantsCheckpoint"
+  | "checkpointsLocally"
+  | "mayBeBypassed"
+  | "checkedForCheckpoint";
 
 /** What has happened to each RDD so far. "computed" means that all shuffles before it have their output. */
 export interface History {
@@ -87,43 +92,6 @@ export function jobOf(stages: readonly Stage[]): Job {
 
 export function perhaps(tasks: Count, doubt: Reason | undefined): Count {
   return doubt ? anyOf([exact(0), tasks], doubt) : tasks;
-}
-
-const LEFT_OUT: Reason = {
-  text: "A local checkpoint computes the partitions that the first job has left out",
-  label: "fills a checkpoint",
-};
-
-/** A task of these may leave some of the parent's partitions unread. */
-const MAY_SKIP_PARTITIONS = /^(coalesce|filterByRange|cartesian)$/;
-
-/** After its first job, each RDD that is marked for it is computed once more and saved. */
-export function checkpointJobs(rdd: Rdd, history: History, first?: Job): Job[] {
-  const jobs: Job[] = [];
-  const final = first?.stages.at(-1);
-  const pending = [{ next: rdd, isWhole: final !== undefined && final.tasks === final.last.partitions }];
-  for (let top = pending.pop(); top; top = pending.pop()) {
-    const { next, isWhole } = top;
-    const checked = history.get(next, "checkedForCheckpoint");
-    if (checked.kind === "known" && checked.value) continue;
-    history.set(next, "checkedForCheckpoint", known(true));
-    const wanted = history.get(next, "wantsCheckpoint");
-    if (wanted.kind === "known" && !wanted.value) {
-      const readsAll = isWhole && !MAY_SKIP_PARTITIONS.test(next.op);
-      for (const { parent, shuffled } of next.edges)
-        pending.push({ next: parent, isWhole: readsAll || (shuffled.kind === "known" && shuffled.value) });
-      continue;
-    }
-    const local = history.get(next, "checkpointsLocally");
-    const isLocal = local.kind === "known" && local.value;
-    if (isLocal && isWhole) continue;
-    const doubt = isLocal
-      ? LEFT_OUT
-      : [checked, wanted, local].find((each) => each.kind === "unknown")?.reason;
-    const note = isLocal ? "what the checkpoint still lacks" : "computed again for the checkpoint";
-    jobs.push(planJob(next, perhaps(next.partitions, doubt), history, note));
-  }
-  return jobs;
 }
 
 /** Lets code that we cannot see have run any jobs on an RDD. */

@@ -6,6 +6,7 @@ import { someSession, UNSEEN_SESSION } from "../../../spark/frames/session";
 import { action, RESAMPLED, tree, wholeJob, type Planner } from "../../../spark/rdd/actions";
 import type { RddValue } from "../../../spark/rdd/rdd-value";
 import { reading } from "../../../spark/settings-value";
+import { stateOf } from "../../../spark/state";
 import { DictValue } from "../library/dict";
 import { openList } from "../library/list";
 import { pythonObject, type Call, type Member, type Members } from "../library/object";
@@ -74,7 +75,12 @@ function counts(self: RddValue, keyOf: (record: Value) => Value, call: Call): Va
 
 /** The methods of an RDD that run a job, or give something other than an RDD. */
 export const ACTIONS: Members<RddValue> = {
-  "getNumPartitions|cache|checkpoint|localCheckpoint|count|first|isEmpty()": asOnJvm(),
+  "getNumPartitions|cache|count|first|isEmpty()": asOnJvm(),
+  // Only `checkpoint` ends a `PipelinedRDD`, and only for the steps that are added after it.
+  "checkpoint|localCheckpoint()": (self, _, call) => {
+    if (self.mayBeInUse || call.name === "localCheckpoint") stateOf(call.runtime).noteBypass(self.dataset);
+    return onJvm(self, call.name, [], call);
+  },
   "stats()": (self, _, call) => {
     const counter = onJvm(self, "stats", [], call);
     const figures = "count|mean|sum|min|max|variance|stdev|sampleVariance|sampleStdev()";
