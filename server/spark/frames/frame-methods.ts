@@ -1,4 +1,4 @@
-import { anyOf, bounds, type Count, exact } from "../../../shared/engine/count";
+import { bounds, type Count } from "../../../shared/engine/count";
 import { formatAmount } from "../../../shared/engine/format";
 import { explicitCast } from "../../../shared/engine/frames/analyser/applications";
 import { columnNamed, resolved, STAR } from "../../../shared/engine/frames/analyser/column";
@@ -23,7 +23,6 @@ import { scopeOf, select, type Surroundings } from "../../../shared/engine/frame
 import { setOperation, unionByName, unionOf } from "../../../shared/engine/frames/analyser/set-operations";
 import { constant, type Expression, named } from "../../../shared/engine/frames/logical/expression";
 import { type Draw, newDraw, plan, type Plan, project } from "../../../shared/engine/frames/logical/plan";
-import { eagerCheckpoint, lazyCheckpoint } from "../../../shared/engine/frames/queries/storing";
 import { TEXT_SCHEMA } from "../../../shared/engine/frames/queries/written";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { attempt, failure, giveUp } from "../../../shared/engine/reason";
@@ -32,8 +31,9 @@ import { type Arguments, type Declarations, methods } from "../../machine/native
 import type { Invocation } from "../../machine/runtime";
 import { double, isUnknown, type Value } from "../../machine/value";
 import { countOf, numberOf } from "../arguments";
-import { dialectOf, stateOf } from "../state";
+import { dialectOf } from "../state";
 import { changeCaching } from "./caching";
+import { checkpointed } from "./checkpoints";
 import { columnsOf, ColumnValue, namedColumn, operandOf } from "./column";
 import { classOfEncoder } from "./encoders";
 import { joinOf, joinWith } from "./frame-joins";
@@ -138,16 +138,6 @@ function seedOf(seed: Value | undefined): string | undefined {
   return typeof seed === "number" || typeof seed === "bigint" ? String(seed) : undefined;
 }
 
-function checkpointed({ plan: input, session }: FrameValue, eager: Value, call: Invocation): Plan {
-  const isLocal = call.name === "localCheckpoint";
-  if (eager === false) return lazyCheckpoint(input, session.setting, isLocal);
-  const { stored, stage } = eagerCheckpoint(input, session.setting, isLocal);
-  const state = stateOf(call.runtime);
-  const tasks = isUnknown(eager) ? anyOf([stage.tasks, exact(0)], eager.reason) : stage.tasks;
-  state.noteReadJobs({ origin: call.origin(), stages: [{ ...stage, tasks }] });
-  return eager === true ? stored : lazyCheckpoint(input, session.setting, isLocal);
-}
-
 /** The methods of Dataset that give another, or lead to one. */
 export const FRAME_METHODS = methods<FrameValue>({
   "select(cols*)": step((input, args, around, call) =>
@@ -194,8 +184,7 @@ export const FRAME_METHODS = methods<FrameValue>({
   ),
   "toDF(colNames*)": (self, names, call) => {
     if (names.length > 0) return self.derive(() => nameColumns(self.plan, names.map(asString)), call);
-    const { dataset } = self.derive(() => withClass(self.plan, undefined, call.runtime), call);
-    return new FrameValue(dataset, self.session, { query: self.execution.query });
+    return self.derive(() => withClass(self.plan, undefined, call.runtime), call).sharingPlanOf(self);
   },
   "as|alias(alias?)": (self, [written], call) => {
     const { runtime } = call;
@@ -322,11 +311,8 @@ export const FRAME_METHODS = methods<FrameValue>({
   ),
   "transform(t)": (self, [f], call) => self.sibling(call.runtime.apply(f, [self]), call),
   "cache|persist|unpersist(level|blocking?)": changeCaching,
-  "checkpoint|localCheckpoint(eager?, storageLevel?)": (self, [eager = true], call) => {
-    // It runs the DataFrame's own plan, whose shuffles a later `collect` finds.
-    self.noteOwnPlanMayRun(call.runtime);
-    return self.derive(() => checkpointed(self, eager, call), call);
-  },
+  "checkpoint|localCheckpoint(eager?, storageLevel?)": (self, [eager = true], call) =>
+    checkpointed(self, eager, call),
   "rdd|javaRDD|toJavaRDD": (self, _, call) => toRdd(self, call),
   "colRegex(colName)": () =>
     new ColumnValue({

@@ -1,11 +1,17 @@
 import { type Count, exact, likeliest, sameCount } from "../../../shared/engine/count";
 import type { Dataset } from "../../../shared/engine/dataset";
-import { frameAction, type FrameAction, type SideJobs } from "../../../shared/engine/frames/actions";
+import {
+  frameAction,
+  isSameSetting,
+  type FrameAction,
+  type SideJobs,
+} from "../../../shared/engine/frames/actions";
 import type { FrameActionKind } from "../../../shared/engine/frames/queries/fetching";
 import { reshaped } from "../../../shared/engine/frames/analyser/columns";
 import { select, type Surroundings } from "../../../shared/engine/frames/analyser/select";
 import { afterAnyRepeats, eitherPlan } from "../../../shared/engine/frames/analyser/set-operations";
 import { createFrame, type Frame } from "../../../shared/engine/frames/frame";
+import { openReason } from "../../../shared/engine/frames/logical/expression";
 import { unknownPlan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { childrenOf, nodesOf } from "../../../shared/engine/frames/logical/plan-walks";
 import type { FrameStage } from "../../../shared/engine/frames/physical/stages";
@@ -43,15 +49,20 @@ interface Execution {
 
 interface PlannedRdd {
   readonly frame: Frame;
-  /** They cover those of any earlier plan that may stand in its place. */
-  readonly partitions: Count;
+  /** It, and any earlier plan that may stand in its place. */
+  readonly candidates: readonly Frame[];
+  /** It is likelier than a later plan, though not certain. */
+  readonly isLikely?: boolean;
   readonly rdd?: RddValue;
 }
 
-const PLANNED_IN_A_BRANCH: Reason = {
-  text: "A branch may have planned this DataFrame's RDD under earlier settings or caches",
+const PLANNED_EARLIER: Reason = {
+  text: "This DataFrame's RDD may have been planned under earlier settings or caches",
   label: "planned earlier",
 };
+
+/** They give `toDF()` where they find nothing to change. */
+const IDLE_WITHOUT_THE_COLUMN = /^(drop|withColumnRenamed)$/;
 
 export class FrameValue extends DatasetValue {
   readonly types = ["org.apache.spark.sql.Dataset", "org.apache.spark.sql.DataFrame"];
@@ -82,26 +93,31 @@ export class FrameValue extends DatasetValue {
       : undefined;
   }
 
-  /** Plans it as an RDD, unless that is done. `make` gives the job its value. */
-  planAsRdd(make?: (partitions: Count) => RddValue): RddValue | undefined {
+  /** Plans it as an RDD, unless that is done. `make` gives the job its value, from each plan that it may have. */
+  planAsRdd(make?: (partitions: Count, earlier: readonly Frame[]) => RddValue): RddValue | undefined {
     const { execution, asRdd, dataset: frame } = this;
     if (asRdd && (asRdd.rdd || !make)) return asRdd.rdd;
-    const earlier = execution.asRdd;
-    if (earlier && !asRdd) execution.query.hasRun = true;
-    const partitions = lazy(() =>
-      !earlier || sameCount(frame.partitions, earlier.partitions)
+    const others = execution.asRdd?.candidates.filter((each) => each !== frame) ?? [];
+    if (execution.asRdd && !asRdd) execution.query.hasRun = true;
+    const candidates = execution.asRdd?.isLikely ? [...others, frame] : [frame, ...others];
+    const partitions = (): Count =>
+      others.every((each) => sameCount(each.partitions, frame.partitions))
         ? frame.partitions
-        : likeliest([frame.partitions, earlier.partitions], PLANNED_IN_A_BRANCH),
-    );
-    execution.asRdd = {
-      frame,
-      get partitions() {
-        return partitions();
-      },
-      rdd: make?.(partitions()),
-    };
+        : likeliest(
+            candidates.map((each) => each.partitions),
+            PLANNED_EARLIER,
+          );
+    execution.asRdd = { frame, candidates, rdd: make?.(partitions(), others) };
     this.session.certainties.note(execution, execution.asRdd);
     return execution.asRdd.rdd;
+  }
+
+  /** PySpark makes the RDD from the DataFrame's own plan, which may be older than the settings. */
+  lendOwnPlanToRdd(): void {
+    const { dataset, execution, ownSettings } = this;
+    if (execution.asRdd || ownSettings.length === 1) return;
+    const frame = createFrame(dataset, dataset.plan, dataset.parents, ownSettings[0]);
+    execution.asRdd = { frame, candidates: [frame], isLikely: true };
   }
 
   /** Whether a job may have left the shuffle output of its own plan. */
@@ -144,12 +160,27 @@ export class FrameValue extends DatasetValue {
     const result = attempt(analyse);
     // A step over what is not known fails for that reason, and not for one of its own.
     const [inherited] = parents.flatMap((each) => (each.plan.kind === "unknown" ? each.plan.reason : []));
-    return frameOf(
+    const derived = frameOf(
       this.session,
       result.kind === "known" ? result.value : unknownPlan(inherited ?? result.reason),
       parents.map(({ dataset }) => dataset),
       call,
     );
+    const mayBeIdle =
+      IDLE_WITHOUT_THE_COLUMN.test(call.name) &&
+      (derived.plan === this.plan || openReason(derived.plan.output) !== undefined);
+    return mayBeIdle ? derived.sharingPlanOf(this) : derived;
+  }
+
+  /** As `toDF()` gives it, with the other's physical plan and shuffles. */
+  sharingPlanOf({ execution }: FrameValue): FrameValue {
+    return new FrameValue(this.frame, this.session, { query: execution.query });
+  }
+
+  /** Those under which its own plan may be made, the likelier first. */
+  get ownSettings(): [FrameSetting, ...FrameSetting[]] {
+    const [first, now] = [this.execution.query.firstSetting, this.session.setting];
+    return first && !isSameSetting(first, now) ? [first, now] : [now];
   }
 
   /** The same rows, as objects with these fields. */

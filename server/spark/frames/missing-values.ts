@@ -13,7 +13,7 @@ import {
 import { opaque, unseen } from "../../../shared/engine/frames/logical/expression-walks";
 import { project, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { isFloating, isNumber, isSameType, TYPES } from "../../../shared/engine/frames/values/data-types";
-import { asPair, asString } from "../../machine/expecting";
+import { asPair, asString, maybe } from "../../machine/expecting";
 import { hasKind, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { columnsOf, operandOf } from "./column";
@@ -54,13 +54,18 @@ export function missingValues(self: FrameValue): Value {
         call,
       );
     },
-    "replace(col|cols, replacement)": (_, [names], call) => {
+    "replace(col|cols, replacement)": (_, [names, replacement], call) => {
       const columns = columnsOf([names], call);
       const listed = columns.every((each) => each.kind === "name")
         ? columns.map(({ path }) => path.join("."))
         : undefined;
       const some = resolved(unknownConstant(TYPES.unknown));
-      return self.derive(() => withFills(listed?.map((name) => [name, some]) ?? some, true), call);
+      const replaced = self.derive(() => withFills(listed?.map((name) => [name, some]) ?? some, true), call);
+      const pairs = maybe(() => dialectOf(call.runtime).itemsOf(replacement).length);
+      // With nothing to replace, it gives the DataFrame back.
+      return listed?.length && pairs.kind === "known" && pairs.value > 0
+        ? replaced
+        : replaced.sharingPlanOf(self);
     },
   });
 

@@ -1,5 +1,6 @@
 import { exact, likeliest, likelyOf, sum, withLikely, type Count } from "../../../shared/engine/count";
 import { amount } from "../../../shared/engine/data/amount";
+import { PLANNED_BEFORE } from "../../../shared/engine/frames/actions";
 import { applied, columnNamed, resolved, type Column } from "../../../shared/engine/frames/analyser/column";
 import { nameColumns } from "../../../shared/engine/frames/analyser/columns";
 import { where } from "../../../shared/engine/frames/analyser/rows";
@@ -58,9 +59,9 @@ function wholeLines(reader: ReaderValue, text: FrameValue | RddValue, call: Invo
   const lines = rddOf(text, call);
   if (call.name !== "xml") {
     // As a local checkpoint does, it runs the Dataset's own plan, which is not that of its RDD.
-    const { plan, session } = frame;
-    const { setting } = session;
-    noteSideJob(() => stageOf(eagerCheckpoint(plan, setting, true).stage.tasks), call);
+    const { plan, ownSettings } = frame;
+    const tasks = (): Count[] => ownSettings.map((each) => eagerCheckpoint(plan, each, true).tasks);
+    noteSideJob(() => stageOf(likeliest(tasks(), PLANNED_BEFORE)), call);
     frame.sharePlan();
   }
   return lines;

@@ -1,5 +1,6 @@
 import { bounds, exact, likeliest, sum, type Count } from "../../../shared/engine/count";
 import { readAdaptive } from "../../../shared/engine/frames/conf/settings";
+import type { Frame } from "../../../shared/engine/frames/frame";
 import { nodesOf } from "../../../shared/engine/frames/logical/plan-walks";
 import type { Query } from "../../../shared/engine/frames/queries/query";
 import { createAction } from "../../../shared/engine/rdd/actions";
@@ -18,24 +19,29 @@ const MAY_HAVE_RUN: Reason = {
 
 /** `Dataset.rdd`. Adaptive execution runs the query's earlier stages at once; without it, they wait for a job. */
 export function toRdd(self: FrameValue, call: Invocation): RddValue {
-  return self.planAsRdd((partitions) => rddOf(self, partitions, call)) as RddValue;
+  return self.planAsRdd((partitions, earlier) => rddOf(self, partitions, earlier, call)) as RddValue;
 }
 
 function rddOf(
   { dataset: frame, mayHaveRun, session }: FrameValue,
   partitions: Count,
+  earlier: readonly Frame[],
   call: Invocation,
 ): RddValue {
   const { query } = frame;
   stateOf(call.runtime).noteQueryMayRun();
-  const before = mayHaveRun ? likeliest([query.before, exact(0)], MAY_HAVE_RUN) : query.before;
+  const before = mayHaveRun
+    ? likeliest([query.before, exact(0), ...earlier.map((each) => each.query.before)], MAY_HAVE_RUN)
+    : query.before;
   const adaptive = readAdaptive(query.conf);
   const hasStages = bounds(before).max > 0;
   const runsAtOnce = hasStages && adaptive.kind === "known" && adaptive.value.value;
   const rdd = createRdd(callOf(call), frame.context, {
     partitions,
     upstream:
-      hasStages && (!runsAtOnce || mayHaveLateStages(query)) ? waiting(query, before, runsAtOnce) : undefined,
+      hasStages && (!runsAtOnce || earlier.length > 0 || mayHaveLateStages(query))
+        ? waiting(query, before, runsAtOnce)
+        : undefined,
     parents: [frame],
     why: () => ": as many as the DataFrame has",
   });

@@ -41,10 +41,14 @@ export interface SideJobs {
   readonly firstSetting?: FrameSetting;
 }
 
-const PLANNED_BEFORE: Reason = {
+export const PLANNED_BEFORE: Reason = {
   text: "A DataFrame keeps the plan that it first got, though settings or caches have changed since",
   label: "planned earlier",
 };
+
+export function isSameSetting(first: FrameSetting, second: FrameSetting): boolean {
+  return first.settings === second.settings && areSameCaches(first.cached, second.cached);
+}
 
 /** As a DataFrame, it is planned when it is first asked about. */
 export function frameAction(
@@ -185,7 +189,7 @@ function orOtherwise(
   ...[op, frame, action, setting, side]: Parameters<typeof planAction>
 ): Count {
   const { firstSetting: first } = side;
-  if (first && (first.settings !== setting.settings || !areSameCaches(first.cached, setting.cached)))
+  if (first && !isSameSetting(first, setting))
     return likeliest(
       [planAction(op, frame, action, first, { ...side, firstSetting: undefined }).tasks, now],
       PLANNED_BEFORE,

@@ -19,6 +19,13 @@ rows = counts.rdd
 counts.collect()
 rows.count()  #= sound-tasks
 
+explained = spark.range(0, 100, 1, 5).groupBy("id").count()
+explained.explain()
+spark.conf.set("spark.sql.shuffle.partitions", 3)
+as_explained = explained.rdd  #= near
+as_explained.count()  #= sound-tasks
+explained.replace(1, 2).collect()  #= tasks
+
 late = documents()
 lengths = late.map(len)
 late.checkpoint()

@@ -43,6 +43,17 @@ object Job {
     spark.read.csv(counts().map(_.mkString(","))).collect() //= sound-tasks
     spark.conf.set("spark.sql.adaptive.enabled", "false")
 
+    // A step that changes nothing keeps the DataFrame's plan, as does a checkpoint.
+    val kept = counts(); kept.collect()
+    kept.drop("absent").collect() //= sound-tasks
+    kept.withColumnRenamed("absent", "other").collect() //= sound-tasks
+    kept.na.replace("count", Map.empty[Long, Long]).collect() //= sound-tasks
+    kept.drop("count").collect() //= tasks
+    val keptText = counts().toJSON; keptText.collect()
+    spark.conf.set("spark.sql.shuffle.partitions", "13")
+    val asFirstPlanned = kept.localCheckpoint() //= bounded
+    spark.read.json(keptText).collect() //= sound-tasks
+
     // A query writes the checkpoint of an RDD below it.
     val early = numbers(); early.checkpoint()
     early.toDF("n").rdd.count() //= sound-tasks

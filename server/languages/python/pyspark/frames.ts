@@ -10,6 +10,7 @@ import { columnsOf, ColumnValue } from "../../../spark/frames/column";
 import type { FrameValue } from "../../../spark/frames/frame-value";
 import { schemaOfValue, TypeValue, valueOfType } from "../../../spark/frames/types";
 import { runInTasks } from "../../../spark/tasks";
+import { DictValue } from "../library/dict";
 import { isTrue } from "../library/equality";
 import { itemsOf } from "../library/iteration";
 import { listOf, ListValue, openList } from "../library/list";
@@ -125,8 +126,11 @@ const MISSING_VALUES: Members<FrameValue> = {
     jvm(jvm(self, "na", [], call), "drop", [given(least) ?? how, subsetOf(subset)], call),
   "fillna(value, subset?)": (self, [value, subset], call) =>
     jvm(jvm(self, "na", [], call), "fill", [value, subsetOf(subset)], call),
-  "replace(to_replace, value?, subset?)": (self, [, , subset], call) =>
-    jvm(jvm(self, "na", [], call), "replace", [subsetOf(subset) ?? "*", null], call),
+  "replace(to_replace, value?, subset?)": (self, [old, , subset], call) => {
+    const replaced =
+      old instanceof DictValue || old instanceof ListValue || isUnknown(old) ? old : tuple(old);
+    return jvm(jvm(self, "na", [], call), "replace", [subsetOf(subset) ?? "*", replaced], call);
+  },
 };
 
 /** `df.na` and `df.stat`, whose methods the DataFrame has too. */
@@ -194,6 +198,7 @@ export const FRAME_MEMBERS = table<FrameValue>({
   "exists|scalar()": forward(),
   // Unlike Scala's, it shares its plan with `collect`, which may then find its shuffles done.
   rdd: (self, _, call) => {
+    self.lendOwnPlanToRdd();
     const rdd = jvm(self, "rdd", [], call);
     self.sharePlan();
     return rdd;

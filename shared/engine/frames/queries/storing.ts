@@ -1,5 +1,5 @@
 import { type Settings, withSetting } from "../../cluster/settings";
-import { exact, likeliest, sum, withLikely } from "../../count";
+import { exact, likeliest, sum, withLikely, type Count } from "../../count";
 import { amount, type Amount, calculate, exactly, times, total } from "../../data/amount";
 import { known, type Reason } from "../../reason";
 import { ADAPTS, mayBeCoordinated } from "../adaptive/coalescing";
@@ -11,7 +11,6 @@ import { canonicalOf, nodesOf } from "../logical/plan-walks";
 import { isAdaptivePlan } from "../physical/adaptivity";
 import { MAY_BE_FILLED } from "../physical/leaves";
 import { VAGUE } from "../physical/outcomes";
-import type { FrameStage } from "../physical/stages";
 import { eitherCount, mayBeReadAsFiles } from "../physical/read";
 import { ANY_SIZE } from "../scans/relation";
 import { hull, sizeInBytes } from "../statistics/catalyst-size";
@@ -284,15 +283,11 @@ export function eagerCheckpoint(
   analysed: Plan,
   setting: FrameSetting,
   isLocal: boolean,
-): { stored: Plan; stage: FrameStage } {
+): { stored: Plan; tasks: Count } {
   const stored = storedPlan("checkpoint", analysed, [setting]);
   const { before, partitions } = stored;
   return {
     stored: { ...stored, before: exact(0) },
-    stage: {
-      source: "the checkpointed plan",
-      purpose: "checkpoint",
-      tasks: sum([before, partitions, isLocal ? exact(0) : likeliest([partitions, exact(0)], MAY_BE_FILLED)]),
-    },
+    tasks: sum([before, partitions, isLocal ? exact(0) : likeliest([partitions, exact(0)], MAY_BE_FILLED)]),
   };
 }
