@@ -72,6 +72,10 @@ object Job {
     sql("SELECT *, (SELECT count(*) FROM other) n FROM big").createOrReplaceTempView("counted")
     val settled = sql("SELECT * FROM counted a LEFT ANTI JOIN (SELECT n m FROM counted) b ON n = m") //= sound
 
+    // A null beside a subquery becomes false only after the filter has passed the repartition.
+    big.repartition(5).filter(lit(null).cast("boolean")).createOrReplaceTempView("never")
+    val belowRepartition = sql("SELECT * FROM never WHERE k < (SELECT max(j) FROM other)") //= sound
+
     // From 4.2 a skewed partition is split under a late broadcast, if it is not read by mapper.
     spark.conf.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "10000")
     spark.conf.set("spark.sql.adaptive.localShuffleReader.enabled", "false")

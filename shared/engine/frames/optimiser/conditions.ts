@@ -91,6 +91,15 @@ export const SimplifyExpressions = up("any", (node, optimiser) => {
   if (!dropsNulls && isApplied(plain, "and") && mayHoldNull(conjunctsOf(plain))) giveUp(NULL_CONJUNCT);
   const listed = behaves(optimiser, "notInWithNullIsFalse") ? withoutNullLists(plain) : plain;
   const settled = dropsNulls ? nullAsFalse(listed) : listed;
+  // A null becomes false late in the round, so the filter goes further down before that settles it.
+  if (
+    simplified.kind === "filter" &&
+    isConstant(settled, false) &&
+    isApplied(listed, "and") &&
+    hasSubquery(listed) &&
+    !hasCorrelatedValue(listed)
+  )
+    return { ...simplified, condition: withArgs(listed, listed.args.map(nullAsFalse)) };
   // Folded constants propagate in the next round, by when a subquery has become a join.
   const goesOn = simplified.kind === "filter" && !hasCorrelatedValue(settled);
   const condition = goesOn ? simplify(propagateFacts(settled, optimiser)) : settled;
