@@ -319,7 +319,7 @@ export function runAside(
 }
 
 export function noteSideJob(stage: () => FrameStage, call: Invocation): void {
-  const stages = lazy(() => [stage()]);
+  const stages = lazy(() => [{ mayBeSeveral: true, ...stage() }]);
   stateOf(call.runtime).noteReadJobs({
     origin: call.origin(),
     get stages() {
@@ -379,7 +379,7 @@ export function reportAction(frame: FrameValue, kind: FrameActionKind, call: Inv
       ...state.readJobs.filter(isOnLine).flatMap(({ stages }) => stages),
       ...state.eagerActions
         .filter(isOnLine)
-        .map(({ op, tasks }) => ({ source: "an RDD", purpose: op, tasks })),
+        .map(({ op, tasks }) => ({ source: "an RDD", purpose: op, tasks, mayBeSeveral: true })),
     ],
     earlier: state.readJobs.filter((jobs) => !isOnLine(jobs) && isRead(jobs)).flatMap(({ stages }) => stages),
   });

@@ -1,4 +1,4 @@
-import { exact, likeliest, likelyOf, sum, withLikely, type Count } from "../../../shared/engine/count";
+import { exact, likeliest, likelyOf, withLikely, type Count } from "../../../shared/engine/count";
 import { amount } from "../../../shared/engine/data/amount";
 import { PLANNED_BEFORE } from "../../../shared/engine/frames/actions";
 import { applied, columnNamed, resolved, type Column } from "../../../shared/engine/frames/analyser/column";
@@ -50,8 +50,8 @@ function wholeLines(reader: ReaderValue, text: FrameValue | RddValue, call: Invo
   if (text instanceof RddValue && !schema) {
     const [state, rdd] = [stateOf(call.runtime), text.dataset];
     const job = planJob(rdd, rdd.partitions, state);
-    const jobs = [job, ...checkpointJobs(rdd, state, job)];
-    noteSideJob(() => stageOf(sum(jobs.map(({ tasks }) => tasks))), call);
+    const all = [job, ...checkpointJobs(rdd, state, job)].flatMap(({ stages }) => stages);
+    state.noteReadJobs({ origin: call.origin(), stages: all.map(({ tasks }) => stageOf(tasks)) });
     return text;
   }
   const frame = frameOfText(reader, text, call);

@@ -205,7 +205,7 @@ function orOtherwise(
 /** Nothing where one stage runs. */
 function describeStages(stages: readonly FrameStage[]): string | undefined {
   const likely = stages.filter(({ tasks }) => likelyOf(tasks) !== 0).length;
-  const isSure = stages.every(({ tasks }) => bounds(tasks).min > 0);
+  const isSure = stages.every(({ tasks, mayBeSeveral }) => bounds(tasks).min > 0 && !mayBeSeveral);
   return likely > 1 ? `${isSure ? "" : "≈ "}${plural(likely, "stage")}` : undefined;
 }
 

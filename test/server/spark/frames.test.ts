@@ -45,6 +45,13 @@ val times = sc.makeRDD(1 to 9, ${rows("TIMESTAMP")}) // ?`);
     assert.match(await withHints(job), /count\(\)«7 tasks · 2 stages»/);
   });
 
+  it("count the stages that infer a schema, and mark their number where a side job may have several", async () => {
+    const hints = await withHints(`spark.read.json(sc.makeRDD(Seq("{}"), 5).repartition(3)).collect()
+      spark.range(9).localCheckpoint().collect()`);
+    assert.match(hints, /«11 tasks · 3 stages»/);
+    assert.match(hints, /«12 tasks · ≈ 2 stages»/);
+  });
+
   it("keep a number through thirty undecided filters, and a long run of new columns", () =>
     checkCounts(
       `var d = spark.range(1000).toDF("x")

@@ -13,6 +13,8 @@ export interface FrameStage {
   readonly tasks: Count;
   /** Two steps that need it may each run it. */
   readonly isRepeated?: boolean;
+  /** It stands for whole jobs, whose stages are not told apart. */
+  readonly mayBeSeveral?: boolean;
   /** The shuffle that it writes. */
   readonly exchange?: Exchange;
   /** What it shuffles or broadcasts. Two stages of one key whose plans differ may both run. */
