@@ -6,7 +6,8 @@ import type { FrameStage } from "../../../shared/engine/frames/physical/stages";
 import { eagerCheckpoint, lazyCheckpoint } from "../../../shared/engine/frames/queries/storing";
 import type { Invocation } from "../../machine/runtime";
 import { isUnknown, type Value } from "../../machine/value";
-import { noteSideJob, type FrameValue } from "./frame-value";
+import type { FrameValue } from "./frame-value";
+import { noteSideJob } from "./running";
 
 /** `checkpoint` and `localCheckpoint` run the DataFrame's own plan, whose shuffles a later `collect` finds. */
 export function checkpointed(self: FrameValue, eager: Value, call: Invocation): FrameValue {

@@ -5,10 +5,11 @@ import {
   type Setting,
   type Settings,
 } from "../../../shared/engine/cluster/settings";
-import { attempt, known, need, unknown, type Maybe } from "../../../shared/engine/reason";
+import { attempt, known, need, unknown, type Maybe, type Reason } from "../../../shared/engine/reason";
 import type { Declarations } from "../../machine/native";
 import type { Runtime } from "../../machine/runtime";
 import { setAll, SettingsValue } from "../settings-value";
+import { stateOf } from "../state";
 
 /** A DataFrameReader or a DataFrameWriter. Its format and the like are kept among its options. */
 export abstract class OptionsValue extends SettingsValue {
@@ -42,6 +43,14 @@ export abstract class OptionsValue extends SettingsValue {
 
   protected withSetting(key: string, setting: Setting): Settings {
     return withSetting(this.settings, key.toLowerCase(), setting);
+  }
+}
+
+/** Code that is not understood may start the write. */
+export abstract class WriteOptionsValue extends OptionsValue {
+  override escape(reason: Reason, runtime: Runtime): void {
+    super.escape(reason, runtime);
+    stateOf(runtime).noteQueryMayRun();
   }
 }
 

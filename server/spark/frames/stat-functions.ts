@@ -11,7 +11,8 @@ import type { Value } from "../../machine/value";
 import { stateOf } from "../state";
 import { columnsOf } from "./column";
 import { resultOf } from "./frame-actions";
-import { frameHelper, reportAction, type FrameValue } from "./frame-value";
+import { frameHelper, type FrameValue } from "./frame-value";
+import { reportAction } from "./running";
 import { countsByValue, someAggregate } from "./grouping";
 
 const ON_THE_DRIVER: Reason = {

@@ -17,7 +17,8 @@ import { asString } from "../../machine/expecting";
 import type { Invocation } from "../../machine/runtime";
 import type { Value } from "../../machine/value";
 import { dialectOf } from "../state";
-import { runAside, type FrameValue } from "./frame-value";
+import type { FrameValue } from "./frame-value";
+import { runAside } from "./running";
 
 const MOMENTS = ["count", "mean", "stddev", "min"];
 const DESCRIBED = [...MOMENTS, "max"];

@@ -2,17 +2,16 @@ import type { PartitionField } from "../../../shared/engine/files/table-log";
 import type { Column } from "../../../shared/engine/frames/analyser/column";
 import { attempt, giveUp, need, type Reason } from "../../../shared/engine/reason";
 import { methods, type Method } from "../../machine/native";
-import type { Invocation, Runtime } from "../../machine/runtime";
+import type { Invocation } from "../../machine/runtime";
 import { concatenate } from "../../machine/text";
 import { UNIT, unknownValue, type Value } from "../../machine/value";
 import { textOf } from "../arguments";
 import { partsOfName } from "../sql/names";
 import { transformNamed } from "../sql/syntax/table-definitions";
-import { stateOf } from "../state";
 import { columnsOf } from "./column";
 import type { FrameValue } from "./frame-value";
 import { runNamedWrite, type NamedWrite } from "./named-writes";
-import { FORMAT, OPTION_METHODS, OptionsValue } from "./options";
+import { FORMAT, OPTION_METHODS, WriteOptionsValue } from "./options";
 import { sqlSessionOf } from "./sql-session";
 import { runWrite } from "./writes";
 
@@ -20,7 +19,7 @@ const PARTITIONING = " partitioning";
 const PROPERTY = " property ";
 
 /** What `writeTo` gives. */
-export class TableWriterValue extends OptionsValue {
+export class TableWriterValue extends WriteOptionsValue {
   readonly types = ["org.apache.spark.sql.DataFrameWriterV2", "org.apache.spark.sql.CreateTableWriter"];
 
   constructor(
@@ -33,11 +32,6 @@ export class TableWriterValue extends OptionsValue {
 
   override method(name: string): Method<never> | undefined {
     return METHODS.get(name);
-  }
-
-  override escape(reason: Reason, runtime: Runtime): void {
-    super.escape(reason, runtime);
-    stateOf(runtime).noteQueryMayRun();
   }
 
   override fallback(reason: Reason, call: Invocation): Value {

@@ -4,15 +4,14 @@ import type { Invocation, Runtime } from "../../machine/runtime";
 import { concatenate } from "../../machine/text";
 import { unknownValue, type Value } from "../../machine/value";
 import { textOf } from "../arguments";
-import { stateOf } from "../state";
 import type { FrameValue } from "./frame-value";
 import { takeProperties } from "./jdbc-properties";
-import { OPTION_METHODS, OptionsValue } from "./options";
+import { OPTION_METHODS, WriteOptionsValue } from "./options";
 import { insertIntoTable, saveAsTable } from "./saved-tables";
 import { save } from "./saving";
 import { BUCKET_COLUMNS, BUCKETS, formatOf, MODE, PARTITION_BY } from "./writer-options";
 
-export class WriterValue extends OptionsValue {
+export class WriterValue extends WriteOptionsValue {
   readonly types = ["org.apache.spark.sql.DataFrameWriter"];
 
   constructor(
@@ -24,11 +23,6 @@ export class WriterValue extends OptionsValue {
 
   override method(name: string): Method<never> | undefined {
     return WRITER_METHODS.get(name);
-  }
-
-  override escape(reason: Reason, runtime: Runtime): void {
-    super.escape(reason, runtime);
-    stateOf(runtime).noteQueryMayRun();
   }
 
   override fallback(reason: Reason, call: Invocation): Value {
