@@ -14,6 +14,7 @@ const ROWS = [
   ["server/presentation"],
   ["server/advice", "server/real-spark", "server/local-run"],
   ["server/lsp", "server/cli"],
+  ["server/start"],
 ];
 
 const REGISTRY = "^server/languages/registry\\.ts$";

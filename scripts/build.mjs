@@ -12,16 +12,16 @@ import esbuild from "esbuild";
  * data should cross. A `browser` entry is for a webview.
  */
 const ENTRIES = [
-  { name: "cli", source: "server/cli/start.ts", banner: "#!/usr/bin/env node" },
+  { name: "cli", source: "server/start/loader.ts", banner: "#!/usr/bin/env node" },
+  { name: "server-worker", source: "server/start/loader.ts" },
+  { name: "simulation", source: "server/start/loader.ts" },
   {
-    name: "cli-main",
-    source: "server/cli/main.ts",
-    banner: "(function (require, __dirname) {",
+    name: "roles",
+    source: "server/start/roles.ts",
+    banner: "(function (require, __dirname, role) {",
     footer: "})",
   },
   { name: "server", source: "server/lsp/main.ts" },
-  { name: "server-worker", source: "server/lsp/worker.ts" },
-  { name: "simulation", source: "server/local-run/worker.ts" },
   { name: "profile-tools", source: "server/workspace/configuration/profiles/profile-tools.ts", lazy: true },
   { name: "event-log", source: "server/real-spark/event-log.ts", lazy: true },
   { name: "joda", source: "server/languages/scala/library/time/joda.ts", lazy: true },
@@ -51,8 +51,8 @@ const outdir = path.resolve(options.outdir);
 mkdirSync(outdir, { recursive: true });
 for (const file of COPIES) copyFileSync(path.join(root, file), path.join(outdir, path.basename(file)));
 
-const cliBundle = path.join(outdir, "cli-main.js");
-rmSync(`${cliBundle}.cache`, { force: true });
+const mainBundle = path.join(outdir, "roles.js");
+rmSync(`${mainBundle}.cache`, { force: true });
 
 // One broken entry does not keep the others from being written. esbuild prints the errors.
 const results = await Promise.allSettled(ENTRIES.map(bundle));
@@ -60,7 +60,7 @@ if (results.some((result) => result.status === "rejected")) process.exitCode = 1
 else if (!options.watch) compileAhead();
 
 function compileAhead() {
-  const args = ["scripts/compile-ahead.mjs", cliBundle, "predict", "examples"];
+  const args = ["scripts/compile-ahead.mjs", mainBundle, "predict", "examples"];
   spawnSync(process.execPath, args, { cwd: root, stdio: "ignore" });
 }
 

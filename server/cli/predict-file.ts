@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { Origin, Reason } from "../../shared/engine/reason";
-import { languageOfFile, type Languages } from "../languages/registry";
-import { isNotebook, NOTEBOOK_EXTENSION } from "../source/notebooks/jupyter";
+import { EXTENSIONS } from "../languages/registry";
+import { NOTEBOOK_EXTENSION } from "../source/notebooks/jupyter";
 import { directiveProblems } from "../workspace/configuration/directives/problems";
 import { relativePath, toViewPath } from "../workspace/storage/paths";
 import { describeAbsence, unlessRefused } from "../workspace/storage/refusals";
@@ -17,7 +17,7 @@ export interface PredictedFile extends Prediction {
 export function predictFile(workspace: Workspace, file: string, say = complainOnce): PredictedFile {
   const path = toViewPath(file);
   const shownPath = relativePath(toViewPath("."), path);
-  requireJobFile(workspace.languages, path, shownPath);
+  requireJobFile(path, shownPath);
   requireProfile(workspace, path);
   const prediction = workspace.predict(path);
   if (prediction.kind !== "found") throw new UnreadableFile(describeAbsence(prediction, shownPath));
@@ -36,20 +36,16 @@ export function placeOf({ path, cell, line }: Origin): string {
   return cell === undefined ? `${path}:${line}` : `${path}:cell ${cell}:${line}`;
 }
 
+export const JOB_FILE = new RegExp(
+  `(${[...EXTENSIONS, NOTEBOOK_EXTENSION].join("|").replaceAll(".", "\\.")})$`,
+  "i",
+);
+export const KINDS_OF_JOB = `${EXTENSIONS.join(", ")} or ${NOTEBOOK_EXTENSION}`;
+
 /** What is not there, or is no file, is left to reading, which names that cause. */
-export function requireJobFile(languages: Languages, path: string, shownPath: string): void {
-  if (languageOfFile(languages, path) || isNotebook(path)) return;
-  if (unlessRefused(() => statSync(path))?.isFile())
-    throw new UnreadableFile(`${shownPath} is not a ${kindsOf(languages)} file, and no other kind is read`);
-}
-
-export function extensionsOf(languages: Languages): string[] {
-  return [...languages.flatMap((language) => language.extensions), NOTEBOOK_EXTENSION];
-}
-
-export function kindsOf(languages: Languages): string {
-  const extensions = extensionsOf(languages);
-  return `${extensions.slice(0, -1).join(", ")} or ${extensions.at(-1)}`;
+export function requireJobFile(path: string, shownPath: string): void {
+  if (!JOB_FILE.test(path) && unlessRefused(() => statSync(path))?.isFile())
+    throw new UnreadableFile(`${shownPath} is not a ${KINDS_OF_JOB} file, and no other kind is read`);
 }
 
 export class UnreadableFile extends UsageError {}

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { formatNumber } from "../../shared/engine/format";
-import { type Languages } from "../languages/registry";
 import { onFault } from "../machine/faults";
 import { maskSecrets } from "../presentation/masking";
 import type { Choices } from "../workspace/configuration/options";
@@ -14,8 +13,8 @@ import * as digests from "./digests";
 import { openWorkspace } from "./job-options";
 import {
   complainOnce,
-  extensionsOf,
-  kindsOf,
+  JOB_FILE,
+  KINDS_OF_JOB,
   predictFile,
   UnreadableFile,
   type PredictedFile,
@@ -29,7 +28,7 @@ import { help, sharedOut } from "./threads";
  */
 export function* predictPaths(workspace: Workspace, paths: readonly string[]): Generator<PredictedFile> {
   spareInlining();
-  const files = jobFilesOf(paths, workspace.languages);
+  const files = jobFilesOf(paths);
   for (const index of files.keys()) yield* told(outcomeAt(index, files, workspace, (file) => file));
   clearProgress();
 }
@@ -52,7 +51,7 @@ export async function* digestPaths<Name extends keyof Digests>(
 ): AsyncGenerator<ReturnType<Digests[Name]>> {
   const workspace = await openWorkspace(flags);
   spareInlining();
-  const task = { flags, files: jobFilesOf(paths, workspace.languages), digest, options };
+  const task = { flags, files: jobFilesOf(paths), digest, options };
   for await (const outcome of sharedOut(task, task.files.length, workOf(task, workspace)))
     yield* told(outcome as Outcome<ReturnType<Digests[Name]>>);
   clearProgress();
@@ -110,20 +109,19 @@ function spareInlining(): void {
   setFlagsFromString("--no-turbo-inlining");
 }
 
-function jobFilesOf(paths: readonly string[], languages: Languages): string[] {
-  return [...new Set(paths.flatMap((each) => jobFilesAt(each, languages)))];
+function jobFilesOf(paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap(jobFilesAt))];
 }
 
-function jobFilesAt(argument: string, languages: Languages): string[] {
+function jobFilesAt(argument: string): string[] {
   const path = toViewPath(argument);
   // Where it cannot be looked at, reading it as a file names the cause.
   if (!unlessRefused(() => statSync(path))?.isDirectory()) return [path];
-  const names = new RegExp(`(${extensionsOf(languages).join("|").replaceAll(".", "\\.")})$`, "i");
   const onLimit = (entries: number): void =>
     complain(
       `${argument} is searched only up to ${formatNumber(entries)} entries. Name its deeper folders too`,
     );
-  const files = finish(findFiles(path, names, () => undefined, onLimit));
-  if (files.length === 0) throw new UsageError(`${argument} holds no ${kindsOf(languages)} file`);
+  const files = finish(findFiles(path, JOB_FILE, () => undefined, onLimit));
+  if (files.length === 0) throw new UsageError(`${argument} holds no ${KINDS_OF_JOB} file`);
   return files;
 }

@@ -3,12 +3,15 @@ import path from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { baseName } from "../../shared/engine/files/path";
 import type { Language } from "../analysis/language";
-import { pythonLanguage } from "./python/language";
-import { loadScala } from "./scala/language";
-import { HIVE, sparkSql } from "./sql/language";
+import { PYTHON_EXTENSIONS, pythonLanguage } from "./python/language";
+import { loadScala, SCALA_EXTENSIONS } from "./scala/language";
+import { HIVE, sparkSql, SQL_EXTENSIONS } from "./sql/language";
 
 /** The first is taken for a file whose name says nothing. */
 export type Languages = readonly [Language, ...Language[]];
+
+/** Those of all languages, for callers that need no grammar. */
+export const EXTENSIONS = [...SCALA_EXTENSIONS, ...PYTHON_EXTENSIONS, ...HIVE.extensions, ...SQL_EXTENSIONS];
 
 /** `locate` finds a file of a package. The build puts those that are needed beside each bundle. */
 export async function loadLanguages(locate = besideBundle): Promise<Languages> {

@@ -26,9 +26,9 @@ export function registerSimulate(program: Command): void {
 
 async function simulate(file: string, { json, entryPoint, ...flags }: SimulateOptions): Promise<void> {
   const path = toViewPath(file);
-  const workspace = await openWorkspace(flags);
-  requireJobFile(workspace.languages, path, file);
-  if (flags.profile !== undefined) requireProfile(workspace, path);
+  requireJobFile(path, file);
+  // Loading the languages sets a flag of V8, after which a new thread can use no cache of compiled code.
+  if (flags.profile !== undefined) requireProfile(await openWorkspace(flags), path);
   const reportAs = json && relativePath(toViewPath("."), path);
   const outcome = await launchSimulation(
     { state: { options: optionsOf(flags), documents: [] }, path, entryPoint, reportAs },

@@ -10,6 +10,8 @@ import type { PythonFile } from "./syntax/ast";
 import { loadGrammar, type Grammar } from "./syntax/grammar";
 import { COMMENT_MARKER, parsePython } from "./syntax/parser";
 
+export const PYTHON_EXTENSIONS = [".py"];
+
 /** A helper may get its DataFrames from a caller, and never name Spark. */
 const SPARK_CALL = /\.(repartition|coalesce|withColumn|groupBy|createDataFrame|reduceByKey|read\.\w+)\(/;
 
@@ -24,7 +26,7 @@ export function pythonLanguage(read: (asset: string) => Uint8Array): Language<Py
   const grammar: Grammar = (text) =>
     (loaded ??= loadGrammar(read("tree-sitter-python/tree-sitter-python.wasm")))(text);
   return {
-    extensions: [".py"],
+    extensions: PYTHON_EXTENSIONS,
     editor: { languageId: "python", extension: ".py" },
     commentMarker: COMMENT_MARKER,
     modules: PYTHON_MODULES,

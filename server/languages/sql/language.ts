@@ -4,6 +4,7 @@ import { sourceFile } from "../../source/source-file";
 import type { Span } from "../../source/span";
 import { analyseHiveScript } from "./hive-script";
 
+export const SQL_EXTENSIONS = [".sql"];
 const COMMENT_MARKER = "--";
 
 /** Scripts that Hive itself runs. Directives are not read in them, so no comment is listed. */
@@ -27,7 +28,7 @@ export const HIVE: Language = {
 /** Scripts that `spark-sql` runs. `host` is Python, which runs their steps and a SQL notebook's other cells. */
 export function sparkSql(host: Language): Language {
   return {
-    extensions: [".sql"],
+    extensions: SQL_EXTENSIONS,
     editor: { languageId: "sql", extension: ".sql" },
     commentMarker: COMMENT_MARKER,
     parse: (file) => ({
