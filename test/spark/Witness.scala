@@ -4,7 +4,7 @@ import org.apache.spark.{SPARK_VERSION, SparkContext, SparkEnv}
 import org.apache.spark.rdd.RDD
 import org.apache.spark.scheduler.{SparkListener, SparkListenerApplicationEnd, SparkListenerEvent, SparkListenerStageSubmitted}
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart
-import org.apache.spark.sql.{Dataset, SparkSession}
+import org.apache.spark.sql.{AnalysisException, Dataset, SparkSession}
 import scala.collection.concurrent.TrieMap
 import scala.util.control.NonFatal
 
@@ -69,8 +69,17 @@ package witness {
       val timer = new Timer(true)
       timer.schedule(new TimerTask { def run(): Unit = SparkContext.getOrCreate().cancelAllJobs() }, 120000, 1000)
       try query
-      catch { case NonFatal(error) => println(s"""=>{"line":"$line","refused":${quoted(error.toString.take(200))}}""") }
-      finally timer.cancel()
+      catch {
+        case NonFatal(error) =>
+          println(s"""=>{"line":"$line","refused":${quoted(error.toString.take(200))}}""")
+          if (SPARK_VERSION < "3" && !error.isInstanceOf[AnalysisException]) awaitQuiet()
+      } finally timer.cancel()
+    }
+
+    /** The broadcasts of a failed query go on, and Spark 2's tasks are given to lines by their time. */
+    private def awaitQuiet(): Unit = {
+      Thread.sleep(500)
+      if (SparkContext.getOrCreate().statusTracker.getActiveJobIds.nonEmpty) awaitQuiet()
     }
   }
 
