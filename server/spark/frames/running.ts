@@ -6,7 +6,8 @@ import type { FrameActionKind } from "../../../shared/engine/frames/queries/fetc
 import type { ReadJobs } from "../../../shared/engine/frames/queries/read-jobs";
 import { withFilled } from "../../../shared/engine/frames/queries/storing";
 import { lazy } from "../../../shared/engine/lazy";
-import { isSameOrigin, type Origin, type Reason } from "../../../shared/engine/reason";
+import { UNDER_A_QUERY } from "../../../shared/engine/rdd/checkpoints";
+import { isSameOrigin, type Origin } from "../../../shared/engine/reason";
 import type { Invocation, Runtime } from "../../machine/runtime";
 import { callOf, RAN_BEFORE, stateOf } from "../state";
 import type { FrameValue } from "./frame-value";
@@ -53,11 +54,6 @@ function runQuery(frame: FrameValue, kind: FrameActionKind, call: Invocation, si
   return action;
 }
 
-const MARKED_LATER: Reason = {
-  text: "An RDD under this DataFrame may have a checkpoint to write",
-  label: "fills a checkpoint",
-};
-
 /** A plan counts only the checkpoints that were asked for before it was made. */
 function checkpointStages({ execution }: FrameValue, runtime: Runtime): FrameStage[] {
   const state = stateOf(runtime);
@@ -65,7 +61,7 @@ function checkpointStages({ execution }: FrameValue, runtime: Runtime): FrameSta
   return state.pendingCheckpoints.map(({ tasks }) => ({
     source: "an RDD",
     purpose: "checkpoint",
-    tasks: likeliest([exact(0), tasks], MARKED_LATER),
+    tasks: likeliest([exact(0), tasks], UNDER_A_QUERY),
   }));
 }
 

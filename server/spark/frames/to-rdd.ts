@@ -29,7 +29,8 @@ function rddOf(
   call: Invocation,
 ): RddValue {
   const { query } = frame;
-  stateOf(call.runtime).noteQueryMayRun();
+  const state = stateOf(call.runtime);
+  state.noteQueryMayRun();
   const before = mayHaveRun
     ? likeliest([query.before, exact(0), ...earlier.map((each) => each.query.before)], MAY_HAVE_RUN)
     : query.before;
@@ -42,6 +43,7 @@ function rddOf(
       hasStages && (!runsAtOnce || earlier.length > 0 || mayHaveLateStages(query))
         ? waiting(query, before, runsAtOnce)
         : undefined,
+    queried: [...state.framedRdds],
     parents: [frame],
     why: () => ": as many as the DataFrame has",
   });

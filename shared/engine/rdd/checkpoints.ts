@@ -12,6 +12,11 @@ const BYPASSED: Reason = {
   label: "fills a checkpoint",
 };
 
+export const UNDER_A_QUERY: Reason = {
+  text: "An RDD under this DataFrame may have a checkpoint to write",
+  label: "fills a checkpoint",
+};
+
 /** A task of these may leave some of the parent's partitions unread. */
 const MAY_SKIP_PARTITIONS = /^(coalesce|filterByRange|cartesian)$/;
 
@@ -53,6 +58,7 @@ export function checkpointJobs(last: Rdd, history: History, first?: Job): Job[] 
           isWhole: readsAll || isSurely(shuffled, true),
           doubt: doubt ?? doubtIn(wanted),
         });
+      for (const read of rdd.queried ?? []) pending.push({ rdd: read, isWhole: false, doubt: UNDER_A_QUERY });
     }
     const isLocal = isSurely(local, true);
     if (isSurely(wanted, false) || (isLocal && isWhole)) continue;

@@ -17,6 +17,8 @@ export interface Rdd extends DatasetBase {
   readonly placedBy?: Maybe<Partitioner>;
   /** Tasks that run before it and that no edge shows: a query's stages, or those of an unknown RDD. */
   readonly upstream?: Count;
+  /** The RDDs that its query may read. */
+  readonly queried?: readonly Rdd[];
   /** It is one of its parents, and which is decided when the job runs. */
   readonly isChoice?: boolean;
   /** How many records a partition may hold. */
@@ -59,6 +61,7 @@ export interface RddParts extends Partial<
     | "coalescedTo"
     | "placedBy"
     | "upstream"
+    | "queried"
     | "isChoice"
     | "records"
     | "totalRecords"
@@ -100,6 +103,7 @@ export function createRdd({ op, origin }: Call, context: Context, parts: RddPart
     coalescedTo: parts.coalescedTo,
     placedBy: parts.placedBy,
     upstream: parts.upstream,
+    queried: parts.queried,
     isChoice: parts.isChoice,
     source: parts.source,
     lostPartitioner: parts.lostPartitioner,

@@ -60,6 +60,8 @@ object Job {
     early.count() //= sound-tasks
     val late = numbers(); val lateFrame = late.toDF("n"); late.checkpoint()
     lateFrame.collect() //= sound-tasks
+    val later = numbers(); val laterRows = later.toDF("n").rdd; later.checkpoint()
+    laterRows.count() //= sound-tasks
 
     // A local checkpoint computes what its first job left out.
     numbers().localCheckpoint().first() //= sound-tasks
