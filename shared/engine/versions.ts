@@ -192,6 +192,7 @@ const SINCE = {
   writersSortInThePlan: "3.4",
   textFoldersMayKeepSorts: "4.0",
   oneRowPlansAreMerged: "4.2",
+  emptySidesLeaveJoinSize: "3.0.2",
   uniqueKeysBoundJoinSize: "3.4",
   randComparisonsAreFolded: "3.4",
   rankLimitsAreInferred: "3.5",

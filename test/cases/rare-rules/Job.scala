@@ -62,6 +62,11 @@ object Job {
     val prunedOver = joinedUnder(32, big.describe().select("summary", "k")) //= bounded
     val prunedUnder = joinedUnder(33, big.describe().select("summary", "k")) //= bounded
 
+    // Before 3.0.2 a join with a side of no bytes has none either, so it is the smaller side of the next.
+    spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "1000")
+    val ofNoBytes = spark.range(0, 0, 1, 7).join(spark.range(0, 900, 1, 5).toDF("m"), $"id" === $"m")
+    val besideNoBytes = ofNoBytes.join(spark.range(0, 9, 1, 3).toDF("n"), $"id" + $"m" === $"n") //= count
+
     // Two broadcasts of a cache are one only if it is filled by then.
     spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")
     spark.conf.set("spark.sql.adaptive.enabled", "true")
@@ -75,6 +80,16 @@ object Job {
     // A null beside a subquery becomes false only after the filter has passed the repartition.
     big.repartition(5).filter(lit(null).cast("boolean")).createOrReplaceTempView("never")
     val belowRepartition = sql("SELECT * FROM never WHERE k < (SELECT max(j) FROM other)") //= sound
+
+    // A repartition without rows becomes the root, and stays, if the rest of its union is dropped first.
+    val none = spark.sparkContext.parallelize(0 until 7, 2).toDF("id").filter($"id" > 77)
+    val late = none.join(broadcast(spark.range(9).repartition(2).distinct().repartition(3).toDF("j")), $"id" === $"j", "left")
+    val outlasting = none.distinct().union(late.repartition(5, $"id", $"j").select("id")) //= sound
+
+    // Two shuffles over one sort both run, where only the first is coalesced.
+    spark.sparkContext.parallelize(0 until 300, 1).toDF("x").createOrReplaceTempView("listed")
+    sql("SELECT id FROM range(0, 454, 1, 1) UNION ALL SELECT x AS id FROM (SELECT * FROM listed ORDER BY x) t").createOrReplaceTempView("ids")
+    sql("SELECT * FROM ids WHERE NOT EXISTS (SELECT 1 FROM (SELECT id AS r FROM ids) u WHERE r = id)").collect() //= sound-tasks
 
     // From 4.2 a skewed partition is split under a late broadcast, if it is not read by mapper.
     spark.conf.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "10000")

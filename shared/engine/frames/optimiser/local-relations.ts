@@ -129,6 +129,11 @@ function repartitionLeftBy(join: PlanOf<"join">): Plan | undefined {
     .find((node) => node?.kind === "repartition");
 }
 
+/** Whether a repartition may be all that is left of a plan, once its joins have lost their empty sides. */
+export function mayEndInRepartition(node: Plan): boolean {
+  return (rootRepartitionOf(node) ?? requiredRepartitionOf(node, false))?.kind === "repartition";
+}
+
 /** Spark marks the root's repartition before it starts, so that mark is a rule of its own here. */
 export const MarkRootRepartition = atRoot(
   ["coalesce", "repartition"],

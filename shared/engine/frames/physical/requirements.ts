@@ -128,8 +128,11 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
   );
   // Under grouping sets, one use may keep a projection that the other has lost.
   const mayDifferByPruning = nodesOf(input).some(({ kind }) => kind === "expand");
+  // One use of a sort may be coalesced, and the other not.
+  const mayDifferByReads = nodesOf(input).some((node) => node.kind === "sort" && node.isRepeated);
   return (
     mayDifferByPruning ||
+    mayDifferByReads ||
     mayDifferByName ||
     mayDifferByCache ||
     mayDifferByIds ||

@@ -5,6 +5,7 @@ import { keyOf } from "../logical/expression-walks";
 import { renamedPartitioning, UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
 import type { Plan, PlanOf } from "../logical/plan";
 import { childrenOf } from "../logical/plan-walks";
+import { mayEndInRepartition } from "../optimiser/local-relations";
 import { hashOf } from "../values/identities";
 import { memoised } from "../values/memoised";
 import { merged, outcomesOf, VAGUE, type Outcome, type Outcomes, type Planner } from "./outcomes";
@@ -43,10 +44,15 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
     drops: parts.flatMap(({ drops = [] }) => drops),
   };
   const lasting = inputs.flatMap(({ all }, index) => (all.some(({ isEmpty }) => isEmpty) ? [] : index));
+  // A repartition that outlasts the other inputs may become the root, which stays even without rows.
+  const asRoot = (child: Plan): readonly Outcome[] =>
+    (lasting.length === 0 && mayEndInRepartition(child) && planner.keepingEmpty?.plan(child).all) || [];
   const alone = inputs.flatMap(({ all }, index) =>
     lasting.every((each) => each === index)
-      ? all
-          .filter(({ partitioning, isEmpty }) => isEmpty || partitioning.kind !== "unknown")
+      ? [...all, ...asRoot(node.children[index] as Plan)]
+          .filter(
+            ({ partitioning, isEmpty }, at) => isEmpty || partitioning.kind !== "unknown" || at >= all.length,
+          )
           .map((outcome) => ({
             ...outcome,
             partitioning: asOwn(outcome, index),

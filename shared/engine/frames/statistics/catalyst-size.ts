@@ -77,9 +77,10 @@ export const sizeInBytes: (node: Plan, conf: SqlConf) => Amount = memoisedUnder(
         // By then floating keys are normalised, and so no longer the unique columns.
         !joinKeysOf(node).left.some(({ type }) => isFloating(type)) &&
         (isUniqueByKeys(node, "left") || isUniqueByKeys(node, "right"));
+      const least = Number(behaves(conf, "emptySidesLeaveJoinSize"));
       return isBounded
         ? total(sizes())
-        : calculate(sizes(), (left = 1, right = 1) => Math.max(left, 1) * Math.max(right, 1));
+        : calculate(sizes(), (left = 1, right = 1) => times(Math.max(left, least), Math.max(right, least)));
     }
     default:
       return hull(sizes());
