@@ -2,6 +2,7 @@ import type { Reason } from "../../../../shared/engine/reason";
 import { inActivation, type Activation } from "../../../machine/branching";
 import { isBlamed } from "../../../machine/budget";
 import { giveUpCall, notFollowed } from "../../../machine/escaping";
+import type { Footprint } from "../../../machine/heap";
 import { isUnknown, unknownValue, type Value } from "../../../machine/value";
 import { NO_KEYWORDS, pythonFunction, type Keywords, type PythonFunction } from "../library/object";
 import type { Expression, FunctionDefinition, Lambda } from "../syntax/ast";
@@ -31,6 +32,9 @@ export class UserFunction implements PythonFunction {
   private readonly names: readonly string[];
   private readonly defaults: readonly (Value | undefined)[];
   private own: Namespace | undefined = undefined;
+
+  /** Widening again changes nothing, while the same objects are given and all that it met is as it was left. */
+  private lastGivenUp?: { reason: Reason; objects: readonly Value[]; footprint: Footprint };
 
   constructor(
     readonly evaluator: Evaluator,
@@ -172,12 +176,20 @@ export class UserFunction implements PythonFunction {
 
   private giveUp(frame: Frame, values: readonly Value[], reason: Reason): Value {
     const { evaluator, definition } = this;
-    widenAfterCall(
-      definition.kind === "def" ? definition.body : [definition.value],
-      frame,
-      reason,
-      evaluator,
+    const objects = values.filter(
+      (value) => typeof value === "object" && !(isUnknown(value) && !value.options),
     );
+    const last = this.lastGivenUp;
+    const isRepeated =
+      last?.reason === reason &&
+      last.objects.length === objects.length &&
+      last.objects.every((each, index) => each === objects[index]) &&
+      last.footprint.isAsLeft();
+    if (!isRepeated) {
+      const body = definition.kind === "def" ? definition.body : [definition.value];
+      const footprint = evaluator.heap.footprintOf(() => widenAfterCall(body, frame, reason, evaluator));
+      this.lastGivenUp = { reason, objects, footprint };
+    }
     for (const value of values) evaluator.outside.hold(value, reason);
     return giveUpCall(evaluator, [], reason);
   }

@@ -1,3 +1,4 @@
+import { ensured } from "../../../../shared/engine/maps";
 import type { Reason } from "../../../../shared/engine/reason";
 import type { Method, NativeObject } from "../../../machine/native";
 import { hasKind, isUnknown, unknownValue, type Value } from "../../../machine/value";
@@ -62,6 +63,8 @@ export function bound(found: Value, instance: Value | undefined, owner: UserClas
 const CALLED_BACK = /^(run|call|execute|process|handle|on[A-Z_]\w*)$/;
 
 export class UserInstance implements PythonInstance {
+  /** Each method stays one value, or the code that holds them would gain another to run with every call. */
+  private handedOver?: Map<Value, Value>;
   readonly kind = "instance";
   readonly namespace: Namespace;
   base: NativeObject | undefined = undefined;
@@ -204,7 +207,9 @@ export class UserInstance implements PythonInstance {
     const found = this.namespace.get(name) ?? userClass.find(name);
     const callee = found instanceof Descriptor && found.form.endsWith("method") ? found.callee : found;
     const isIdle = callee instanceof UserFunction && !evaluator.running.has(callee.definition);
-    if (isIdle && found) evaluator.escape(bound(found, this, userClass, evaluator.site), reason);
+    if (!isIdle || !found) return;
+    const bind = (): Value => bound(found, this, userClass, evaluator.site);
+    evaluator.escape(ensured((this.handedOver ??= new Map()), found, bind), reason);
   }
 }
 

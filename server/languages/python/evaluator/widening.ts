@@ -29,6 +29,7 @@ export function widenAfterCall(
   evaluator: Evaluator,
 ): void {
   const names = [...widenAfter(body, frame, reason, evaluator)];
+  evaluator.spend(names.length >> 3);
   if (names.some((name) => ABOUT_FILES.test(name) || STARTS_PROGRAM.test(name)))
     noteChange(evaluator, { kind: "anywhere", reason });
 }
