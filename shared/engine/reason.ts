@@ -54,6 +54,8 @@ export interface Reason {
   readonly cause?: Cause;
   /** The value comes from the rows, and so may be null. */
   readonly isData?: boolean;
+  /** Where it is about a collection: how many elements that likely has. */
+  readonly likelyLength?: number;
 }
 
 /** Equal for one reason in two runs of a job, of which an edit may leave parts side by side. */

@@ -39,7 +39,7 @@ import { realDataPlan } from "./real-data";
 import type { SessionValue } from "./session";
 
 /** A line of text is taken to have this many bytes. */
-const ASSUMED_LINE_BYTES = 100;
+export const ASSUMED_LINE_BYTES = 100;
 
 const FIELDS_NOT_KNOWN: Reason = {
   text: "The columns of these objects are not worked out",
@@ -92,7 +92,9 @@ export function frameOfData(
 function rddPlan(rdd: Rdd, schema: Schema, { runtime }: Invocation, held?: KnownRows): Plan {
   const { min, max } = rdd.totalRecords;
   const { bytes, elements } = weightOf(rdd);
-  const rowCount = bounded(min, max, elements + bytes / ASSUMED_LINE_BYTES || NaN);
+  const length = rdd.source?.kind === "collection" ? rdd.source.length : undefined;
+  const likely = length?.kind === "unknown" ? length.reason.likelyLength : undefined;
+  const rowCount = bounded(min, max, (likely ?? elements + bytes / ASSUMED_LINE_BYTES) || NaN);
   const madeOf = frameBehind(rdd)?.query.plan;
   return leaf(
     { ...rddStep(rdd, runtime), rowCount, ...(held && { held }), madeOf },

@@ -1,6 +1,6 @@
 import { describeWaves, wavesOf } from "../cluster/context";
 import { INTEGER, readSetting } from "../cluster/read-setting";
-import { bounds, combine, exact, range, sum, type Count } from "../count";
+import { bounds, combine, exact, range, sum, withLikely, type Count } from "../count";
 import type { Action } from "../dataset";
 import { paragraph, reasonBlocks, shortTable, type Block } from "../explanation";
 import { formatAmount, formatCount, formatNumber, plural } from "../format";
@@ -111,12 +111,14 @@ export function takeTasks(
   if (rdd.partitions.kind === "unknown") return rdd.partitions;
   if (wanted.kind === "unknown") return range(0, all.max, wanted.reason);
   if (rdd.totalRecords.max < wanted.value) return rdd.partitions;
-  if (!growth) return range(Math.min(1, all.min), all.max, RECORDS_DECIDE);
+  // A partition of unknown size likely has the few records that are wanted.
+  const from = (least: number): Count =>
+    withLikely(range(Math.min(least, all.min), all.max, RECORDS_DECIDE), least);
+  if (!growth) return from(1);
   let [scanned, least, most] = [0, 0, 0];
   while (scanned < all.max && least < wanted.value) {
     // Once the number found so far is open, so is the size of the next job.
-    if (least !== most || scanned > MOST_INSPECTED)
-      return range(Math.min(scanned + Number(most < wanted.value), all.min), all.max, RECORDS_DECIDE);
+    if (least !== most || scanned > MOST_INSPECTED) return from(scanned + Number(most < wanted.value));
     const end = Math.min(all.max, scanned + growth(scanned, least, wanted.value));
     for (; scanned < end; scanned++) {
       const size = sizeOf(scanned);

@@ -26,10 +26,11 @@ export function isOutsider(value: Value | undefined): value is Outsider {
 /** Each has a reason of its own, which costs as much as several plain calls. */
 const OUTSIDER_STEPS = 10;
 
-export function outsider(path: string, site: Site): Outsider {
+export function outsider(path: string, site: Site, likelyLength?: number): Outsider {
   const { runtime } = site;
   const text = `${path} is defined neither in the workspace nor in a library that we model`;
-  const reason = site.reason(text, `${path.replace(/.*\./, "")} is unknown`);
+  const own = site.reason(text, `${path.replace(/.*\./, "")} is unknown`);
+  const reason = likelyLength ? { ...own, likelyLength } : own;
   runtime.spend(OUTSIDER_STEPS);
   if (matches("inert", path, site)) runtime.inert.add(reason);
   else runtime.outside.partyOf(reason).kind = matches("harmless", path, site) ? "harmless" : "library";
@@ -62,7 +63,10 @@ export function valuesOf({ args, keywords, spread }: Actuals): Value[] {
 
 /** Calls a name that nothing defines. Each call is a party of its own, since it gives an object of its own. */
 export function callOutsider({ path }: Outsider, given: readonly Value[], site: Site): Value {
-  const { reason } = outsider(path, site);
+  const [likelyLength] = site.runtime.libraries.flatMap(
+    (each) => each.likelyLengthOf?.(path, given, site) ?? [],
+  );
+  const { reason } = outsider(path, site, likelyLength);
   if (site.runtime.outside.partyOf(reason).kind === "library" && matches("reachingGlobals", path, site))
     escapeGlobals(site.runtime, reason);
   return callUnknown(reason, given, site.calling(path.replace(/.*\./, "")));

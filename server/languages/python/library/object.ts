@@ -194,6 +194,8 @@ export interface PythonLibrary {
   memberOf?(receiver: NativeObject, name: string): Method<never> | undefined;
   /** The value of a name that is bound nowhere, as a shell's or a notebook's `spark` is. */
   predefined?(name: string, call: Call): Value | undefined;
+  /** For a call that is not followed, by its dotted name: how many elements its result likely has. */
+  likelyLengthOf?(called: string, given: readonly Value[], call: Call): number | undefined;
   /** What a call that is not followed is known to give all the same. `reason` stands for what is called. */
   resultOf?(reason: Reason, given: readonly Value[], call: Call): Value | undefined;
   /** A stand-in for an unknown value, where the code shows that it is one of this library's. */

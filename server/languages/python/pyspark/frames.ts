@@ -241,7 +241,8 @@ export const FRAME_MEMBERS = table<FrameValue>({
   "toPandas|toArrow()": (self, _, call) => {
     jvm(self, "collect", [], call);
     const text = `The result of ${call.name} is known only when the job runs on Spark`;
-    const reason = { text, label: `depends on ${call.name}`, origin: call.origin() };
+    const likelyLength = self.dataset.query.rows().rows.likely;
+    const reason = { text, label: `depends on ${call.name}`, origin: call.origin(), likelyLength };
     // It can write files.
     call.runtime.outside.partyOf(reason).kind = "library";
     return unknownValue(reason);

@@ -27,6 +27,7 @@ import { FUNCTIONS_MODULE, UDF_MEMBERS } from "./functions";
 import { GLUE_MODULES } from "./glue";
 import { given, run } from "./jvm";
 import { transformed } from "./ml";
+import { likelyRowsOf } from "./pandas";
 import { PORTABLE_HASH } from "./placement";
 import { ACTIONS } from "./rdd-actions";
 import { TRANSFORMATIONS } from "./rdd-transformations";
@@ -206,6 +207,7 @@ export const PYSPARK_LIBRARY: PythonLibrary = {
     /[sS]park|[gG]lue|DataFrame|RDD|sql_?[cC]|^(sc|rdd|sql|select(Expr)?|where|filter|withColumn\w*|group[bB]y|repartition|coalesce|union\w*|distinct|orderBy|dropDuplicates|map|flatMap|mapPartitions|\w+ByKey|parallelize|textFile|parquet|csv|show|collect|toDF)$|(^|_)dfs?(_|$)/,
   memberOf,
   predefined,
+  likelyLengthOf: likelyRowsOf,
   resultOf: transformed,
   standIn,
 };

@@ -1,8 +1,8 @@
-import { type Count } from "../../../../shared/engine/count";
+import { exact, likeliest, type Count } from "../../../../shared/engine/count";
 import type { Schema } from "../../../../shared/engine/data/types";
 import { MOST_LOCAL_ROWS, unknownPlan } from "../../../../shared/engine/frames/logical/plan";
 import { takeTasks } from "../../../../shared/engine/rdd/actions";
-import { perhaps, planJob } from "../../../../shared/engine/rdd/jobs";
+import { planJob } from "../../../../shared/engine/rdd/jobs";
 import { takeGrowth } from "../../../../shared/engine/rdd/pyspark";
 import { known, type Reason } from "../../../../shared/engine/reason";
 import { has } from "../../../../shared/engine/versions";
@@ -22,6 +22,7 @@ import { textOf } from "../library/strings";
 import { parallelize } from "./context";
 import { given, isCollection, toJvm } from "./jvm";
 import { cellsOf, FROM_ROWS, inferredSchema, knownRows } from "./local-rows";
+import { isPandas } from "./pandas";
 
 export const REMOTE = "spark.remote";
 
@@ -64,7 +65,7 @@ export function createDataFrame(
   if (session.conf.settings.entries.has(REMOTE)) return frame(data);
   if (!isUnknown(data)) return frame(parallelize(session.owner, data, undefined, call));
   // What is not known may be an RDD as well as local rows.
-  if (!/^(pandas|The result of toPandas)\b/.test(data.reason.text)) return frame(data);
+  if (!isPandas(data)) return frame(data);
   if (usesArrow(session)) return frameOf(session, unknownPlan(THROUGH_ARROW), [], call);
   return frame(parallelize(session.owner, data, undefined, call));
 }
@@ -107,7 +108,12 @@ function inferFrom(rdd: RddValue, first: Value | undefined, isSampled: boolean, 
   if (isSampled) jobs.push(planJob(dataset, dataset.partitions, state, "samples the rows for the schema"));
   else if (!isEnough)
     jobs.push(
-      planJob(dataset, perhaps(taking(100), FROM_ROWS), state, "reads more rows where the first has a None"),
+      planJob(
+        dataset,
+        likeliest([exact(0), taking(100)], FROM_ROWS),
+        state,
+        "reads more rows where the first has a None",
+      ),
     );
   runEagerly(rdd, jobs, "infers a schema", call);
 }

@@ -268,6 +268,19 @@ c = spark.createDataFrame(lib.rows()) # ?
 spark.conf.set("spark.sql.execution.arrow.pyspark.enabled", True)
 d = spark.createDataFrame(pandas.DataFrame()) # ?`));
 
+  it("estimate the rows of a pandas DataFrame from where they came", async () => {
+    const rowsOf = async (table) => {
+      const source = `${WITH_SESSION}import pandas\ntable = ${table}\nspark.createDataFrame(table).repartition("a")`;
+      const text = await hover(source, "repartition", { ...PY, files: { "a.csv": 5000 } });
+      return /≈ (\d+) rows/.exec(text)?.[1];
+    };
+    assert.equal(await rowsOf('pandas.DataFrame({"a": [1, 2, 3], "b": [4, 5, 6]})'), "3");
+    assert.equal(await rowsOf('pandas.DataFrame([(1, 2), (3, 4)], columns=["a", "b"])'), "2");
+    assert.equal(await rowsOf('pandas.read_csv("a.csv").dropna()'), "50");
+    assert.equal(await rowsOf('spark.range(70).toDF("a").toPandas()'), "70");
+    assert.equal(await rowsOf('pandas.read_csv("absent.csv")'), undefined);
+  });
+
   it("shuffle for a grouped pandas function, and not for a scalar one", () =>
     checkPython(`${WITH_SESSION}import pandas as pd
 spark.conf.set("spark.sql.adaptive.enabled", False)
