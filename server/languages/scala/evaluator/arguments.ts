@@ -136,7 +136,7 @@ function bindNativeList(
 }
 
 const GENERIC_METHODS =
-  /^([^a-z]+|apply|get|lift|contains|containsKey|isDefinedAt|add|remove|equals|indexOf|lastIndexOf|appended|prepended|enqueue|addOne|print|println|broadcast|lookup|getPartition)$/;
+  /^([^a-z]+|apply|get|lift|contains|containsKey|isDefinedAt|add|remove|equals|indexOf|lastIndexOf|appended|prepended|enqueue|addOne|print|println|broadcast|lookup|getPartition|(fold|scan)(Left|Right)?|aggregate)$/;
 const GENERIC_MODULES = /\.(Predef|Console|Some|Option|Success|Left|Right|Iterator)$/;
 
 /** Several arguments for one parameter are a tuple where that takes any value, and else an overload that we lack. */

@@ -34,7 +34,10 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
   const enteredAt = evaluator.running.get(definition);
   const isBlind =
     parameters.members.length > 0 && parameters.members.every((each) => isMember(each, "unknown"));
-  if (enteredAt !== undefined && (enteredAt < evaluator.uncertainty || isBlind)) {
+  if (
+    enteredAt !== undefined &&
+    (enteredAt < evaluator.uncertainty || isBlind || hasAbstractOverload(definition, parameters))
+  ) {
     const text = `How deep ${definition.name} calls itself is decided when the job runs`;
     // An argument of the program that is missing is the likely cause, and one that the user can mend.
     const missing = parameters.members.find(
@@ -60,6 +63,15 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
     if (enteredAt === undefined) evaluator.running.delete(definition);
     else evaluator.running.set(definition, enteredAt);
   }
+}
+
+/** Abstract defs are not declared, so in a trait by itself a call of one looks like recursion. */
+function hasAbstractOverload({ name }: DefDefinition, { parent }: Scope): boolean {
+  const { userClass, instance } = parent?.owner ?? {};
+  if (!userClass || instance?.userClass !== userClass) return false;
+  return userClass.definition.template.body.some(
+    (each) => each.kind === "def" && !each.body && each.name === name,
+  );
 }
 
 /** Nothing can be changed or run through it. */

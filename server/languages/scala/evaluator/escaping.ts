@@ -37,6 +37,9 @@ export function skipNotUnderstood(evaluator: Evaluator, node: NotUnderstood, sco
   return unknownValue(reason);
 }
 
+/** Of one anonymous class, whose instances may each have captured other variables. */
+const MOST_NESTED_INSTANCES = 4;
+
 export function escapeInstance(evaluator: Evaluator, instance: UserInstance, reason: Reason): void {
   for (const part of instance.parts) {
     forgetVariables(evaluator, part, reason);
@@ -51,17 +54,20 @@ export function escapeInstance(evaluator: Evaluator, instance: UserInstance, rea
   const { userClass } = instance;
   if (!userClass.isAnonymous && !isCalledBack(userClass)) return;
   // A method such as `copy` gives another instance, whose methods would do the same without end.
-  const isRepeated = [...evaluator.escaping].some(
+  const { template } = userClass.definition;
+  const around = [...evaluator.escaping].filter(
     (other) =>
-      other !== instance &&
-      other instanceof UserInstance &&
-      other.userClass.definition === userClass.definition,
+      other !== instance && other instanceof UserInstance && other.userClass.definition.template === template,
   );
-  if (isRepeated) return;
+  const capturesNothing = !userClass.isAnonymous || template.body.length === 0;
+  if (around.length > 0 && capturesNothing) return;
+  if (around.length >= MOST_NESTED_INSTANCES) return evaluator.heap.forgetStatics(reason, "variables");
   if (instance.calledBack?.reason === reason && instance.calledBack.at === evaluator.heap.changes) return;
   const names = new Set(instance.parts.flatMap((part) => part.names).filter((name) => name !== "main"));
   const methods = [...names]
-    .flatMap((name) => idleMethods(evaluator, instance.member(name)))
+    .map((name) => instance.member(name))
+    // A method that is running may be another instance's, with other variables.
+    .flatMap((member) => (capturesNothing ? idleMethods(evaluator, member) : methodsOf(member)))
     .filter(({ definition }) => !definition?.isPrivate)
     .map((callable) => instance.methodValue(callable));
   if (userClass.isAnonymous) escape(evaluator, tuple(...methods), reason);
@@ -69,10 +75,12 @@ export function escapeInstance(evaluator: Evaluator, instance: UserInstance, rea
   instance.calledBack = { reason, at: evaluator.heap.changes };
 }
 
+function methodsOf(member: Member | undefined): readonly Callable[] {
+  return isMember(member, "overloads") ? member.callables : [];
+}
+
 function idleMethods({ running }: Evaluator, member: Member | undefined): Callable[] {
-  return isMember(member, "overloads")
-    ? member.callables.filter(({ definition }) => !definition || !running.has(definition))
-    : [];
+  return methodsOf(member).filter(({ definition }) => !definition || !running.has(definition));
 }
 
 /** Runs a method with unknown arguments, or hands a field over. */

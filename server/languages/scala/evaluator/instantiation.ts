@@ -67,13 +67,19 @@ export function constructByName(qualified: string, args: readonly Value[], site:
   return callOverloads(constructorsOf(evaluator, binding.userClass), [evaluated(args)], site);
 }
 
-/** The primary constructor, then the auxiliary ones. */
-export function constructorsOf(evaluator: Evaluator, userClass: UserClass): Overloads {
+/** The primary constructor, then the auxiliary ones. One of those may call only what comes `before` it. */
+export function constructorsOf(
+  evaluator: Evaluator,
+  userClass: UserClass,
+  before?: DefDefinition,
+): Overloads {
   const { definition, scope } = userClass;
   const lists = definition.lists.length > 0 ? definition.lists : [{ parameters: [], implicit: false }];
   const run = (parameters: Scope): Value => instantiate(evaluator, userClass, parameters);
   const primary: Callable = { name: definition.name, lists, scope, constructs: userClass, run };
-  const auxiliaries = auxiliariesOf(userClass).map((each) => auxiliary(evaluator, userClass, each));
+  const auxiliaries = auxiliariesOf(userClass)
+    .filter(({ start }) => !before || start < before.start)
+    .map((each) => auxiliary(evaluator, userClass, each));
   return { kind: "overloads", callables: [primary, ...auxiliaries] };
 }
 
@@ -92,7 +98,7 @@ function auxiliary(evaluator: Evaluator, userClass: UserClass, definition: DefDe
     try {
       const site = Site.at(evaluator, definition.nameSpan, parameters, "this");
       const instance = callOverloads(
-        constructorsOf(evaluator, userClass),
+        constructorsOf(evaluator, userClass, definition),
         first?.kind === "call" ? first.lists : NO_ARGUMENTS,
         site,
       );

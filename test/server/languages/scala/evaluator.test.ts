@@ -29,6 +29,7 @@ describe("Scala as people write it", () => {
       val c = sc.makeRDD(1 to 99, sizes("a") + sizes("b") + sizes.get("c").getOrElse(10)) // 14
       val d = sc.makeRDD(1 to 99, late) // 7
       val e = sc.makeRDD(1 to 99, (1 to 4).foldLeft(1)(_ * _)) // 24
+      val tupled = sc.makeRDD(1 to 99, (1 to 4).foldLeft(0, 1) { case ((a, b), n) => (b, a + n) }._2) // 7
       val f = sc.makeRDD(1 to 99, try "x".toInt catch { case _: NumberFormatException => 5 }) // 5
       val g = sc.makeRDD(1 to 99, f"\${2}%02d".length) // 2
       val h = Seq(a, b).reduce(_ union _) // 11

@@ -39,11 +39,46 @@ describe("libraries that are not modelled", () => {
   it("are not taken to call the overload that we know", () =>
     checkCounts('val a = sc.makeRDD(1 to 9, new StringBuilder().append("abc", 0, 1).length) // ?'));
 
-  it("do not run a class's methods without end", async () => {
-    const { analysis } = await predict(`class Step extends com.acme.Stage { def copy() = new Step }
-      com.acme.Pipeline.add(new Step)
-      sc.makeRDD(1 to 9, 2)`);
+  for (const step of [
+    "class Step extends com.acme.Stage { def copy() = step() }; def step(): Step = new Step",
+    "abstract class Step { def copy() = step() }; def step(): Step = new Step {}",
+    "trait Step; def step(): Step = new Step { def copy() = step(); def next() = step() }",
+  ])
+    it(`do not run methods without end in ${step}`, async () => {
+      const { analysis } = await predict(`${step}\ncom.acme.Pipeline.add(step())\nsc.makeRDD(1 to 9, 2)`);
+      assert.deepEqual([analysis.problems, analysis.datasets.length], [[], 1]);
+    });
+
+  it("do not take a trait's abstract overload for recursion", async () => {
+    const { analysis } = await predict(
+      `import org.apache.spark.rdd.RDD
+      trait Store {
+        def save(rows: RDD[Int], slices: Int): Unit
+        def save(rows: RDD[Int]): Unit = save(rows.repartition(3), 2)
+      }`,
+      { name: "Store.scala" },
+    );
     assert.deepEqual([analysis.problems, analysis.datasets.length], [[], 1]);
+  });
+
+  it("leave a constructor only those before it to choose from", async () => {
+    const { analysis } = await predict(`class Store(conf: com.acme.Conf) {
+        def this(options: Map[String, String]) = this(com.acme.Conf.from(options))
+        def rows = sc.makeRDD(1 to 9, 3)
+      }
+      new Store(Map("a" -> "b")).rows`);
+    assert.deepEqual(
+      [analysis.problems, analysis.datasets[0].results[0].partitions],
+      [[], { kind: "exact", value: 3 }],
+    );
+  });
+
+  it("run an anonymous class that another of its instances hands over", async () => {
+    const { analysis } = await predict(`var slices = 2
+      def later(work: => Unit) = com.acme.Pool.submit(new Runnable { def run() = work })
+      later(later { slices = 5 })
+      sc.makeRDD(1 to 9, slices)`);
+    assert.notEqual(analysis.datasets[0].results[0].partitions.kind, "exact");
   });
 });
 
