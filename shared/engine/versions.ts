@@ -190,7 +190,7 @@ const SINCE = {
   localSortsKeepRanges: "3.2.3",
   redundantSortsAreDroppedLast: "4.0",
   writersSortInThePlan: "3.4",
-  textFoldersMayKeepSorts: "4.0",
+  stepsShieldGlobalSorts: "4.0",
   oneRowPlansAreMerged: "4.2",
   emptySidesLeaveJoinSize: "3.0.2",
   uniqueKeysBoundJoinSize: "3.4",

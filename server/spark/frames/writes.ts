@@ -79,6 +79,7 @@ export function runFileWrite(
       part,
       mayNotRun: mayNotRun ? MAY_NOT_RUN : undefined,
       likelyRuns: !isIgnored,
+      isIntoTable: table !== undefined,
       makesTable: table === undefined || !makesTable ? undefined : isAdded ? "perhaps" : "surely",
     },
     call,

@@ -17,7 +17,7 @@ import { isDeterministic } from "./optimiser/rule";
 import { perhapsStages, type FrameStage } from "./physical/stages";
 import { areSameCaches } from "./queries/cached-data";
 import { isBareCheck, mayStopEarly, stagesOf, type FrameActionKind } from "./queries/fetching";
-import { outputOf, writerOrder, type Output, type WriteLayout } from "./queries/output-files";
+import { outputOf, writeOf, type Output, type WriteLayout } from "./queries/output-files";
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
 import { repairStages } from "./queries/read-jobs";
 
@@ -230,8 +230,7 @@ function asShown(rows: Plan, conf: SqlConf): Plan {
 }
 
 function planOfAction(child: Plan, action: FrameActionKind, conf: SqlConf): Plan {
-  if (action.kind === "write")
-    return plan({ kind: "write", child, order: writerOrder(child, action.layout, conf) });
+  if (action.kind === "write") return writeOf(child, action.layout, action.isIntoTable === true, conf);
   if (isBareCheck(action, conf)) return project(child, []);
   if (action.kind === "take")
     return plan({

@@ -67,6 +67,26 @@ object Job {
     val ofNoBytes = spark.range(0, 0, 1, 7).join(spark.range(0, 900, 1, 5).toDF("m"), $"id" === $"m")
     val besideNoBytes = ofNoBytes.join(spark.range(0, 9, 1, 3).toDF("n"), $"id" + $"m" === $"n") //= count
 
+    // The new names of a common table's columns keep a subquery above its limit.
+    sql("WITH a AS (SELECT * FROM (SELECT id, id + 1 AS c FROM range(33)) r FULL JOIN other ON c = j), b AS (SELECT * FROM a LIMIT 100) SELECT *, (SELECT count(n) FROM (SELECT id AS n FROM range(0, 28, 1, 3)) t WHERE n = id) AS s FROM b").collect() //= sound-tasks
+
+    // From 3.4 the writer's projection of a text, beside any other, makes a limit sort all its rows.
+    val firstTen = spark.table("other").select("w", "j").orderBy("j").limit(10)
+    firstTen.write.partitionBy("w").parquet("top") //= sound-tasks
+    firstTen.withColumn("next", $"j" + 1).write.partitionBy("w").parquet("topAndNext") //= near-tasks
+    firstTen.write.partitionBy("w").saveAsTable("topTable") //= near-tasks
+    firstTen.withColumn("day", lit("monday")).write.partitionBy("day").parquet("topOfDay") //= near-tasks
+
+    // The sort by a constant that a table is partitioned by passes for the writer's, and is dropped.
+    big.withColumn("day", lit("monday")).orderBy("day").select("day", "k").write.partitionBy("day").saveAsTable("ofDay") //= sound-tasks
+
+    // From 4.0 a step between the two keeps a sort under a local one.
+    val sortedTwice = big.limit(50).orderBy("v").withColumn("rest", $"v" % 3).sortWithinPartitions("rest") //= sound
+
+    // A union casts a column whose type is not known, and Spark still finds that it cannot be both.
+    val untyped = spark.sparkContext.parallelize(0 until 0, 1).map(x => (x, x % 4)).toDF("k", "v")
+    val neverBoth = untyped.union(big).where("k IN (0, 0)").where("k < 0") //= sound
+
     // Two broadcasts of a cache are one only if it is filled by then.
     spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")
     spark.conf.set("spark.sql.adaptive.enabled", "true")
@@ -90,6 +110,13 @@ object Job {
     spark.sparkContext.parallelize(0 until 300, 1).toDF("x").createOrReplaceTempView("listed")
     sql("SELECT id FROM range(0, 454, 1, 1) UNION ALL SELECT x AS id FROM (SELECT * FROM listed ORDER BY x) t").createOrReplaceTempView("ids")
     sql("SELECT * FROM ids WHERE NOT EXISTS (SELECT 1 FROM (SELECT id AS r FROM ids) u WHERE r = id)").collect() //= sound-tasks
+
+    // A limit at the top takes the rows of a single partition without a shuffle.
+    big.repartition($"k").limit(20).isEmpty //= sound-tasks
+    def discard(): Unit = {
+      big.repartition($"k").limit(20).write.format("noop").mode("append").save() //= sound-tasks
+    }
+    discard() //= attempt
 
     // From 4.2 a skewed partition is split under a late broadcast, if it is not read by mapper.
     spark.conf.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "10000")

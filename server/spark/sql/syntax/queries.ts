@@ -63,7 +63,9 @@ export function withCommonTables(outer: Grammar): Grammar {
     let isShuffled = false;
     const planned = (around: Surroundings): Plan => {
       const named = columns.length > 0 ? nameColumns(body(around), columns) : body(around);
-      const child = behaves(around.conf, "commonTablesStandApart") ? withDoubtedHint(named) : named;
+      const marked =
+        named.kind === "limit" || named.kind === "offset" ? { ...named, endsCommonTable: true } : named;
+      const child = behaves(around.conf, "commonTablesStandApart") ? withDoubtedHint(marked) : named;
       // `ReplaceCTERefWithRepartition`: rows that are random are shuffled once, so that every use sees the same.
       isShuffled =
         isShared &&

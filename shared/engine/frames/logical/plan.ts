@@ -158,6 +158,7 @@ export type UnaryStep = { readonly child: Plan } &
         readonly rows: Maybe<number>;
         /** Of an offset: Catalyst has pushed a limit below it, and no longer sees how few rows there are. */
         readonly hidesRows?: boolean;
+        readonly endsCommonTable?: boolean;
       }
     /** The first rows of each partition. */
     | { readonly kind: "local-limit"; readonly rows: number }
@@ -197,7 +198,14 @@ export type UnaryStep = { readonly child: Plan } &
         readonly condition?: Expression;
       }
     /** The top of a query whose rows are written. The writer sorts each partition in `order`. */
-    | { readonly kind: "write"; readonly order?: readonly Expression[] }
+    | {
+        readonly kind: "write";
+        readonly order?: readonly Expression[];
+        /** Whether it may name its folders by a text. */
+        readonly hasTextFolders?: boolean;
+        /** Spark may then reorder, rename or cast the columns, in a projection that our plan lacks. */
+        readonly isIntoTable?: boolean;
+      }
     /** These two are gone once the analysis is finished. */
     | { readonly kind: "alias"; readonly name: string }
     | { readonly kind: "hint"; readonly hint: JoinHint }

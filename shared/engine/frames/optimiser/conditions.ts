@@ -25,6 +25,7 @@ import {
   keyOf,
   operandsOf,
   predicate,
+  readsAny,
   referencesOf,
   replacing,
   withArgs,
@@ -214,9 +215,21 @@ function propagateFacts(condition: Expression, optimiser: Optimiser): Expression
 
 /** `ConstantPropagation`: what one conjunct says of a column holds in the others, that it is a constant or not null. */
 function amongConjuncts(conjuncts: readonly Expression[], optimiser: Optimiser): readonly Expression[] {
+  // Spark drops or unwraps the cast of a column whose type is close enough.
+  const underOpenCast = (operand: Expression): Expression => {
+    const [inner] = isApplied(operand, "cast") ? operand.args : [];
+    const matters =
+      inner?.kind === "attribute" &&
+      inner.type.kind === "unknown" &&
+      conjuncts.filter((each) => readsAny(each, [inner])).length > 1;
+    return matters && optimiser.decide(keyOf(operand), MAY_BE_CAST) === 1 ? inner : operand;
+  };
   const equalities = conjuncts.flatMap((conjunct) => {
     const operands = isApplied(conjunct, "=") || isApplied(conjunct, "<=>") ? conjunct.args : [];
-    const [column, value] = [operands.find(isColumn), operands.find((each) => each.kind === "literal")];
+    const [column, value] = [
+      operands.map(underOpenCast).find(isColumn),
+      operands.find((each) => each.kind === "literal"),
+    ];
     return column && value ? [{ conjunct, key: keyOf(column), value }] : [];
   });
   const notNull = behaves(optimiser, "testedColumnsEqualThemselves")

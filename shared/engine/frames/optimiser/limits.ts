@@ -2,16 +2,29 @@ import { known, type Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
 import { boundOf } from "../logical/comparisons";
 import { maxRowsOf } from "../logical/distinct-keys";
-import { isApplied, isConstant, passed, type Expression, type Named } from "../logical/expression";
-import { conjunctsOf, hasSubquery, isSameExpression, keyOf, runsInWorker } from "../logical/expression-walks";
+import { isApplied, isColumn, isConstant, passed, type Expression, type Named } from "../logical/expression";
+import {
+  conjunctsOf,
+  hasSubquery,
+  includesExpression,
+  isSameExpression,
+  keyOf,
+  referencesOf,
+  runsInWorker,
+} from "../logical/expression-walks";
 import { isLeftOnly } from "../logical/join-keys";
 import { emptyPlan, isEmptyPlan, plan, project, type Plan, type PlanOf } from "../logical/plan";
-import { canonicalOf, expressionsOf, mapChildren } from "../logical/plan-walks";
+import { canonicalOf, expressionsOf, mapChildren, subqueriesOf } from "../logical/plan-walks";
 import { frameOfDetail } from "../logical/window-frame";
 import { memoisedBriefly } from "../values/memoised";
 import { ConvertToLocalRelation, foldedOverLocalRows, PropagateEmptyRelation } from "./local-relations";
 import { withoutTopSort } from "./ordering";
-import { down, isDeterministic, isGroupOnly, up, type Optimiser } from "./rule";
+import { atRoot, down, isDeterministic, isGroupOnly, up, type Optimiser } from "./rule";
+
+const MAY_JOIN_FIRST: Reason = {
+  text: "Where Spark renames a common table's columns, a subquery over its limit is joined after that limit",
+  label: "may limit first",
+};
 
 /**
  * It matters for a subquery, which becomes a join, a Python UDF, an offset, and a sort, whose first rows are taken through
@@ -24,6 +37,9 @@ export const PushProjectionThroughLimit = down(
     const { child } = node;
     if (child.kind !== "limit" && (child.kind !== "offset" || !behaves(optimiser, "projectionsPassOffsets")))
       return node;
+    const correlated =
+      child.endsCommonTable && subqueriesOf(node).find((each) => referencesOf(each).size > 0);
+    if (correlated && optimiser.decide(keyOf(correlated), MAY_JOIN_FIRST) === 1) return node;
     const matters =
       child.kind === "offset" ||
       ["sort", "offset"].includes(underProjections(child.child).kind) ||
@@ -59,6 +75,36 @@ export const DoubtRepeatedParts = up(
     return isTwo ? mapChildren(node, (child) => project(child, child.output.map(passed))) : node;
   },
   "lateralAliases",
+);
+
+const BLANKS_FOLDERS: Reason = {
+  text: "The writer turns empty folder names into nulls. Beside another projection, that makes Spark sort all rows to take a few",
+  label: "may sort",
+};
+
+/** `V1Writes` adds its projection too late to be merged with one between a limit and its sort. */
+export const DoubtWriterProjections = atRoot(
+  ["limit"],
+  (root, optimiser) => {
+    if (root.kind !== "write" || !root.hasTextFolders) return root;
+    let [rows, isLimited] = [root.child, false];
+    for (; rows.kind === "limit" || rows.kind === "offset"; rows = rows.child)
+      isLimited ||= rows.kind === "limit";
+    if (!isLimited) return root;
+    const hasProjection = rows.kind === "project";
+    if (underProjections(rows).kind !== "sort" || !(hasProjection || root.isIntoTable)) return root;
+    // In a table the folders' columns come last.
+    const folders = root.order?.filter(isColumn) ?? [];
+    const last = root.child.output.slice(-folders.length);
+    const isMoved = folders.some((folder) => !includesExpression(last, folder));
+    const isLikely = (hasProjection || isMoved) && folders.some(({ nullable }) => nullable);
+    if ((optimiser.decide(canonicalOf(root), BLANKS_FOLDERS) === 0) !== isLikely) return root;
+    const projected = (node: Plan): Plan => project(node, node.output.map(passed));
+    const apart = (node: Plan): Plan =>
+      node === rows ? projected(projected(node)) : mapChildren(node, apart);
+    return apart(root);
+  },
+  "writersSortInThePlan",
 );
 
 function hasRepeatedPart(expressions: readonly Expression[]): boolean {

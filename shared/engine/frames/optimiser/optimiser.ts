@@ -28,6 +28,7 @@ import { EliminateOuterJoin, ReorderJoin } from "./joins";
 import { DoubtKeyTypes, DoubtOpenKeyTypes, withFloatingKeysApart } from "./key-types";
 import {
   DoubtRepeatedParts,
+  DoubtWriterProjections,
   EliminateLimits,
   InferWindowGroupLimit,
   LimitOneThroughDistinct,
@@ -161,6 +162,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   // Again, for the joins that subqueries have become.
   DoubtKeyTypes,
   DoubtRepeatedParts,
+  DoubtWriterProjections,
   DoubtUnseenFilters,
   PartitionPruning,
   [{ ...PushDownPredicates, since: "dynamicPartitionPruning" }],

@@ -101,22 +101,33 @@ const MAY_SUM_FLOATS: Reason = {
 };
 
 const KEEPS_SORT: Reason = {
-  text: "Late releases keep the job's sort under a writer that partitions by a text",
+  text: "Late releases keep the job's sort under a writer that adds a projection, as for a text folder",
   label: "may sort",
 };
+
+const CONSTANT_ORDER: Reason = {
+  text: "Through a projection the writer may take a sort by a constant for its own, and both are then dropped",
+  label: "may not sort",
+};
+
+function isSortedByConstant(node: Plan): boolean {
+  if (node.kind === "project" || node.kind === "filter") return isSortedByConstant(node.child);
+  return node.kind === "sort" && node.order.some((each) => isFolded(sortKey(each)));
+}
 
 /** The writer's own sort leaves only the shuffle of one under it. */
 function underWriter(node: PlanOf<"write">, optimiser: Optimiser): Plan {
   const { order = [] } = node;
   if (isInOrderOf(node.child, order) || !behaves(optimiser, "writersSortInThePlan")) return node;
+  const mayMatch = (node.isIntoTable || node.child.kind === "project") && isSortedByConstant(node.child);
+  if (mayMatch && optimiser.decide(canonicalOf(node.child), CONSTANT_ORDER) === 0) return node;
   const shuffled = mapChildren(node, (child) => unsorted(child, false, optimiser));
   const mayKeep =
     shuffled !== node &&
-    behaves(optimiser, "textFoldersMayKeepSorts") &&
-    order.some(
-      ({ kind, type }) => kind === "attribute" && (type.kind === "string" || type.kind === "unknown"),
-    );
-  return mayKeep && optimiser.decide(canonicalOf(node), KEEPS_SORT) === 0 ? node : shuffled;
+    behaves(optimiser, "stepsShieldGlobalSorts") &&
+    (node.hasTextFolders || node.isIntoTable);
+  const likely = Number(!node.hasTextFolders);
+  return mayKeep && optimiser.decide(canonicalOf(node), KEEPS_SORT) === likely ? node : shuffled;
 }
 
 function isInOrderOf(node: Plan, wanted: readonly Expression[]): boolean {
@@ -133,8 +144,9 @@ function isInOrderOf(node: Plan, wanted: readonly Expression[]): boolean {
   return wanted.every((key, index) => own[index] && isSameExpression(key, own[index]));
 }
 
-function unsorted(node: Plan, dropsGlobal: boolean, conf: SqlConf): Plan {
+function unsorted(node: Plan, dropsGlobal: boolean, conf: SqlConf, isShielded = false): Plan {
   if (node.kind === "sort") {
+    if (isShielded && !dropsGlobal && node.isGlobal) return node;
     const keepsRanges = !dropsGlobal && node.isGlobal && behaves(conf, "localSortsKeepRanges");
     const child = unsorted(node.child, dropsGlobal || keepsRanges, conf);
     return keepsRanges ? plan({ kind: "repartition", by: "range", keys: node.order, child }) : child;
@@ -143,7 +155,8 @@ function unsorted(node: Plan, dropsGlobal: boolean, conf: SqlConf): Plan {
     (node.kind === "repartition" || node.kind === "coalesce") &&
     behaves(conf, "sortsUnderRepartitionsAreDropped");
   const passes = (spreads || node.kind === "project" || node.kind === "filter") && isDeterministic(node);
-  return passes ? mapChildren(node, (child) => unsorted(child, dropsGlobal || spreads, conf)) : node;
+  const shields = behaves(conf, "stepsShieldGlobalSorts");
+  return passes ? mapChildren(node, (child) => unsorted(child, dropsGlobal || spreads, conf, shields)) : node;
 }
 
 function ignoresOrder({ columns }: PlanOf<"aggregate">, isInexact: (type: DataType) => boolean): boolean {

@@ -1,9 +1,9 @@
 import { bounds, exact, largest, likeliest, likelyOf, range, sum, withLikely, type Count } from "../../count";
 import { treeLevels } from "../../rdd/actions";
 import type { Maybe, Reason } from "../../reason";
-import { behaves, type SqlConf } from "../conf/settings";
+import { behaves, mayBeAdaptive, type SqlConf } from "../conf/settings";
 import type { Plan } from "../logical/plan";
-import { underLastProjection } from "../optimiser/limits";
+import { underLastProjection, underProjections } from "../optimiser/limits";
 import { runsOf, whyEitherMode } from "../physical/adaptivity";
 import { merged, sourceOf } from "../physical/outcomes";
 import { type Read, settle } from "../physical/read";
@@ -31,6 +31,7 @@ export type FrameActionKind =
       readonly layout?: WriteLayout;
       readonly mayNotRun?: Reason;
       readonly likelyRuns?: boolean;
+      readonly isIntoTable?: boolean;
       readonly makesTable?: "surely" | "perhaps";
       readonly part?: StatementPart;
     };
@@ -165,10 +166,35 @@ export function stagesOf(
       tasks: mayStop
         ? likeliest([tasks, exact(0)], ENOUGH_ROWS)
         : isFetched
-          ? orNoJob(tasks, query.outcome.read)
-          : tasks,
+          ? orNoJob(
+              isBareCheck(action, conf) ? orInPlace(tasks, root, conf, true) : tasks,
+              query.outcome.read,
+            )
+          : action.kind === "write" && (!action.layout || action.layout.table) && mayBeAdaptive(conf)
+            ? orInPlace(tasks, root, conf, false)
+            : tasks,
     },
   };
+}
+
+const ONE_ALREADY: Reason = {
+  text: "The limit at the top of a query takes the rows of a single partition without a shuffle",
+  label: "may not shuffle",
+};
+
+/** `CollectLimitExec` as an RDD, which `isEmpty` reads, and a source's own writer once the query is planned again. */
+function orInPlace(gathering: Count, top: Plan, conf: SqlConf, isLikely: boolean): Count {
+  const root = underProjections(top.kind === "write" ? top.child : top);
+  if (root.kind !== "limit" && root.kind !== "offset") return gathering;
+  const inputs = runsOf(collectedFrom(root), conf).flatMap(({ outcomes, planner }) =>
+    outcomes.all
+      .filter(({ partitioning }) => partitioning.kind !== "single")
+      .map(({ read }) => settle(read, "nothing", planner).count),
+  );
+  if ((root.kind === "limit" && sortUnder(root)) || inputs.every((count) => bounds(count).min > 1))
+    return gathering;
+  const isSpared = isLikely && inputs[0] !== undefined && likelyOf(inputs[0]) === 1;
+  return likeliest(isSpared ? [exact(0), gathering] : [gathering, exact(0)], ONE_ALREADY);
 }
 
 const LEFT_ON_DRIVER: Reason = {

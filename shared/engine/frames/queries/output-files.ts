@@ -9,7 +9,7 @@ import { mayBeAdaptive, needSql, SQL_KEYS, type SqlConf } from "../conf/settings
 import { amountOf, countFrom, type Exchange } from "../exchanges/exchange";
 import { sortKey, TRUE, type Expression } from "../logical/expression";
 import { areSameExpressions, includesExpression, opaque, readsOnly } from "../logical/expression-walks";
-import type { Plan, PlanOf } from "../logical/plan";
+import { plan, type Plan, type PlanOf } from "../logical/plan";
 import type { Outcome } from "../physical/outcomes";
 import { leavesOf, mayBeReadAsFiles, mostSplitOff, type Read } from "../physical/read";
 import { isClustered } from "../physical/requirements";
@@ -63,11 +63,27 @@ const PER_VALUE: Reason = {
   label: "per task and value",
 };
 
-/** What `V1Writes` sorts each partition by: its folder, then its bucket. */
-export function writerOrder(rows: Plan, layout: WriteLayout | undefined, conf: SqlConf): Expression[] {
-  if (!layout || layout.table || layout.partitionBy.kind === "unknown") return [];
-  const find = (name: string): Expression | [] => findName([name], { conf, attributes: rows.output }) ?? [];
-  return [...layout.partitionBy.value.flatMap(find), ...(layout.buckets ? [opaque("bucket", [])] : [])];
+/** `V1Writes` sorts each partition by its folder, then its bucket. */
+export function writeOf(
+  child: Plan,
+  layout: WriteLayout | undefined,
+  isIntoTable: boolean,
+  conf: SqlConf,
+): Plan {
+  if (!layout || layout.table) return plan({ kind: "write", child });
+  const { partitionBy, buckets } = layout;
+  if (partitionBy.kind === "unknown")
+    return plan({ kind: "write", child, hasTextFolders: true, isIntoTable });
+  const folders = partitionBy.value.flatMap(
+    (name) => findName([name], { conf, attributes: child.output }) ?? [],
+  );
+  return plan({
+    kind: "write",
+    child,
+    order: [...folders, ...(buckets ? [opaque("bucket", [])] : [])],
+    hasTextFolders: folders.some(({ type }) => type.kind === "string" || type.kind === "unknown"),
+    isIntoTable,
+  });
 }
 
 /** `FileFormatWriter`. */
