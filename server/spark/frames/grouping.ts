@@ -16,6 +16,8 @@ import { unionOf } from "../../../shared/engine/frames/analyser/set-operations";
 import { behaves } from "../../../shared/engine/frames/conf/settings";
 import type { Expression } from "../../../shared/engine/frames/logical/expression";
 import { isSameExpression } from "../../../shared/engine/frames/logical/expression-walks";
+import { maxRowsOf } from "../../../shared/engine/frames/logical/distinct-keys";
+import { isColumn } from "../../../shared/engine/frames/logical/expression";
 import { plan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { isNumber, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { newId } from "../../../shared/engine/frames/values/identities";
@@ -74,7 +76,18 @@ export function grouped(
 ): Value {
   const aggregate = (columns: readonly Column[], call: Invocation): Value =>
     self.derive(() => {
-      if (pivoted) return pivot(self.plan, keys, pivoted.column, columns, pivoted.names, self.around);
+      if (pivoted) {
+        const { column, names } = pivoted;
+        return pivot(
+          self.plan,
+          keys,
+          column,
+          columns,
+          names,
+          self.around,
+          names.kind === "unknown" && mayBeEmpty(self),
+        );
+      }
       const sets =
         form === undefined
           ? undefined
@@ -168,6 +181,10 @@ function fieldColumns({ plan: input, dataset: { fields }, around }: FrameValue):
   return areFound ? fields.value.map((name) => ({ kind: "name", path: [name] })) : [STAR];
 }
 
+function mayBeEmpty({ dataset }: FrameValue): boolean {
+  return dataset.query.rows().rows.min === 0;
+}
+
 function findPivotValues(self: FrameValue, by: Column, call: Invocation): void {
   runAside(
     self.derive(() => pivotValues(self.plan, by, self.around), call),
@@ -179,7 +196,10 @@ function findPivotValues(self: FrameValue, by: Column, call: Invocation): void {
 export function countsByValue(self: FrameValue, key: Column, by: Column, call: Invocation): Value {
   findPivotValues(self, by, call);
   const counts = [applied("count", STAR)];
-  return self.derive(() => pivot(self.plan, [key], by, counts, unknown(VALUES_DECIDE), self.around), call);
+  return self.derive(
+    () => pivot(self.plan, [key], by, counts, unknown(VALUES_DECIDE), self.around, mayBeEmpty(self)),
+    call,
+  );
 }
 
 interface Keyed {
@@ -212,7 +232,17 @@ function cogrouped(sides: readonly Keyed[]): Plan {
 const MOST_PIVOT_VALUES = 10_001;
 
 function pivotValues(input: Plan, column: Column, around: Surroundings): Plan {
-  const child = dropDuplicates(select(input, [column], around), undefined, around);
+  const values = select(input, [column], around);
+  // The sort brings along what a value is computed from, so even a single row is still aggregated.
+  const isComputed = values.kind === "project" && values.columns.some(({ value }) => !isColumn(value));
+  const child =
+    isComputed && maxRowsOf(input) <= 1
+      ? dropDuplicates(
+          select(input, [aliased(column, "value"), STAR], around),
+          [namedColumn("value")],
+          around,
+        )
+      : dropDuplicates(values, undefined, around);
   return orderBy(plan({ kind: "limit", child, rows: known(MOST_PIVOT_VALUES) }), [STAR], true, around);
 }
 

@@ -1,4 +1,3 @@
-import type { Attribute } from "./logical/expression";
 import { bounds, exact, largest, likeliest, likelyOf, sum, type Count } from "../count";
 import type { Action } from "../dataset";
 import { MOST_ROWS, paragraph, reasonBlocks, shortTable } from "../explanation";
@@ -11,15 +10,14 @@ import { analysed } from "./analyser/resolve";
 import { select } from "./analyser/select";
 import { behaves, type SqlConf } from "./conf/settings";
 import { countLabel, headlineOf, type Frame } from "./frame";
-import { plan, project, underAliases, type Plan } from "./logical/plan";
-import { nodesOf } from "./logical/plan-walks";
-import { isDeterministic } from "./optimiser/rule";
+import { plan, project, type Plan } from "./logical/plan";
 import { perhapsStages, type FrameStage } from "./physical/stages";
 import { areSameCaches } from "./queries/cached-data";
 import { isBareCheck, mayStopEarly, stagesOf, type FrameActionKind } from "./queries/fetching";
 import { outputOf, writeOf, type Output, type WriteLayout } from "./queries/output-files";
 import { planQuery, type FrameSetting, type Query } from "./queries/query";
 import { repairStages } from "./queries/read-jobs";
+import { asShown } from "./queries/showing";
 
 export interface FrameAction extends Action {
   readonly query: Query;
@@ -207,26 +205,6 @@ function describeStages(stages: readonly FrameStage[]): string | undefined {
   const likely = stages.filter(({ tasks }) => likelyOf(tasks) !== 0).length;
   const isSure = stages.every(({ tasks, mayBeSeveral }) => bounds(tasks).min > 0 && !mayBeSeveral);
   return likely > 1 ? `${isSure ? "" : "≈ "}${plural(likely, "stage")}` : undefined;
-}
-
-const MAY_BE_TEXT: Reason = {
-  text: "Whether show has to turn a column into text, which keeps it from fetching straight from a limit, is not known",
-  label: "types not known",
-};
-
-/** `show` turns the columns into text. That projection counts above random numbers, and in earlier releases above a limit or an offset. */
-function asShown(rows: Plan, conf: SqlConf): Plan {
-  if (rows.kind === "project" && !isDeterministic(rows)) return underAliases(rows);
-  const isKept = ({ type }: Attribute): boolean =>
-    /^(string|binary)$/.test(type.kind) && !behaves(conf, "shownTextsAreRewritten");
-  const others = rows.output.filter((each) => !isKept(each));
-  const stops = ({ kind }: Plan): boolean =>
-    (kind === "limit" && !behaves(conf, "projectionsPassLimits")) ||
-    (kind === "offset" && !behaves(conf, "projectionsPassOffsets"));
-  if (others.length === 0 || !nodesOf(rows).some(stops)) return rows;
-  return behaves(conf, "shownTextsAreRewritten") || others.some(({ type }) => type.kind !== "unknown")
-    ? underAliases(rows)
-    : plan({ kind: "choice", children: [underAliases(rows), rows], reason: MAY_BE_TEXT, hasFavourite: true });
 }
 
 function planOfAction(child: Plan, action: FrameActionKind, conf: SqlConf): Plan {

@@ -11,6 +11,7 @@ import {
   unknownConstant,
   type Attribute,
   type Expression,
+  type Named,
 } from "../logical/expression";
 import {
   aggregateOf,
@@ -156,6 +157,12 @@ export function unpivot(
     : plan({ kind: "expand", child: input, lists, attributes });
 }
 
+const NO_VALUES: Reason = {
+  text: "A pivot of no rows has no columns to work out, and then groups only once",
+  label: "may have no rows",
+  remedy: "List the values in the call",
+};
+
 /** `ResolvePivot`. Where the aggregates are numbers, the rows are first grouped with the pivot column. */
 export function pivot(
   input: Plan,
@@ -164,6 +171,7 @@ export function pivot(
   aggregates: readonly Column[],
   names: Maybe<readonly string[]>,
   around: Surroundings,
+  mayHaveNoValues = false,
 ): Plan {
   const inner = select(input, [...keys, aliased(column, ""), ...aggregates], around, {
     keys: [...keys, column],
@@ -202,6 +210,19 @@ export function pivot(
             }),
           ),
         );
-  const columns = [...groups.map((attribute) => ({ attribute, value: valueOf(attribute) })), ...pivoted];
-  return plan({ kind: "aggregate", child: source, keys: groups.map(valueOf), columns });
+  const grouped = (more: readonly Named[]): Plan =>
+    plan({
+      kind: "aggregate",
+      child: source,
+      keys: groups.map(valueOf),
+      columns: [...groups.map((attribute) => ({ attribute, value: valueOf(attribute) })), ...more],
+    });
+  if (!mayHaveNoValues || !isTwoStep) return grouped(pivoted);
+  const none = pivoted.map(({ attribute }) => ({ attribute, value: constant(null, attribute.type) }));
+  return plan({
+    kind: "choice",
+    children: [grouped(pivoted), grouped(none)],
+    reason: NO_VALUES,
+    hasFavourite: true,
+  });
 }

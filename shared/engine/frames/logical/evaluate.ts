@@ -123,6 +123,8 @@ const LOGIC: Readonly<Record<string, RowFunction>> = {
     values.includes(undefined)
       ? undefined
       : values.filter((value) => value !== null && !Number.isNaN(value)).length >= Number(least),
+  // A local run prints the value itself.
+  shown: ([value]) => value,
   coalesce: (args) => (args.every((arg) => arg === null) ? null : args.find((arg) => arg !== null)),
   /** Conditions and their values in turn, then the value for all else. */
   case(args) {

@@ -58,6 +58,11 @@ const ON_DEMAND: Reason = {
   label: "read on demand",
 };
 
+const SINK_DECIDES: Reason = {
+  text: "Some data sources run one task for a write without partitions, and others none",
+  label: "the source decides",
+};
+
 const NOT_READ: Reason = {
   text: "For a limit of 0, Spark 2 runs only what prepares the query",
   label: "limit 0",
@@ -104,7 +109,9 @@ export function stagesOf(
     const stages = perhapsStages(query.stages, NOT_READ, false);
     return { stages, before: stages.tasks, last: { source, tasks: doubted(exact(0)) } };
   }
-  if (isFetched && (root.kind === "local" || takesNothing))
+  const isTop = root.kind === "limit" && sortUnder(root) !== undefined;
+  const isLocal = (takesFromAll || isTop ? root : collectedFrom(root)).kind === "local";
+  if (isFetched && (isLocal || takesNothing))
     return { stages: NO_STAGES, before: exact(0), last: { source, tasks: doubted(exact(0)) } };
   const untilEnough = (all: Count, input: Plan, wanted: Maybe<number>): Count => {
     const { rows } = estimateOf(input, conf);
@@ -139,7 +146,13 @@ export function stagesOf(
     };
   }
   // A write of no partitions still runs one task, for the schema.
-  const all = action.kind === "write" && action.layout ? largest([settled.count, exact(1)]) : settled.count;
+  const atLeastOne = largest([settled.count, exact(1)]);
+  const all =
+    action.kind !== "write"
+      ? settled.count
+      : action.layout
+        ? atLeastOne
+        : likeliest([settled.count, atLeastOne], SINK_DECIDES);
   const tasks =
     takesFromAll && "rows" in action
       ? untilEnough(all, root, action.rows)
