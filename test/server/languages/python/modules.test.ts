@@ -29,6 +29,18 @@ describe("Python's modules", () => {
   for (const [name, [code, files]] of Object.entries(LAYOUTS))
     it(`are found ${name}`, () => checkN(code, "3", { files }));
 
+  it("that are not modelled may be handed one object many times", () =>
+    checkN(
+      `client = lib.connect()
+class Step(lib.Base):
+  def run(self): self.seen = self.done
+step = Step()
+for n in range(600):
+  step.done = n
+  client.put(step)`,
+      "599",
+    ));
+
   it("are found above a script in a subfolder", () =>
     checkN("from shared.conf import n", "3", { name: "jobs/job.py", files: { "shared/conf.py": "n = 3" } }));
 
