@@ -160,7 +160,7 @@ export function outputOf(query: Query, layout: WriteLayout): Maybe<Output> {
         ...(table?.working ?? []),
         ...working,
         ...(cap > 0
-          ? [`maxRecordsPerFile cuts a file every ${formatNumber(cap)} of ${approximately(rows.rows)} rows`]
+          ? [`maxRecordsPerFile cuts a file every ${formatNumber(cap)} of ${approximately(rows.rows, "row")}`]
           : []),
       ],
     };
@@ -232,7 +232,7 @@ function dynamicGroups(
     Math.min(rows.rows.max, times(filled.max, kinds.max)),
     NaN,
   );
-  const described = `${approximately(values)} ${values.max === 1 ? "value" : "values"}${buckets ? ` × ${plural(buckets.count, "bucket")}` : ""}`;
+  const described = `${approximately(values, "value")}${buckets ? ` × ${plural(buckets.count, "bucket")}` : ""}`;
   const as = (likely: number, line: string, max = most.max): { groups: Amount; working: string[] } => ({
     groups: bounded(most.min, Math.min(most.max, max), likely),
     working: Number.isNaN(likely) ? [] : [line, ...describeGuessedFolders(columns, rows)],
@@ -270,7 +270,7 @@ function dynamicGroups(
       filled.likely *
         values.likely *
         expectedDistinct(Math.max(1, rows.rows.likely / filled.likely / values.likely) || Infinity, own),
-      `each task has ${plural(own, "bucket")}, so files = ${approximately(filled)} tasks × ${approximately(values)} values${own > 1 ? ` × ${own}` : ""}`,
+      `each task has ${plural(own, "bucket")}, so files = ${approximately(filled, "task")} × ${approximately(values, "value")}${own > 1 ? ` × ${own}` : ""}`,
     );
   const pieces = sum(leavesOf(read), (own) =>
     own.kind === "fixed"
@@ -301,7 +301,7 @@ function dynamicGroups(
   );
   return as(
     filled.likely * each,
-    `files = ${approximately(filled)} tasks × ≈ ${formatNumber(Math.round(each || 0))} of ${described}`,
+    `files = ${approximately(filled, "task")} × ≈ ${formatNumber(Math.round(each || 0))} of ${described}`,
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Amount } from "../../data/amount";
 import { paragraph, type Block } from "../../explanation";
-import { formatAmount, formatBytes, formatCount, formatNumber } from "../../format";
+import { formatAmount, formatBytes, formatCount, formatNumber, plural } from "../../format";
 import type { ShuffleGroup } from "../adaptive/coalescing";
 import { describeName } from "../conf/settings";
 import { describeKeys } from "../exchanges/exchange";
@@ -21,7 +21,7 @@ export function shuffleBlocks({ exchanges, isLocal }: ShuffleGroup, { count, ada
   const lines = [
     ...exchanges.slice(0, MOST_EXPLAINED_SHUFFLES).map((exchange) => {
       const { rows, width, bytes: own } = exchange.payload();
-      return `shuffle ${describeKeys(exchange)}: ${approximately(rows)} rows × ${formatBytes(Math.round(width.likely))} = ${formatBytes(rows.likely * width.likely)} → ≈ ${formatBytes(own.likely)} compressed`;
+      return `shuffle ${describeKeys(exchange)}: ${approximately(rows, "row")} × ${formatBytes(Math.round(width.likely))} = ${formatBytes(rows.likely * width.likely)} → ≈ ${formatBytes(own.likely)} compressed`;
     }),
     `target size = max(${minimum}, min(${advisory}, ${formatBytes(bytes.likely)} / ${describeName(settings.parallelism)} ${formatNumber(parallelism || 0)})) = ${formatBytes(target || 0)}`,
     ...(splits > 0 ? [`skewed partitions are split into ≈ ${formatNumber(splits)} more`] : []),
@@ -46,6 +46,6 @@ export function shuffleBlocks({ exchanges, isLocal }: ShuffleGroup, { count, ada
 const MOST_EXPLAINED_SHUFFLES = 4;
 
 /** "160,000" where it is sure, and else "≈ 160,000", to two digits. */
-export function approximately({ min, max, likely }: Amount): string {
-  return min === max ? formatNumber(min) : `≈ ${formatNumber(Math.round(Number(likely.toPrecision(2))))}`;
+export function approximately({ min, max, likely }: Amount, noun: string): string {
+  return min === max ? plural(min, noun) : `≈ ${plural(Math.round(Number(likely.toPrecision(2))), noun)}`;
 }

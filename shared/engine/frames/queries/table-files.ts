@@ -93,7 +93,7 @@ export function binned(
       Math.max(1, values.likely * each),
     ),
     working: [
-      `optimised write: the rows of each of ${approximately(values)} values are shuffled into bins of ${formatBytes(binBytes)}`,
+      `optimised write: the rows of each of ${approximately(values, "value")} are shuffled into bins of ${formatBytes(binBytes)}`,
     ],
   };
 }
