@@ -14,10 +14,9 @@ import {
 } from "../../../shared/engine/frames/analyser/select";
 import { unionOf } from "../../../shared/engine/frames/analyser/set-operations";
 import { behaves } from "../../../shared/engine/frames/conf/settings";
-import type { Expression } from "../../../shared/engine/frames/logical/expression";
+import { isColumn, type Expression } from "../../../shared/engine/frames/logical/expression";
 import { isSameExpression } from "../../../shared/engine/frames/logical/expression-walks";
 import { maxRowsOf } from "../../../shared/engine/frames/logical/distinct-keys";
-import { isColumn } from "../../../shared/engine/frames/logical/expression";
 import { plan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { isNumber, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { newId } from "../../../shared/engine/frames/values/identities";
@@ -76,18 +75,7 @@ export function grouped(
 ): Value {
   const aggregate = (columns: readonly Column[], call: Invocation): Value =>
     self.derive(() => {
-      if (pivoted) {
-        const { column, names } = pivoted;
-        return pivot(
-          self.plan,
-          keys,
-          column,
-          columns,
-          names,
-          self.around,
-          names.kind === "unknown" && mayBeEmpty(self),
-        );
-      }
+      if (pivoted) return pivotOf(self, keys, pivoted, columns);
       const sets =
         form === undefined
           ? undefined
@@ -181,8 +169,14 @@ function fieldColumns({ plan: input, dataset: { fields }, around }: FrameValue):
   return areFound ? fields.value.map((name) => ({ kind: "name", path: [name] })) : [STAR];
 }
 
-function mayBeEmpty({ dataset }: FrameValue): boolean {
-  return dataset.query.rows().rows.min === 0;
+function pivotOf(
+  self: FrameValue,
+  keys: readonly Column[],
+  { column, names }: Pivot,
+  aggregates: readonly Column[],
+): Plan {
+  const mayHaveNoValues = names.kind === "unknown" && self.dataset.query.rows().rows.min === 0;
+  return pivot(self.plan, keys, column, aggregates, names, self.around, mayHaveNoValues);
 }
 
 function findPivotValues(self: FrameValue, by: Column, call: Invocation): void {
@@ -196,10 +190,7 @@ function findPivotValues(self: FrameValue, by: Column, call: Invocation): void {
 export function countsByValue(self: FrameValue, key: Column, by: Column, call: Invocation): Value {
   findPivotValues(self, by, call);
   const counts = [applied("count", STAR)];
-  return self.derive(
-    () => pivot(self.plan, [key], by, counts, unknown(VALUES_DECIDE), self.around, mayBeEmpty(self)),
-    call,
-  );
+  return self.derive(() => pivotOf(self, [key], { column: by, names: unknown(VALUES_DECIDE) }, counts), call);
 }
 
 interface Keyed {

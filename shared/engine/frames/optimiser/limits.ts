@@ -59,6 +59,11 @@ export function underProjections(node: Plan): Plan {
   return node.kind === "project" ? underProjections(node.child) : node;
 }
 
+/** Stands for a projection that Spark has and our plan lacks. */
+function projected(node: Plan): Plan {
+  return project(node, node.output.map(passed));
+}
+
 const MAY_BE_TWO: Reason = {
   text: "Spark may work out a repeated expression in a step of its own, and then sorts all rows to take a few",
   label: "may sort",
@@ -72,7 +77,7 @@ export const DoubtRepeatedParts = up(
       return node;
     const isTwo =
       hasRepeatedPart(expressionsOf(node.child)) && optimiser.decide(canonicalOf(node), MAY_BE_TWO) === 1;
-    return isTwo ? mapChildren(node, (child) => project(child, child.output.map(passed))) : node;
+    return isTwo ? mapChildren(node, projected) : node;
   },
   "lateralAliases",
 );
@@ -99,7 +104,6 @@ export const DoubtWriterProjections = atRoot(
     const isMoved = folders.some((folder) => !includesExpression(last, folder));
     const isLikely = (hasProjection || isMoved) && folders.some(({ nullable }) => nullable);
     if ((optimiser.decide(canonicalOf(root), BLANKS_FOLDERS) === 0) !== isLikely) return root;
-    const projected = (node: Plan): Plan => project(node, node.output.map(passed));
     const apart = (node: Plan): Plan =>
       node === rows ? projected(projected(node)) : mapChildren(node, apart);
     return apart(root);

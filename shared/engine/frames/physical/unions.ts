@@ -49,10 +49,9 @@ export function planUnion(node: PlanOf<"union">, planner: Planner): Outcomes {
     (lasting.length === 0 && mayEndInRepartition(child) && planner.keepingEmpty?.plan(child).all) || [];
   const alone = inputs.flatMap(({ all }, index) =>
     lasting.every((each) => each === index)
-      ? [...all, ...asRoot(node.children[index] as Plan)]
-          .filter(
-            ({ partitioning, isEmpty }, at) => isEmpty || partitioning.kind !== "unknown" || at >= all.length,
-          )
+      ? all
+          .filter(({ partitioning, isEmpty }) => isEmpty || partitioning.kind !== "unknown")
+          .concat(asRoot(node.children[index] as Plan))
           .map((outcome) => ({
             ...outcome,
             partitioning: asOwn(outcome, index),

@@ -109,9 +109,9 @@ export function stagesOf(
     const stages = perhapsStages(query.stages, NOT_READ, false);
     return { stages, before: stages.tasks, last: { source, tasks: doubted(exact(0)) } };
   }
-  const isTop = root.kind === "limit" && sortUnder(root) !== undefined;
-  const isLocal = (takesFromAll || isTop ? root : collectedFrom(root)).kind === "local";
-  if (isFetched && (isLocal || takesNothing))
+  const isLocal = (): boolean =>
+    (takesFromAll || takesTopRows(root) ? root : collectedFrom(root)).kind === "local";
+  if (isFetched && (takesNothing || isLocal()))
     return { stages: NO_STAGES, before: exact(0), last: { source, tasks: doubted(exact(0)) } };
   const untilEnough = (all: Count, input: Plan, wanted: Maybe<number>): Count => {
     const { rows } = estimateOf(input, conf);
@@ -145,14 +145,8 @@ export function stagesOf(
       },
     };
   }
-  // A write of no partitions still runs one task, for the schema.
-  const atLeastOne = largest([settled.count, exact(1)]);
   const all =
-    action.kind !== "write"
-      ? settled.count
-      : action.layout
-        ? atLeastOne
-        : likeliest([settled.count, atLeastOne], SINK_DECIDES);
+    action.kind === "write" ? tasksOfWrite(settled.count, action.layout, root, conf) : settled.count;
   const tasks =
     takesFromAll && "rows" in action
       ? untilEnough(all, root, action.rows)
@@ -180,14 +174,24 @@ export function stagesOf(
         ? likeliest([tasks, exact(0)], ENOUGH_ROWS)
         : isFetched
           ? orNoJob(
-              isBareCheck(action, conf) ? orInPlace(tasks, root, conf, true) : tasks,
+              isBareCheck(action, conf) ? orUngathered(tasks, root, conf, true) : tasks,
               query.outcome.read,
             )
-          : action.kind === "write" && (!action.layout || action.layout.table) && mayBeAdaptive(conf)
-            ? orInPlace(tasks, root, conf, false)
-            : tasks,
+          : tasks,
     },
   };
+}
+
+/** A write of no partitions to files still runs one task, for the schema. */
+function tasksOfWrite(partitions: Count, layout: WriteLayout | undefined, root: Plan, conf: SqlConf): Count {
+  const atLeastOne = largest([partitions, exact(1)]);
+  const tasks = layout ? atLeastOne : likeliest([partitions, atLeastOne], SINK_DECIDES);
+  const hasOwnWriter = !layout || layout.table !== undefined;
+  return hasOwnWriter && mayBeAdaptive(conf) ? orUngathered(tasks, root, conf, false) : tasks;
+}
+
+function takesTopRows(root: Plan): boolean {
+  return root.kind === "limit" && sortUnder(root) !== undefined;
 }
 
 const ONE_ALREADY: Reason = {
@@ -196,16 +200,15 @@ const ONE_ALREADY: Reason = {
 };
 
 /** `CollectLimitExec` as an RDD, which `isEmpty` reads, and a source's own writer once the query is planned again. */
-function orInPlace(gathering: Count, top: Plan, conf: SqlConf, isLikely: boolean): Count {
+function orUngathered(gathering: Count, top: Plan, conf: SqlConf, isLikely: boolean): Count {
   const root = underProjections(top.kind === "write" ? top.child : top);
-  if (root.kind !== "limit" && root.kind !== "offset") return gathering;
+  if ((root.kind !== "limit" && root.kind !== "offset") || takesTopRows(root)) return gathering;
   const inputs = runsOf(collectedFrom(root), conf).flatMap(({ outcomes, planner }) =>
     outcomes.all
       .filter(({ partitioning }) => partitioning.kind !== "single")
       .map(({ read }) => settle(read, "nothing", planner).count),
   );
-  if ((root.kind === "limit" && sortUnder(root)) || inputs.every((count) => bounds(count).min > 1))
-    return gathering;
+  if (inputs.every((count) => bounds(count).min > 1)) return gathering;
   const isSpared = isLikely && inputs[0] !== undefined && likelyOf(inputs[0]) === 1;
   return likeliest(isSpared ? [exact(0), gathering] : [gathering, exact(0)], ONE_ALREADY);
 }
