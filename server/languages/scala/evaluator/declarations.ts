@@ -114,7 +114,7 @@ function declareClass(
   }
   (scope.types ??= new Map()).set(name, { kind: "class", userClass });
   if (definition.implicit) {
-    const adds = (wanted: string): boolean => userClass.sees(wanted);
+    const adds = (wanted: string): boolean => userClass.sees(wanted) && !userClass.keepsPrivate(wanted);
     (scope.implicits ??= []).push({
       name,
       type: undefined,

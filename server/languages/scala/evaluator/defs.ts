@@ -2,7 +2,7 @@ import type { Reason } from "../../../../shared/engine/reason";
 import { inActivation, repeatedly } from "../../../machine/branching";
 import { isBlamed } from "../../../machine/budget";
 import { blank } from "../../../machine/joining";
-import { isUnknown, unknownValue, type Unknown, type Value } from "../../../machine/value";
+import { hasKind, isUnknown, unknownValue, type Unknown, type Value } from "../../../machine/value";
 import type { DefDefinition } from "../syntax/ast";
 import { asDefined } from "./assuming";
 import { conform, withInheritedType } from "./conforming";
@@ -23,7 +23,12 @@ export function callableOf(evaluator: Evaluator, definition: DefDefinition, scop
 
 function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Scope): Value {
   const abandoned = evaluator.abandoned.get(definition);
-  if (abandoned) return unknownOfType(evaluator, definition.type, abandoned, parameters);
+  if (abandoned) {
+    // The run that stands for this one was given other code.
+    for (const value of argumentsIn(parameters))
+      if (hasKind(value, "function")) evaluator.escape(value, abandoned);
+    return unknownOfType(evaluator, definition.type, abandoned, parameters);
+  }
   const summary = evaluator.summaries.get(definition);
   if (summary && isUnknown(parameters.members[0] as Value) && parameters.members.every(isPlain)) {
     // Each run would hand out new closures, which unknown code then runs in turn.
@@ -34,10 +39,7 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
   const enteredAt = evaluator.running.get(definition);
   const isBlind =
     parameters.members.length > 0 && parameters.members.every((each) => isMember(each, "unknown"));
-  if (
-    enteredAt !== undefined &&
-    (enteredAt < evaluator.uncertainty || isBlind || hasAbstractOverload(definition, parameters))
-  ) {
+  if (enteredAt !== undefined && (enteredAt < evaluator.uncertainty || isBlind)) {
     const text = `How deep ${definition.name} calls itself is decided when the job runs`;
     // An argument of the program that is missing is the likely cause, and one that the user can mend.
     const missing = parameters.members.find(
@@ -65,12 +67,12 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
   }
 }
 
-/** Abstract defs are not declared, so in a trait by itself a call of one looks like recursion. */
-function hasAbstractOverload({ name }: DefDefinition, { parent }: Scope): boolean {
-  const { userClass, instance } = parent?.owner ?? {};
-  if (!userClass || instance?.userClass !== userClass) return false;
-  return userClass.definition.template.body.some(
-    (each) => each.kind === "def" && !each.body && each.name === name,
+/** With each by-name argument as a function. */
+function argumentsIn({ members }: Scope): Value[] {
+  return members.map((member) =>
+    isMember(member, "deferred")
+      ? { kind: "function", arity: 0, call: () => member.force() }
+      : (member as Value),
   );
 }
 
@@ -87,6 +89,7 @@ function runBody(evaluator: Evaluator, definition: DefDefinition, parameters: Sc
   const { body, type, name } = definition;
   if (!body) {
     const reason = reasonAt(parameters, definition.nameSpan, `${name} is abstract`, `${name} is abstract`);
+    for (const value of argumentsIn(parameters)) evaluator.escape(value, reason);
     return unknownOfType(evaluator, type, reason, parameters);
   }
   evaluator.coverage.entered.add(definition);

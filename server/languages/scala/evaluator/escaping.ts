@@ -7,6 +7,7 @@ import { read } from "./calls";
 import type { Evaluator } from "./evaluator";
 import { findInScopes } from "./names";
 import { isCalledBack } from "./outside";
+import { passOver } from "./passing-over";
 import { reasonAt } from "./reasons";
 import { isMember, type Callable, type Member, type Scope } from "./scope";
 import { UserInstance } from "./user-instance";
@@ -61,7 +62,7 @@ export function escapeInstance(evaluator: Evaluator, instance: UserInstance, rea
   );
   const capturesNothing = !userClass.isAnonymous || template.body.length === 0;
   if (around.length > 0 && capturesNothing) return;
-  if (around.length >= MOST_NESTED_INSTANCES) return evaluator.heap.forgetStatics(reason, "variables");
+  if (around.length >= MOST_NESTED_INSTANCES) return void passOver(evaluator, userClass.scope);
   if (instance.calledBack?.reason === reason && instance.calledBack.at === evaluator.heap.changes) return;
   const names = new Set(instance.parts.flatMap((part) => part.names).filter((name) => name !== "main"));
   const methods = [...names]

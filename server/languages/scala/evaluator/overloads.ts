@@ -4,12 +4,15 @@ import type { Expression, Parameter, Type } from "../syntax/ast";
 import { bindParameters, evaluatedOnce, type Actual, type ActualList } from "./arguments";
 import { applyRest } from "./calls";
 import { bindTypeArguments, widenedTo } from "./conforming";
-import { reasonAt } from "./reasons";
+import { callUnknown } from "./outside";
+import { notSupported, reasonAt } from "./reasons";
 import { enclosing, isMember, type Callable, type Overloads, type Scope } from "./scope";
 import type { Site } from "./site";
 import { hasType } from "./types";
 
 export function callOverloads({ callables }: Overloads, written: readonly ActualList[], site: Site): Value {
+  if (isInherited(callables, written[0]))
+    return callUnknown(notSupported(site.scope, site.span, `The inherited ${site.name}`), [], written, site);
   if (callables.length === 1) return call(callables[0], written, site);
   const taking = callables.filter((callable) => takes(callable, written[0]));
   // `f()` means `def f(n: Int = 1)` rather than `def f`, and `f` the reverse.
@@ -33,6 +36,21 @@ export function callOverloads({ callables }: Overloads, written: readonly Actual
     reason,
     best.map((callable) => () => call(callable, lists, site)),
   );
+}
+
+/** Arguments that none of a class's own methods takes are for one that it has from a library's class. */
+function isInherited(callables: Overloads["callables"], given: ActualList | undefined): boolean {
+  const [{ definition, scope }] = callables;
+  if (!given || !definition || !scope.owner?.instance.userClass.isOpen) return false;
+  // The arguments after a method without a list go to what it gives.
+  return callables.every(
+    (each) => each.lists[0]?.implicit === false && !takes(each, given) && !isTupled(each),
+  );
+}
+
+function isTupled({ lists }: Callable): boolean {
+  const [only, second] = lists[0]?.parameters ?? [];
+  return only !== undefined && !second && /^(Tuple\d*|Any|Unit|[A-Z]|)$/.test(only.type?.path.at(-1) ?? "");
 }
 
 export function isByName(callables: readonly Callable[], list: number, position: number): boolean {

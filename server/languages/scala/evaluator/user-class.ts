@@ -1,4 +1,5 @@
 import { attaching } from "../../../../shared/engine/attachments";
+import { ensured } from "../../../../shared/engine/maps";
 import type { ClassDefinition, DefDefinition, Parent, Statement, Type, ValDefinition } from "../syntax/ast";
 import type { Evaluator } from "./evaluator";
 import { namesOf } from "./patterns";
@@ -15,6 +16,11 @@ export interface Supertype {
   readonly userClass?: UserClass;
 }
 
+interface AbstractDef {
+  readonly definition: DefDefinition;
+  readonly place: number;
+}
+
 /** A class, trait or object of the user's code, in the scope where it is defined. */
 export class UserClass {
   readonly parameterNames: readonly string[];
@@ -23,6 +29,7 @@ export class UserClass {
   private unmodelled?: readonly string[];
   private visible?: ReadonlySet<string>;
   private isShared?: boolean;
+  private bodiless?: Map<string, AbstractDef[]>;
   private privates?: ReadonlySet<string>;
 
   constructor(
@@ -150,6 +157,18 @@ export class UserClass {
       if (declaration?.kind === "def" || declaration?.kind === "val") return { declaration, owner };
     }
     return undefined;
+  }
+
+  /** The defs of that name without a body, in it and its supertypes, each with its class's place among those. */
+  abstractDefs(name: string): readonly AbstractDef[] | undefined {
+    if (!this.bodiless) {
+      this.bodiless = new Map();
+      for (const [place, { definition }] of this.linearisation.entries())
+        for (const each of definition.template.body)
+          if (each.kind === "def" && !each.body)
+            ensured(this.bodiless, each.name, () => []).push({ definition: each, place });
+    }
+    return this.bodiless.get(name);
   }
 
   private ownNames(): string[] {

@@ -151,11 +151,8 @@ export class UserInstance implements Instance {
     }
     const written = after ? undefined : this.written(name);
     if (written) return found ? overriding(found, written, this.evaluator) : written;
-    return (
-      found ??
-      nativeMember(this.evaluator, this.base, name) ??
-      (after ? undefined : this.abstractMember(name))
-    );
+    if (found) return after ? found : this.withAbstractOverloads(found, name);
+    return nativeMember(this.evaluator, this.base, name) ?? (after ? undefined : this.abstractMember(name));
   }
 
   /** One of its methods as a function, the same one each time. */
@@ -190,6 +187,23 @@ export class UserInstance implements Instance {
     return companion.definition.isCase
       ? { kind: "overloads", callables: [constructors.callables[0]] }
       : constructors;
+  }
+
+  /** A trait that is run by itself may leave some methods of a name to its subclasses. */
+  private withAbstractOverloads(defined: Overloads, name: string): Overloads {
+    const { evaluator, parts } = this;
+    const left = this.userClass
+      .abstractDefs(name)
+      ?.flatMap(({ definition, place }) =>
+        parts[place] ? callableOf(evaluator, definition, parts[place]) : [],
+      )
+      .filter(
+        (declared) =>
+          !defined.callables.some(
+            (each) => each.scope !== declared.scope && haveSameParameters(each, declared, evaluator),
+          ),
+      );
+    return left?.length ? { kind: "overloads", callables: [...defined.callables, ...left] } : defined;
   }
 
   private abstractMember(name: string): Member | undefined {

@@ -61,6 +61,59 @@ describe("libraries that are not modelled", () => {
     assert.deepEqual([analysis.problems, analysis.datasets.length], [[], 1]);
   });
 
+  it("do not answer for an abstract overload with the one that is written", () =>
+    checkCounts(
+      `import org.apache.spark.SparkContext
+      trait Sized { def slices(name: String): Int }
+      trait Store extends Sized {
+        def slices(n: Int): Int = 4
+        def load() = {
+          val sc = new SparkContext("local[2]", "store")
+          val a = sc.makeRDD(1 to 9, slices("orders")) // ?
+          val b = sc.makeRDD(1 to 9, slices(1)) // 4
+        }
+      }`,
+      { name: "Store.scala" },
+    ));
+
+  it("let an abstract method change what it is given", () =>
+    checkCounts(
+      `import org.apache.spark.{SparkConf, SparkContext}
+      trait Job {
+        def configure(conf: SparkConf): Unit
+        def run() = {
+          val conf = new SparkConf().setMaster("local[2]")
+          configure(conf)
+          val a = new SparkContext(conf).makeRDD(1 to 9) // ?
+        }
+      }`,
+      { name: "Job.scala" },
+    ));
+
+  it("may give a class an overload that it does not write", () =>
+    checkCounts(`class Scan extends com.acme.Pruned { def size(): Int = size(1, 2); def width(n: Int) = 3 }
+      val a = sc.makeRDD(1 to 9, new Scan().size()) // ?
+      val b = sc.makeRDD(1 to 9, new Scan().width(1, 2)) // ?
+      val c = sc.makeRDD(1 to 9, new Scan().width(1)) // 3`));
+
+  it("keep a member that an implicit class has in private too", () =>
+    checkCounts(`implicit class Spread(rows: org.apache.spark.sql.DataFrame) {
+        private val encoder = rows.encoder
+        def spread = rows.repartition(3)
+      }
+      val a = spark.range(9).toDF.spread // 3`));
+
+  it("may set a variable that only the sixth instance of an anonymous class holds", async () => {
+    const { analysis } = await predict(`def run() = {
+        var slices = 2
+        def later(work: => Unit) = com.acme.Pool.submit(new Runnable { def run() = work })
+        later(later(later(later(later(later { slices = 5 })))))
+        sc.makeRDD(1 to 9, slices)
+      }
+      run()`);
+    assert.notEqual(analysis.datasets[0].results[0].partitions.kind, "exact");
+  });
+
   it("leave a constructor only those before it to choose from", async () => {
     const { analysis } = await predict(`class Store(conf: com.acme.Conf) {
         def this(options: Map[String, String]) = this(com.acme.Conf.from(options))
