@@ -102,14 +102,14 @@ function analyseOnce(
 }
 
 function runTheRest(program: Program, observations: Observations, survive: (run: () => void) => void): void {
-  const { heap } = program.machine;
+  const { heap, outside } = program.machine;
   const { context, session } = stateOf(program.machine);
   for (const live of [context, session]) heap.write(live, null);
-  program.runUncalled((run, isMuted = false) => {
+  program.runUncalled((run, { isMuted = false, isKept = false } = {}) => {
     const before = heap.snapshot();
     observations.isMuted = isMuted;
-    program.machine.outside.hasLostTrack = false;
-    survive(run);
+    outside.hasLostTrack = false;
+    survive(isKept ? run : () => outside.forgetting(run));
     observations.isMuted = false;
     heap.restore(before);
     heap.release(before);

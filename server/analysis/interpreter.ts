@@ -36,5 +36,8 @@ export interface RunnableEntry extends EntryPoint {
   run(mode: RunMode): void;
 }
 
-/** Runs one piece of code as if nothing else had been run, and survives its failure. A muted one gives no hints. */
-export type Isolate = (run: () => void, isMuted?: boolean) => void;
+/**
+ * Runs one piece of code as if nothing else had been run, and survives its failure. A muted one gives no hints.
+ * What a kept one makes is used by later ones.
+ */
+export type Isolate = (run: () => void, options?: { isMuted?: boolean; isKept?: boolean }) => void;

@@ -178,7 +178,7 @@ function escapeFunction(machine: Machine, callee: FunctionValue, reason: Reason)
     const written = heap.writtenSince(before);
     history.trace = { steps: budget.spent - since, written, replays: 0 };
     outside.hold(callee, reason);
-    if (written.size > 0 && outside.partyOf(reason).kind === "library") outside.callbacks.set(callee, reason);
+    if (written.size > 0 && outside.partyOf(reason).kind === "library") outside.callBack(callee, reason);
   } finally {
     heap.release(before);
   }

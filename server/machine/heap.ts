@@ -120,6 +120,10 @@ export class Heap {
     return this.usage.statics;
   }
 
+  get isBackdating(): boolean {
+    return this.newborn !== undefined;
+  }
+
   get now(): number {
     return this.clock;
   }

@@ -44,7 +44,7 @@ const MIGHT_THROW: Reason = {
 /** The state of one run of a program. A language's evaluator adds its names, calls and types. */
 export abstract class Machine<Call extends Invocation = Invocation> implements Runtime {
   readonly heap = new Heap();
-  readonly outside = new Outside();
+  readonly outside = new Outside(this.heap);
   readonly budget: Budget;
   readonly observer: Observer;
   platform: Platform;

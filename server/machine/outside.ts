@@ -1,7 +1,7 @@
 import { attachment } from "../../shared/engine/attachments";
 import type { Reason } from "../../shared/engine/reason";
 import { isBoxed } from "./expecting";
-import type { Cell, Footprint } from "./heap";
+import type { Cell, Footprint, Heap } from "./heap";
 import type { FunctionValue, Unknown, Value } from "./value";
 
 /**
@@ -26,7 +26,11 @@ export class Party {
   private paths: Set<string> | undefined = undefined;
   private others: Set<Party> | undefined = undefined;
 
-  constructor(readonly reason: Reason) {}
+  /** `serial` is its place in the order in which parties were made. */
+  constructor(
+    readonly reason: Reason,
+    readonly serial: number,
+  ) {}
 
   /** What it may change or run again. */
   get held(): Set<Value> {
@@ -48,8 +52,11 @@ export class Party {
   }
 
   link(other: Party): void {
-    if (!this.others?.has(other)) noteGain(this, other.reason);
     (this.others ??= new Set()).add(other);
+  }
+
+  unlink(other: Party): void {
+    this.others?.delete(other);
   }
 
   release(value: Value): void {
@@ -101,6 +108,27 @@ export class Outside {
   readonly exposed = new WeakSet<object>();
   private readonly parties = new Map<Reason, Party>();
 
+  /** While `forgetting` runs: the number of parties at its start, and how to take back what those gain. */
+  private trial: { readonly parties: number; readonly undo: (() => unknown)[] } | undefined = undefined;
+
+  constructor(private readonly heap: Heap) {}
+
+  /** Runs code that is undone afterwards. Outside code that was there before does not keep what this gives it. */
+  forgetting(run: () => void): void {
+    const { undo } = (this.trial = { parties: this.parties.size, undo: [] as (() => unknown)[] });
+    try {
+      run();
+    } finally {
+      this.trial = undefined;
+      for (const step of undo.reverse()) step();
+    }
+  }
+
+  callBack(callee: FunctionValue, reason: Reason): void {
+    if (!this.callbacks.has(callee)) this.undoFor()?.push(() => this.callbacks.delete(callee));
+    this.callbacks.set(callee, reason);
+  }
+
   historyOf(callee: FunctionValue): History {
     let history = histories.get(callee);
     if (history?.outside !== this)
@@ -110,7 +138,7 @@ export class Outside {
 
   partyOf(reason: Reason): Party {
     let party = this.parties.get(reason);
-    if (!party) this.parties.set(reason, (party = new Party(reason)));
+    if (!party) this.parties.set(reason, (party = new Party(reason, this.parties.size)));
     return party;
   }
 
@@ -123,19 +151,32 @@ export class Outside {
     if (location !== undefined) {
       if (party.locations.has(location)) return;
       party.locations.add(location);
+      this.undoFor(party)?.push(() => party.locations.delete(location));
     }
-    if (!party.held.has(value)) noteGain(party, value);
+    if (party.held.has(value)) return;
     party.held.add(value);
+    this.noteGain(party, value, () => party.release(value));
   }
 
   /** Nothing is reached through a text or a number. */
   private link({ reason: other, fragments, bounds }: Unknown, reason: Reason): void {
     const party = other === reason || fragments || bounds ? undefined : this.parties.get(other);
-    if (party?.holdsAnything) this.partyOf(reason).link(party);
+    if (!party?.holdsAnything) return;
+    const holder = this.partyOf(reason);
+    if (holder.linked.has(party)) return;
+    holder.link(party);
+    this.noteGain(holder, other, () => holder.unlink(party));
   }
-}
 
-function noteGain(party: Party, gain: Party["unexposed"][number]): void {
-  party.ranAt = party.changedAt = undefined;
-  party.unexposed.push(gain);
+  private noteGain(party: Party, gain: Party["unexposed"][number], takeBack: () => void): void {
+    party.ranAt = party.changedAt = undefined;
+    party.unexposed.push(gain);
+    this.undoFor(party)?.push(takeBack, () => party.unexposed.at(-1) === gain && party.unexposed.pop());
+  }
+
+  /** What a lazy initialiser hands over outlasts the code that forced it. */
+  private undoFor(party?: Party): (() => unknown)[] | undefined {
+    const { trial } = this;
+    return !trial || this.heap.isBackdating || (party && party.serial >= trial.parties) ? undefined : trial.undo;
+  }
 }

@@ -70,7 +70,7 @@ function openInstance(
   let instance: unknown;
   isolate(
     () => (instance = runWithUnknowns(evaluator, constructor)),
-    evaluator.coverage.entered.has(userClass.definition),
+    { isMuted: evaluator.coverage.entered.has(userClass.definition), isKept: true },
   );
   return instance instanceof UserInstance ? instance : undefined;
 }
