@@ -125,7 +125,17 @@ function run(parsed: Exclude<Statement, Immediate>, gap: Reason, session: SqlSes
     }
     case "cache":
       if (parsed.query)
-        putEntry(session, keyOfView(parsed.name.join(), false, session), viewOf(planOf(parsed.query)));
+        createView(
+          {
+            kind: "create-view",
+            name: parsed.name,
+            scope: "temporary",
+            columns: [],
+            body: parsed.query,
+            mayExist: false,
+          },
+          session,
+        );
       return { kind: "cache", plan: planOfTable(parsed.name, session), isLazy: parsed.isLazy };
     case "clear-cache":
     case "refresh":

@@ -1,4 +1,4 @@
-import { asWithQuery } from "../../../../shared/engine/frames/analyser/kept-aliases";
+import { asWithQuery } from "../../../../shared/engine/frames/logical/with-clauses";
 import { STAR, type Column } from "../../../../shared/engine/frames/analyser/column";
 import { dropColumns, nameColumns, withColumns } from "../../../../shared/engine/frames/analyser/columns";
 import { atPosition } from "../../../../shared/engine/frames/analyser/ordinals";
@@ -29,7 +29,7 @@ export function query(outer: Grammar): SqlQuery {
   const grammar = withCommonTables(outer);
   let result = organised(setOperations(grammar), grammar);
   while (grammar.cursor.take("|>")) result = piped(result, grammar);
-  return grammar === outer ? result : (around) => asWithQuery(result(around));
+  return grammar === outer ? result : (around) => asWithQuery(result(around), around.conf);
 }
 
 const RECURSIVE: Reason = {

@@ -5,7 +5,7 @@ import { type Attribute, isRedundantAlias, type Named } from "../logical/express
 import { readsAny } from "../logical/expression-walks";
 import { type Plan, plan } from "../logical/plan";
 import { childrenOf, mapChildren, nodesOf } from "../logical/plan-walks";
-import { memoised, memoisedBriefly } from "../values/memoised";
+import { memoisedBriefly } from "../values/memoised";
 
 const MAY_BE_RENAMED: Reason = {
   text: "Spark 2 renames the columns that two parts of a query share, and forgets how their rows are spread",
@@ -54,15 +54,3 @@ export function asSideBeside(others: readonly Attribute[], side: Plan, conf: Sql
     side,
   );
 }
-
-const withQueries = new WeakSet<Plan>();
-
-/** Notes the plan of a query with a WITH clause. Used twice, it reads its tables under aliases. */
-export function asWithQuery(root: Plan): Plan {
-  withQueries.add(root);
-  return root;
-}
-
-export const holdsWithQuery: (node: Plan) => boolean = memoised(
-  (node) => withQueries.has(node) || childrenOf(node).some(holdsWithQuery),
-);

@@ -29,7 +29,7 @@ import {
 import { isRest } from "../logical/open-columns";
 import { plan, project, type Plan, type PlanOf } from "../logical/plan";
 import { canonicalOf } from "../logical/plan-walks";
-import { mayBeRequired } from "../logical/required-values";
+import { mayBeRequired, withDoubtOfNulls } from "../logical/required-values";
 import { isSameType, TYPES } from "../values/data-types";
 import { isTimeWindow, nameOf, selected } from "./applications";
 import type { Column, Scope } from "./column";
@@ -194,12 +194,6 @@ function namedColumn(value: Expression, alias: string | undefined, column: Colum
   );
 }
 
-/** For a filter that does not get down to the value, to see for itself. */
-function withDoubtOfNulls({ attribute, value }: Named): Named {
-  const isOpen = value.nullable && value.kind === "application" && mayBeRequired(value);
-  return { attribute: isOpen ? { ...attribute, mayBeRequired: true } : attribute, value };
-}
-
 /** Such a column wins over the keyword of GROUP BY ALL and ORDER BY ALL. */
 export function isCalledAll({ name }: Attribute): boolean {
   return name.toLowerCase() === "all";
@@ -316,7 +310,7 @@ const MOST_CUBED_KEYS = 10;
 /** Our types do not say whether an array may hold nulls, but one that is written out shows it. */
 function withNullability(generated: Attribute, { name, args: [source] }: Application): Attribute {
   if (name.endsWith("_outer")) return generated;
-  return isApplied(source, "array")
-    ? { ...generated, nullable: generated.nullable && source.args.some(({ nullable }) => nullable) }
-    : { ...generated, mayBeRequired: true };
+  if (!isApplied(source, "array")) return { ...generated, mayBeRequired: true };
+  const nullable = generated.nullable && source.args.some((each) => each.nullable);
+  return { ...generated, nullable, mayBeRequired: nullable && source.args.every(mayBeRequired) };
 }

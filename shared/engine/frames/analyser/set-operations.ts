@@ -17,11 +17,12 @@ import { opaque, unseen } from "../logical/expression-walks";
 import { isRest, lacking } from "../logical/open-columns";
 import { isNoopProject, plan, type Plan, project, unknownPlan, withOutput } from "../logical/plan";
 import { orAbsent, PADDED } from "../logical/structs";
+import { withDoubtOfNulls } from "../logical/required-values";
+import { withClausesIn } from "../logical/with-clauses";
 import { isNumber, isSameType, TYPES } from "../values/data-types";
 import { explicitCast } from "./applications";
 import { castInto, commonType } from "./coercion";
 import { reshaped } from "./columns";
-import { holdsWithQuery } from "./kept-aliases";
 import { apartFrom } from "./renewal";
 import { blurred } from "./optional-steps";
 import { findName, isNamed } from "./resolve";
@@ -36,7 +37,7 @@ export function unionOf(first: Plan, second: Plan, conf: SqlConf): Plan {
   return plan({
     kind: "union",
     children: [...inputsOf(left), ...inputsOf(right)],
-    hasHiddenAliases: holdsWithQuery(left),
+    hasHiddenAliases: withClausesIn(left).length > 0,
   });
 }
 
@@ -85,7 +86,7 @@ export function setOperation(
     left,
     right: apartFrom(left.output, right),
     keepsDuplicates,
-    hasHiddenAliases: holdsWithQuery(left),
+    hasHiddenAliases: withClausesIn(left).length > 0,
   });
 }
 
@@ -153,7 +154,9 @@ function aligned(first: Plan, second: Plan, conf: SqlConf, isUnion = false): [Pl
         : castInto(attribute, types[index] ?? attribute.type),
     );
     const columns = side.output.map((attribute, index) =>
-      values[index] === attribute ? passed(attribute) : named(attribute.name, values[index] ?? attribute),
+      values[index] === attribute
+        ? passed(attribute)
+        : withDoubtOfNulls(named(attribute.name, values[index] ?? attribute)),
     );
     return columns.every(isPassed) ? side : project(side, columns);
   };

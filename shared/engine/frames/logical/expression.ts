@@ -124,7 +124,9 @@ export function attributesOf({ fields, open }: Schema): Attribute[] {
 }
 
 export function named(name: string, value: Expression): Named {
-  return { attribute: newAttribute(name, value.type, value.nullable), value };
+  const attribute = newAttribute(name, value.type, value.nullable);
+  const isOpen = value.kind === "attribute" && value.mayBeRequired;
+  return { attribute: isOpen ? { ...attribute, mayBeRequired: true } : attribute, value };
 }
 
 export function passed(attribute: Attribute): Named {

@@ -30,6 +30,8 @@ export type Plan = Step & {
   readonly isRoot?: boolean;
   /** Marks one whose shuffle adaptive execution likely keeps, or puts back, though it has no rows. */
   readonly isRequired?: boolean;
+  /** Marks the last step of a query that has a WITH clause, with an id for that. */
+  readonly withClause?: number;
 };
 
 export type PlanOf<Kind extends Step["kind"]> = Plan & { readonly kind: Kind };
@@ -389,11 +391,14 @@ function outputOf(step: Exclude<Step, LeafStep>): readonly Attribute[] {
       return joinOutput(step);
     case "union":
     case "choice":
-      return step.children[0].output.map((attribute, index) =>
-        !attribute.nullable && step.children.some(({ output }) => output[index]?.nullable)
-          ? orNull(attribute)
-          : attribute,
-      );
+      return step.children[0].output.map((attribute, index) => {
+        if (attribute.nullable || !step.children.some(({ output }) => output[index]?.nullable))
+          return attribute;
+        const isOpen = step.children.every(
+          ({ output }) => !output[index]?.nullable || output[index].mayBeRequired,
+        );
+        return isOpen ? { ...orNull(attribute), mayBeRequired: true } : orNull(attribute);
+      });
     case "intersect":
       return step.left.output.map((each, index) =>
         each.nullable && step.right.output[index]?.nullable === false ? { ...each, nullable: false } : each,

@@ -1,5 +1,5 @@
 import { memoised } from "../values/memoised";
-import { type Expression, isApplied } from "./expression";
+import { type Expression, isApplied, type Named } from "./expression";
 import { functionInfo, hasKnownNulls, passesNulls } from "./functions";
 
 /** Whether Spark may know that a value cannot be null, where we do not. */
@@ -10,6 +10,7 @@ export const mayBeRequired: (value: Expression) => boolean = memoised((value) =>
   if (value.kind !== "application") return value.kind === "attribute" && value.mayBeRequired === true;
   // On the JVM, a function that gives a primitive is known to give no null.
   if (value.name === "udf") return value.isInWorker !== true;
+  if (value.name === "field") return value.args.every(mayBeRequired);
   if (value.role === "aggregate") return false;
   if (value.role === "unseen") return true;
   if (value.role === "scalar" && functionInfo(value.name)?.nulls === "own" && !hasKnownNulls(value.name))
@@ -24,4 +25,10 @@ export function isDoubtfulTest(conjunct: Expression): boolean {
     isApplied(conjunct, "isnotnull") &&
     conjunct.args.every((arg) => arg.kind === "attribute" && arg.mayBeRequired)
   );
+}
+
+/** For a filter that does not get down to the value, to see for itself. */
+export function withDoubtOfNulls({ attribute, value }: Named): Named {
+  const isOpen = value.nullable && value.kind === "application" && mayBeRequired(value);
+  return { attribute: isOpen ? { ...attribute, mayBeRequired: true } : attribute, value };
 }

@@ -193,31 +193,36 @@ const MAY_BE_REQUIRED: Reason = {
 function matchesNulls(outer: Plan, subquery: Subquery, optimiser: Optimiser): boolean {
   const values = subquery.args.slice(1);
   const own = subquery.plan.output.slice(0, values.length);
-  const nullable = [
-    ...values.filter((each) => isPickedIn(each, outer) || mayBeNullIn(each, outer)),
-    ...own.filter((each) => isPickedIn(each, subquery.plan) || mayBeNullIn(each, subquery.plan)),
+  const nulls = [
+    ...values.map((each) => nullsIn(each, outer)),
+    ...own.map((each) => nullsIn(each, subquery.plan)),
   ];
-  return (
-    !behaves(optimiser, "notInWithoutNullsIsPlain") ||
-    (nullable.length > 0 &&
-      !(nullable.every(mayBeRequired) && optimiser.decide(keyOf(subquery), MAY_BE_REQUIRED) === 1))
-  );
+  if (!behaves(optimiser, "notInWithoutNullsIsPlain") || nulls.includes("some")) return true;
+  return nulls.includes("doubted") && optimiser.decide(keyOf(subquery), MAY_BE_REQUIRED) === 0;
+}
+
+type Nulls = "none" | "doubted" | "some";
+
+function nullsIn(value: Expression, node: Plan): Nulls {
+  const nulls = isPickedIn(value, node) ? "some" : declaredNullsIn(value, node);
+  return nulls === "some" && value.nullable && mayBeRequired(value) ? "doubted" : nulls;
 }
 
 /** `UpdateAttributeNullability`: an outer join that has become an inner one adds no nulls. */
-function mayBeNullIn(value: Expression, node: Plan): boolean {
-  if (!value.nullable || value.kind !== "attribute") return value.nullable;
-  const own = node.output.find(({ id }) => id === value.id);
-  if (!own?.nullable) return own === undefined;
+function declaredNullsIn(value: Expression, node: Plan): Nulls {
+  if (!value.nullable) return "none";
+  const asItSays = mayBeRequired(value) ? "doubted" : "some";
+  const own = value.kind === "attribute" ? node.output.find(({ id }) => id === value.id) : undefined;
+  if (!own?.nullable) return own ? "none" : asItSays;
   if (node.kind === "project" || (node.kind === "aggregate" && !node.sets)) {
-    const column = node.columns.find(({ attribute }) => attribute.id === value.id);
-    return mayBeNullIn(column?.value ?? value, node.child);
+    const column = node.columns.find(({ attribute }) => attribute.id === own.id);
+    return declaredNullsIn(column?.value ?? value, node.child);
   }
-  if (node.kind === "filter") return mayBeNullIn(value, node.child);
-  if (node.kind !== "join") return true;
+  if (node.kind === "filter") return declaredNullsIn(value, node.child);
+  if (node.kind !== "join") return asItSays;
   const side = readsAny(value, node.left.output) ? "left" : "right";
   const isPadded = node.type === "full" || node.type === (side === "left" ? "right" : "left");
-  return isPadded || mayBeNullIn(value, node[side]);
+  return isPadded ? "some" : declaredNullsIn(value, node[side]);
 }
 
 /** `dropDuplicates` keeps a column's type until it becomes an aggregate, whose `first` may be null. */

@@ -6,6 +6,7 @@ import { type Reason, unknown } from "../../reason";
 import { behaves, SQL_KEYS, type SqlConf } from "../conf/settings";
 import { leaf, type Plan, plan, type PlanOf } from "../logical/plan";
 import { canonicalOf, mapChildren, mapSubqueries, nodesOf } from "../logical/plan-walks";
+import { haveSameClauses, withClausesIn } from "../logical/with-clauses";
 import { hintOn } from "../optimiser/finish-analysis";
 import { VAGUE } from "../physical/outcomes";
 import { type Relation, withoutBounds } from "../scans/relation";
@@ -73,7 +74,7 @@ export function filledAnew(entry: CachedPlan, reason: Reason): CachedPlan {
 /** `CacheManager.useCachedData`. */
 export function withCachedData(root: Plan, cached: readonly CachedPlan[], conf: SqlConf): Plan {
   if (cached.length === 0) return root;
-  const current = underSettings(cached, conf);
+  const current = besideClauses(underSettings(cached, conf), root, conf);
   let substitute = substitutions.get(current);
   if (!substitute) substitutions.set(current, (substitute = substitutionOf(current, conf)));
   return substitute(root);
@@ -86,6 +87,23 @@ const underSettings = memoisedUnder((cached: readonly CachedPlan[], conf) => {
     ? cached.map((each) => (isRepacked(each) ? filledAnew(each, REPACKED) : each))
     : cached;
 });
+
+const OTHER_COMMON_TABLES: Reason = {
+  text: "The cached plan has a WITH clause. Before Spark 4.1 it is not found again where its text is read anew, as a view's is, and later not beside another such clause",
+  label: "cache may be missed",
+  remedy: "Write the cached query with subqueries in the place of WITH",
+};
+
+/** `NormalizeCTEIds` counts through the whole query, so another clause shifts the numbers of a cached one. */
+function besideClauses(cached: readonly CachedPlan[], root: Plan, conf: SqlConf): readonly CachedPlan[] {
+  const isShifted = ({ plan: own, doubt }: CachedPlan): boolean => {
+    const { length } = withClausesIn(own);
+    return !doubt && length > 0 && withClausesIn(root).length > length;
+  };
+  return behaves(conf, "commonTablesAreRenumbered") && cached.some(isShifted)
+    ? cached.map((each) => (isShifted(each) ? { ...each, doubt: OTHER_COMMON_TABLES } : each))
+    : cached;
+}
 
 const substitutions = attachment<readonly CachedPlan[], (node: Plan) => Plan>();
 
@@ -109,6 +127,11 @@ function substitutionOf(cached: readonly CachedPlan[], conf: SqlConf): (node: Pl
     const hint = behaves(conf, "hintsAreNotStatistics") ? hintOn(node, conf) : undefined;
     const stored = { ...entry.stored, output: node.output };
     const read = hint ? plan({ kind: "hint", hint, child: stored }) : stored;
+    if (entry.doubt ? entry.doubt === OTHER_COMMON_TABLES : !haveSameClauses(node, entry.plan)) {
+      const isLikely = !entry.doubt && behaves(conf, "commonTablesAreRenumbered");
+      const children = isLikely ? ([read, own()] as const) : ([own(), read] as const);
+      return plan({ kind: "choice", children, reason: OTHER_COMMON_TABLES, hasFavourite: true });
+    }
     const reason = entry.doubt ?? (areSpeltAlike(node, entry.plan) ? undefined : OTHER_SPELLING);
     return reason ? plan({ kind: "choice", children: [read, own()], reason, hasFavourite: false }) : read;
   });

@@ -12,6 +12,7 @@ import {
   nodesOf,
 } from "../logical/plan-walks";
 import { frameOfDetail } from "../logical/window-frame";
+import { haveSameClauses } from "../logical/with-clauses";
 import { typeName } from "../values/data-types";
 import { hashOf, lastingId } from "../values/identities";
 import { memoised } from "../values/memoised";
@@ -23,7 +24,11 @@ export const OTHER_SPELLING: Reason = {
 
 /** Whether Catalyst surely takes them for one. */
 export function areSpeltAlike(first: Plan, second: Plan): boolean {
-  return canonicalOf(first) === canonicalOf(second) && spellingOf(first) === spellingOf(second);
+  return (
+    canonicalOf(first) === canonicalOf(second) &&
+    spellingOf(first) === spellingOf(second) &&
+    haveSameClauses(first, second)
+  );
 }
 
 /** What `canonicalOf` passes over: which columns a projection renames, and how a path, a range, a frame or a zero is written. */

@@ -30,7 +30,8 @@ export function withCached(setting: FrameSetting, analysed: Plan, doubt?: Reason
     return earlier.doubt && !doubt
       ? cached.map((each) => (each === earlier ? { ...each, doubt: undefined } : each))
       : cached;
-  const isBare = isNoopProject(analysed) && behaves(setting, "cachesSeeThroughSelects");
+  const isBare =
+    isNoopProject(analysed) && !analysed.withClause && behaves(setting, "cachesSeeThroughSelects");
   return [
     ...(isBare ? withCached(setting, analysed.child, BARE_SELECT) : cached),
     { ...cacheEntry(analysed, setting), doubt },
