@@ -109,6 +109,7 @@ function runTheRest(program: Program, observations: Observations, survive: (run:
     const before = heap.snapshot();
     observations.isMuted = isMuted;
     outside.hasLostTrack = false;
+    outside.reachingSteps = 0;
     survive(isKept ? run : () => outside.forgetting(run));
     observations.isMuted = false;
     heap.restore(before);

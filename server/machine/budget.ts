@@ -13,6 +13,8 @@ export const EVALUATION_LIMITS = {
   easyStepsPerFile: 30_000,
   /** What makes a def of the file itself costly. Those of other files all count as such. */
   stepsPerDoubtedDef: 200,
+  /** What the calls of unknown code that holds much may take in all, to go through it. */
+  stepsOverHeld: 3000,
   /** For code that is run only to see what it might change, such as a task's function. */
   stepsPerGlance: 3000,
   /** A callback that takes more is not run again each time that a library may call it. */

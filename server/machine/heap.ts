@@ -136,8 +136,9 @@ export class Heap {
 
   /** A cell that counts as made along with another, as a variable does with its scope. */
   cellBeside<T>(sibling: Cell<unknown>, content: T, rules: CellRules<T>): Cell<T> {
-    const { born, serial } = sibling as StoredCell;
+    const { born, serial, isExposed } = sibling as StoredCell;
     const cell = new StoredCell(content, rules, born, serial, this.usage);
+    if (isExposed) this.exposeCell(cell);
     if (serial >= this.backdatingSince) this.newborn?.push(cell);
     return cell;
   }

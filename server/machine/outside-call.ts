@@ -1,4 +1,5 @@
 import type { Origin, Reason } from "../../shared/engine/reason";
+import { EVALUATION_LIMITS } from "./budget";
 import { escape, exposeHeld, giveUpCall, loseTrack, releaseFunctions, replay } from "./escaping";
 import { noteUnknownChange } from "./file-changes";
 import type { Machine } from "./machine";
@@ -40,10 +41,13 @@ export function wakeCallbacks(machine: Machine): void {
 
 /** Goes through what the call's party holds, and what the parties of the unknowns among that hold. */
 function reach(machine: Machine, first: Party, call: OutsideCall): void {
-  if (machine.outside.hasLostTrack) {
+  const { outside, budget } = machine;
+  outside.hasLostTrack ||= budget.isStrained && outside.reachingSteps > EVALUATION_LIMITS.stepsOverHeld;
+  if (outside.hasLostTrack) {
     exposeHeld(machine, call.reason);
     return void loseTrack(machine);
   }
+  const [since, before] = [budget.spent, outside.reachingSteps];
   const parties = new Set<Party>().add(first);
   for (const party of parties) {
     if (party.isReached) continue;
@@ -56,6 +60,8 @@ function reach(machine: Machine, first: Party, call: OutsideCall): void {
       party.isReached = false;
     }
   }
+  const steps = budget.spent - since;
+  if (steps > EVALUATION_LIMITS.stepsPerReplay) outside.reachingSteps = before + steps;
 }
 
 function touch(machine: Machine, party: Party, call: OutsideCall): void {

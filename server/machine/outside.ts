@@ -106,6 +106,8 @@ export class Outside {
   hasLostTrack = false;
   /** The values and variables that have been. */
   readonly exposed = new WeakSet<object>();
+  /** The steps that going through large holdings has taken until then. */
+  reachingSteps = 0;
   private readonly parties = new Map<Reason, Party>();
 
   /** While `forgetting` runs: the number of parties at its start, and how to take back what those gain. */
@@ -177,6 +179,8 @@ export class Outside {
   /** What a lazy initialiser hands over outlasts the code that forced it. */
   private undoFor(party?: Party): (() => unknown)[] | undefined {
     const { trial } = this;
-    return !trial || this.heap.isBackdating || (party && party.serial >= trial.parties) ? undefined : trial.undo;
+    return !trial || this.heap.isBackdating || (party && party.serial >= trial.parties)
+      ? undefined
+      : trial.undo;
   }
 }

@@ -5,6 +5,7 @@ import { giveUpCall, notFollowed } from "../../../machine/escaping";
 import type { Footprint } from "../../../machine/heap";
 import { isUnknown, unknownValue, type Value } from "../../../machine/value";
 import { NO_KEYWORDS, pythonFunction, type Keywords, type PythonFunction } from "../library/object";
+import { isAbstract } from "../syntax/abstract";
 import type { Expression, FunctionDefinition, Lambda } from "../syntax/ast";
 import { methodsCalledOn } from "../syntax/chains";
 import { symbolsOf, type Symbols } from "../syntax/scopes";
@@ -21,7 +22,7 @@ import { callUnknown, isOutsider, valuesOf } from "./outside";
 import { Site } from "./site";
 import { standIn } from "./stand-ins";
 import { runBlock } from "./statements";
-import { Descriptor } from "./user-instance";
+import { Descriptor, UserInstance } from "./user-instance";
 import { widenAfterCall } from "./widening";
 
 /** A `def` or a `lambda`, with the frame that it was made in. */
@@ -98,6 +99,7 @@ export class UserFunction implements PythonFunction {
 
   run(actuals: Actuals, site: Site, tolerance = -1): Value {
     const values = this.valuesFor(actuals, site);
+    if (this.isLeftToSubclass(values)) return this.callOverride(values, site);
     if (this.symbols.yields) return generatorOf(this, values, site);
     const frame = this.frameWith(values);
     frame.tolerance = tolerance;
@@ -172,6 +174,26 @@ export class UserFunction implements PythonFunction {
       evaluator.noteCost(definition, since);
       if (isOutermost) running.delete(definition);
     }
+  }
+
+  /** In a method that nothing calls, `self` and `cls` stand for any subclass. */
+  private isLeftToSubclass([self]: readonly Value[]): boolean {
+    const { evaluator, definition, frame } = this;
+    if (!evaluator.isCallerUnseen || frame.kind !== "class" || definition.kind !== "def") return false;
+    return isAbstract(definition) && !(self instanceof UserInstance && !self.isStandIn);
+  }
+
+  private callOverride(values: readonly Value[], site: Site): Value {
+    const { definition, name, frame } = this;
+    const reason = site.reason(`${name} is left to a subclass`, `${name} is abstract`);
+    const result = callUnknown(reason, values, site);
+    return standIn(
+      result,
+      definition.kind === "def" ? definition.returns : undefined,
+      undefined,
+      site,
+      frame,
+    );
   }
 
   private giveUp(frame: Frame, values: readonly Value[], reason: Reason): Value {

@@ -1,5 +1,6 @@
 import { LOADING } from "../../../../shared/engine/files/file-view";
 import { baseName, childPath, isWithin, parentOf } from "../../../../shared/engine/files/path";
+import { ensured } from "../../../../shared/engine/maps";
 import { lookedUp, maybe, orUnknown, settle } from "../../../machine/expecting";
 import { NotKnown } from "../../../machine/signals";
 import { isUnknown, type Value } from "../../../machine/value";
@@ -28,6 +29,7 @@ export class Modules {
   private home: string;
   /** By the path of their file, or of their folder. */
   private readonly loaded = new Map<string, ModuleValue>();
+  private readonly places = new Map<string, readonly Place[]>();
   private readonly ofLibraries = new Map<string, LibraryModule[]>();
 
   constructor(
@@ -113,13 +115,10 @@ export class Modules {
 
   /** How the job's path is set up is not written down, so the nearest folder that has the name is taken. */
   private inWorkspace(name: string, site: Site): ModuleValue | undefined {
-    const { file, sources } = this.options;
-    const found = sources.declaring(name);
-    if (found === "loading") throw new NotKnown(LOADING);
     const importer = site.frame.file.path;
-    const places = [file, ...found]
-      .flatMap((each) => placesOf(each, name))
-      .filter(({ path, root }) => path !== importer || parentOf(path) !== root);
+    const places = ensured(this.places, name, () => this.placesOf(name)).filter(
+      ({ path, root }) => path !== importer || parentOf(path) !== root,
+    );
     const distance = ({ root, isRegular }: Place): number =>
       Number(!isRegular) * 1e6 -
       root.replace(/\/src$/, "").length +
@@ -129,6 +128,19 @@ export class Modules {
       .sort((one, other) => distance(one) - distance(other));
     const root = near?.root ?? this.farRoot(name, places, importer);
     return root === undefined ? undefined : this.at(root, name, name);
+  }
+
+  /** Of the files that merely lie under one folder of that name, one tells all. */
+  private placesOf(name: string): Place[] {
+    const { file, sources } = this.options;
+    const found = sources.declaring(name);
+    if (found === "loading") throw new NotKnown(LOADING);
+    const counts = new Map<string, number>();
+    return [file, ...found]
+      .flatMap((each) => placesIn(each, name))
+      .filter(
+        ({ root, isRegular }) => isRegular || counts.set(root, (counts.get(root) ?? 0) + 1).get(root) === 1,
+      );
   }
 
   private farRoot(name: string, places: readonly Place[], importer: string): string | undefined {
@@ -161,7 +173,7 @@ interface Place {
   readonly isRegular: boolean;
 }
 
-function placesOf({ path, text }: PythonFile, name: string): Place[] {
+function placesIn({ path, text }: PythonFile, name: string): Place[] {
   const parts = path.split("/");
   return parts.flatMap((part, index) => {
     if (index === 0 || (part !== name && part !== `${name}.py`)) return [];

@@ -1,5 +1,7 @@
+import { memoised } from "../../../../shared/engine/frames/values/memoised";
+import { ensured } from "../../../../shared/engine/maps";
 import type { Reason } from "../../../../shared/engine/reason";
-import { escapeGlobals, giveUpCall } from "../../../machine/escaping";
+import { escapeGlobals, exposeOnce, giveUpCall } from "../../../machine/escaping";
 import { callOutside } from "../../../machine/outside-call";
 import { hasKind, isUnknown, unknownValue, type Unknown, type Value } from "../../../machine/value";
 import { noteIndexing } from "../library/dict";
@@ -103,15 +105,25 @@ export function callUnknown(reason: Reason, given: readonly Value[], site: Site)
   return unknownValue(reason);
 }
 
+const methodKeys = memoised<UserClass, (name: string) => object>(() => {
+  const keys = new Map<string, object>();
+  return (name) => ensured(keys, name, () => ({}));
+});
+
 /** An unknown value may be a class that its party holds, or an instance of one. */
 function useClasses(reason: Reason, { runtime, name }: Site): void {
   const party = runtime.outside.partyOf(reason);
   if (!party.holdsAnything) return;
   for (const held of [...party.held]) {
     if (!(held instanceof UserClass) || held.constants) continue;
-    const instance = new UserInstance(held, runtime);
-    instance.namespace.open(reason);
-    instance.escapeMember(instance.defines(name) ? name : "__init__", reason);
+    const method = held.find(name) === undefined ? "__init__" : name;
+    const use = (): void => {
+      const instance = new UserInstance(held, runtime);
+      instance.namespace.open(reason);
+      instance.escapeMember(method, reason);
+    };
+    if (runtime.outside.hasLostTrack) exposeOnce(runtime, methodKeys(held)(method), use);
+    else use();
   }
 }
 

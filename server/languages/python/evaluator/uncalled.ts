@@ -132,6 +132,7 @@ function receiverOf(callee: UserFunction, fixtures: Fixtures): Value | undefined
   if (!(owner instanceof UserClass) || decorators.has("staticmethod")) return undefined;
   if (decorators.has("classmethod") || callee.name === "__new__") return owner;
   const instance = new UserInstance(owner, evaluator);
+  instance.isStandIn = true;
   fixtures.instance ??= instance;
   const reason = {
     text: `Nothing in sight calls ${callee.name}, so its object may hold anything`,

@@ -4,6 +4,7 @@ import { unsupported } from "../../../machine/signals";
 import { hasKind, unknownValue, type Value } from "../../../machine/value";
 import { ExceptionClass, ExceptionValue, raise } from "../library/exceptions";
 import { NativeClass, NOT_IMPLEMENTED, table, type Table } from "../library/object";
+import { onlyAnnotates } from "../syntax/abstract";
 import type { ClassDefinition } from "../syntax/ast";
 import { withFirst, type Actuals } from "./arguments";
 import { callValue } from "./calls";
@@ -96,6 +97,10 @@ export class UserClass extends NativeClass {
     if (name === "__name__") return this.definition.name;
     const inherited = this.metaclass?.find(name);
     if (inherited !== undefined) return bound(inherited, this, this, site);
+    if (site.runtime.isCallerUnseen && this.order.some(({ definition }) => onlyAnnotates(definition, name)))
+      return unknownValue(
+        site.reason(`${name} is set by a subclass, or by a call out of sight`, "depends on the caller"),
+      );
     const doubt =
       this.unseenBase ??
       this.namespace.others ??

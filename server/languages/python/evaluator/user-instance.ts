@@ -71,6 +71,8 @@ export class UserInstance implements PythonInstance {
   primitive: Value | undefined = undefined;
   /** Set on the stand-in for `self` in a method that nothing calls, which may have more than its class gives it. */
   isOfSomeSubclass: Reason | undefined = undefined;
+  /** It is such a stand-in, even while its constructor runs. */
+  isStandIn = false;
 
   constructor(
     readonly userClass: UserClass,

@@ -152,6 +152,47 @@ class TestIt(Base):
     b = sc.parallelize([], WIDTHS["b"]) # 4
     c = sc.parallelize([], self.n) # 5`));
 
+  it("leave an abstract method to the subclasses", () =>
+    checkPython(`from abc import abstractmethod
+from pyspark import SparkConf, SparkContext
+from pyspark.sql import DataFrame
+class Job:
+  parts: int
+  @abstractmethod
+  def configure(self, conf): pass
+  @abstractmethod
+  def slices(self): ...
+  def extract(self) -> DataFrame:
+    """Reads the input."""
+    raise NotImplementedError
+  def configured(self):
+    conf = SparkConf().setMaster("local[2]")
+    self.configure(conf)
+    a = SparkContext(conf=conf).parallelize([]) # ?
+  def sliced(self, sc):
+    b = sc.parallelize([], self.slices()) # ?
+  def spread(self):
+    c = self.extract().repartition(4) # 4
+  @classmethod
+  def made(cls, sc):
+    d = sc.parallelize([], cls.parts) # ?
+    e = d.repartition(3) # 3`));
+
+  it("give up track of the many objects that one library holds, and keep no value of theirs", () =>
+    checkN(
+      `client = lib.connect()
+class Step(lib.Base):
+  def run(self): self.size = self.size + 1
+steps = [Step() for _ in range(150)]
+for step in steps:
+  step.size = 2
+  client.put(step)
+steps[0].late = 3
+client.flush()
+n = steps[0].late`,
+      "?",
+    ));
+
   it("forget what other functions may have changed before one that nothing calls", () =>
     checkPython(`from pyspark import SparkContext
 sc = SparkContext()
