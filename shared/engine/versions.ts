@@ -268,6 +268,7 @@ const SINCE = {
   isEmptyTakesOneRow: "3.0",
   shownTextsAreRewritten: "3.5",
   isEmptyGathersRows: "4.0",
+  unseededSamplesAreEqual: "4.2",
   cachesSeeThroughSelects: "4.1",
   resetKeepsInitialSettings: "3.1",
   tableLocationsAreInTheirDatabase: "3.0",

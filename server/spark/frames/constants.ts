@@ -5,9 +5,12 @@ import { decimalType, TYPES } from "../../../shared/engine/frames/values/data-ty
 import { hashOf, newId } from "../../../shared/engine/frames/values/identities";
 import { memoisedBriefly } from "../../../shared/engine/frames/values/memoised";
 import { parseDecimal, precisionOf } from "../../../shared/engine/jvm/decimal";
+import { ensured } from "../../../shared/engine/maps";
 import type { Reason } from "../../../shared/engine/reason";
+import type { TypedFunction } from "../../machine/declared-types";
 import { isBoxed, maybe } from "../../machine/expecting";
-import type { Runtime } from "../../machine/runtime";
+import type { Invocation, Runtime } from "../../machine/runtime";
+import { NotKnown } from "../../machine/signals";
 import { hasKind, isUnknown, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { SqlAtom } from "./row-objects";
@@ -62,19 +65,41 @@ export function literalOf(value: Value, runtime: Runtime): Literal {
     : constant(days, TYPES.date);
 }
 
-/** What tells a time, a decimal or a list of plain values from every other. */
+const MOST_NESTED_VALUES = 3;
+
+/** What tells a time, a decimal or a collection of such values from every other. */
 function plainText(value: Value, runtime: Runtime): string | undefined {
   const dialect = dialectOf(runtime);
-  const text = maybe(() => {
-    if (hasKind(value, "native") && /date|time|instant|decimal/i.test(value.types[0] ?? ""))
-      return runtime.show(value);
-    const items = dialect.isSequence(value) || dialect.isArray(value) ? dialect.itemsOf(value) : undefined;
-    return items?.every((item) => typeof item !== "object")
-      ? JSON.stringify(items.map((item) => [typeof item, String(item)]))
-      : undefined;
-  });
+  function textOf(part: Value, depth = 0): string {
+    const inside = (items: readonly Value[]): string =>
+      JSON.stringify(items.map((item) => textOf(item, depth + 1)));
+    if (typeof part !== "object" || part === null) return `${typeof part} ${String(part)}`;
+    if (isBoxed(part)) return `${part.kind} ${String(part.value)}`;
+    if (part.kind === "tuple") return `tuple ${inside(part.items)}`;
+    const types = part.kind === "native" ? part.types : [];
+    if (/date|time|instant|decimal|^dict$/i.test(types[0] ?? "")) return runtime.show(part);
+    const isMap = types.includes("scala.collection.Map");
+    if (!isMap && !dialect.isSequence(part) && !dialect.isArray(part)) throw new NotKnown(NOT_MODELLED);
+    // A list may hold itself.
+    if (depth > MOST_NESTED_VALUES) throw new NotKnown(NOT_MODELLED);
+    return (isMap ? "map " : "") + inside(dialect.itemsOf(part));
+  }
+  const text = maybe(() => textOf(value));
   return text.kind === "known" ? text.value : undefined;
 }
+
+/** Equal for two functions that are one object when the job runs. */
+export function codeIdOf(f: Value, runtime: Runtime): number {
+  const code = (hasKind(f, "function") && (f as TypedFunction).sharedCode?.()) || f;
+  return typeof code === "object" && code !== null ? identityOf(code, runtime) : newId();
+}
+
+/** Equal for two that may be. A lambda that captures nothing is made once, however often its call is reached. */
+export function likenessOf(f: Value, { runtime, site }: Invocation): number {
+  return ensured(runtime.own(likenesses), codeIdOf(f, runtime), () => identityOf(site, runtime));
+}
+
+const likenesses = (): Map<number, number> => new Map();
 
 /** Two uses of one value are the same constant, though we do not know it. */
 export function identityOf(value: object, runtime: Runtime): number {

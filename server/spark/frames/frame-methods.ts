@@ -22,9 +22,11 @@ import {
 import { scopeOf, select, type Surroundings } from "../../../shared/engine/frames/analyser/select";
 import { setOperation, unionByName, unionOf } from "../../../shared/engine/frames/analyser/set-operations";
 import { constant, type Expression, named } from "../../../shared/engine/frames/logical/expression";
-import { type Draw, newDraw, plan, type Plan, project } from "../../../shared/engine/frames/logical/plan";
+import { type Draw, newDraw, unseededDraw } from "../../../shared/engine/frames/logical/sample-draws";
+import { plan, type Plan, project, withCode } from "../../../shared/engine/frames/logical/plan";
 import { TEXT_SCHEMA } from "../../../shared/engine/frames/queries/written";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
+import { hashOf } from "../../../shared/engine/frames/values/identities";
 import { attempt, failure, giveUp } from "../../../shared/engine/reason";
 import { asDouble, asPair, asString, maybe } from "../../machine/expecting";
 import { type Arguments, type Declarations, methods } from "../../machine/native";
@@ -225,15 +227,13 @@ export const FRAME_METHODS = methods<FrameValue>({
       origin: call.origin(),
     }),
   ),
-  "sample(withReplacement|fraction, fraction|seed?, seed?)": step((input, [first, second, third]) =>
-    typeof first === "boolean"
-      ? sampling(input, second, first, newDraw(seedOf(third)))
-      : sampling(
-          input,
-          first,
-          isUnknown(first),
-          newDraw(isUnknown(first) ? undefined : seedOf(second ?? third)),
-        ),
+  "sample(withReplacement|fraction, fraction|seed?, seed?)": step(
+    (input, [first, second, third], { conf }) => {
+      const draw = (seed: Value | undefined): Draw =>
+        seed === undefined ? unseededDraw(conf) : newDraw(seedOf(seed));
+      if (typeof first === "boolean") return sampling(input, second, first, draw(third));
+      return sampling(input, first, isUnknown(first), isUnknown(first) ? newDraw() : draw(second ?? third));
+    },
   ),
   "randomSplit(weights, seed?)": (self, [weights, seed], call) => {
     const dialect = dialectOf(call.runtime);
@@ -259,7 +259,9 @@ export const FRAME_METHODS = methods<FrameValue>({
   "withMetadata(columnName, metadata)": step((input, [name], around, call) =>
     adding(input, [[name, new ColumnValue(namedColumn(name))]], around, call),
   ),
-  "observe(args*)": step((input) => throughObjects(input, "filter", { fields: [] })),
+  "observe(args*)": step((input, [name]) =>
+    withCode(throughObjects(input, "filter", { fields: [] }), typeof name === "string" ? hashOf([name]) : 0),
+  ),
   "groupBy|rollup|cube(cols*)": (self, keys, call) =>
     grouped(self, columnsOf(keys, call), call.name === "groupBy" ? undefined : call.name),
   "groupingSets(groupingSets, cols*)": (self, [sets, ...keys], call) => {

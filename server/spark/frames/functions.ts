@@ -5,16 +5,17 @@ import {
   dateColumn,
   type Column,
   type OwnFunction,
+  resolved,
 } from "../../../shared/engine/frames/analyser/column";
 import { scalarCall } from "../../../shared/engine/frames/analyser/sql-functions";
 import { behaves } from "../../../shared/engine/frames/conf/settings";
+import { unknownConstant } from "../../../shared/engine/frames/logical/expression";
 import { functionInfo, functionNames } from "../../../shared/engine/frames/logical/functions";
 import { plan } from "../../../shared/engine/frames/logical/plan";
-import { typeName, TYPES } from "../../../shared/engine/frames/values/data-types";
+import { typeName, TYPES, hasUnknownPart } from "../../../shared/engine/frames/values/data-types";
 import { hashOf, newId } from "../../../shared/engine/frames/values/identities";
 import type { Reason } from "../../../shared/engine/reason";
 import { assumptionsOf } from "../../machine/assumptions";
-import type { TypedFunction } from "../../machine/declared-types";
 import { asString } from "../../machine/expecting";
 import { methods, NativeModule, NativeObject, type Method } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
@@ -25,7 +26,7 @@ import { withParsedType } from "../sql/syntax/parsers";
 import { stateOf } from "../state";
 import { runInTasks } from "../tasks";
 import { columnsOf, ColumnValue, namedColumn, operandOf } from "./column";
-import { identityOf } from "./constants";
+import { codeIdOf, NOT_MODELLED } from "./constants";
 import { unwrapped } from "./encoding";
 import { FrameValue } from "./frame-value";
 import { ownCodeOf } from "./own-code";
@@ -92,7 +93,9 @@ function functionCall(_: unknown, args: readonly Value[], call: Invocation): Val
   const columns = args.map((each, index) =>
     isNamed(each, index)
       ? namedColumn(each)
-      : operandOf(each, call, index === 0 && !FIRST_IS_CONSTANT.has(name) ? "column" : "any"),
+      : each instanceof TypeValue && !hasUnknownPart(each.type)
+        ? resolved(unknownConstant(TYPES.unknown, NOT_MODELLED, hashOf([typeName(each.type)])))
+        : operandOf(each, call, index === 0 && !FIRST_IS_CONSTANT.has(name) ? "column" : "any"),
   );
   const distinct = /^(count|sum)_?distinct$/i.test(call.name);
   const stated = args[1] instanceof TypeValue ? args[1].type : undefined;
@@ -148,11 +151,7 @@ export function udfOf(
 ): OwnFunctionValue {
   const { values } = ownCodeOf(runtime);
   // Two UDFs of one function and name are equal, and so match a cache.
-  const code = (hasKind(f, "function") && (f as TypedFunction).sharedCode?.()) || f;
-  const id =
-    typeof code === "object" && code !== null
-      ? hashOf([identityOf(code, runtime), typeName(type), name])
-      : newId();
+  const id = hashOf([codeIdOf(f, runtime), typeName(type), name]);
   const udf = new OwnFunctionValue({ id, role: "scalar", type, isInWorker });
   values.set(udf.own.id, f);
   return udf;

@@ -17,6 +17,7 @@ import { asPair, asString, maybe } from "../../machine/expecting";
 import { hasKind, type Value } from "../../machine/value";
 import { dialectOf } from "../state";
 import { columnsOf, operandOf } from "./column";
+import { literalOf } from "./constants";
 import { frameHelper, type FrameValue } from "./frame-value";
 
 /** `df.na`. */
@@ -59,7 +60,9 @@ export function missingValues(self: FrameValue): Value {
       const listed = columns.every((each) => each.kind === "name")
         ? columns.map(({ path }) => path.join("."))
         : undefined;
-      const some = resolved(unknownConstant(TYPES.unknown));
+      const some = resolved(
+        unknownConstant(TYPES.unknown, undefined, literalOf(replacement, call.runtime).id),
+      );
       const replaced = self.derive(() => withFills(listed?.map((name) => [name, some]) ?? some, true), call);
       const pairs = maybe(() => dialectOf(call.runtime).itemsOf(replacement).length);
       // With nothing to replace, it gives the DataFrame back.

@@ -8,6 +8,7 @@ import {
   plan,
   type Plan,
   type PlanOf,
+  withCode,
 } from "../../../shared/engine/frames/logical/plan";
 import { datumOf } from "../../../shared/engine/frames/values/cells";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
@@ -16,6 +17,7 @@ import type { Invocation, Runtime } from "../../machine/runtime";
 import type { Value } from "../../machine/value";
 import { dialectOf, stateOf } from "../state";
 import { mayBePrimitive } from "./class-schemas";
+import { likenessOf } from "./constants";
 import { encodeRows, type EncodedRows } from "./encoding";
 import type { FrameValue } from "./frame-value";
 import { classOfObjects, ownCodeOf, withClass, type TypedStep } from "./own-code";
@@ -61,14 +63,11 @@ export function realDataPlan(
 }
 
 /** A step of `throughObjects`, with its function and the columns of the objects that it gives, or in a prediction its trial. */
-export function withOwnFunction(
-  step: Plan,
-  input: FrameValue,
-  f: Value,
-  { runtime, name }: Invocation,
-): Plan {
+export function withOwnFunction(plain: Plan, input: FrameValue, f: Value, call: Invocation): Plan {
+  const { runtime, name } = call;
   const { runner } = stateOf(runtime).host;
   const { setting } = input.session;
+  const step = withCode(plain, likenessOf(f, call));
   if (step.kind !== "objects") return step;
   const kind = name === "where" ? "filter" : (name as TypedStep["kind"]);
   const columns = (step.reads ?? step.child.output).map((each) => ({ name: nameOf(each), type: each.type }));

@@ -33,6 +33,7 @@ import {
   placeInIceberg,
   qualify,
 } from "./names";
+import type { OwnFunction } from "../../../shared/engine/frames/analyser/column";
 import { declaredTable } from "./declared-tables";
 import { putEntry, type SqlSession, type TableOptions } from "./session";
 import { ONE_ROW } from "./syntax/constant-rows";
@@ -63,7 +64,22 @@ export function inputsOf(session: SqlSession, gap: Reason): SqlInputs {
       return session.catalog.doubt ? unknownConstant(entry.value.type, session.catalog.doubt) : entry.value;
     },
     sqlFunction: (name) => sqlFunctionNamed(name, atFirst, session),
-    ownFunction: (name) => ownFunctionNamed(name, session),
+    ownFunction(name) {
+      const first = ownFunctionNamed(name, session);
+      // A view calls what is registered under the name when it is read.
+      const now = (): OwnFunction => ownFunctionNamed(name, session) ?? (first as OwnFunction);
+      return (
+        first && {
+          ...first,
+          get id() {
+            return now().id;
+          },
+          get role() {
+            return now().role;
+          },
+        }
+      );
+    },
   };
 }
 

@@ -90,11 +90,15 @@ function planAction(
   setting: FrameSetting,
   side: SideJobs,
 ): Omit<FrameAction, keyof Call | "dataset" | "mayStopEarly"> {
+  // In Spark 2, `isEmpty` is the count of a limit of 1.
+  const isCounted = action.kind === "take" && action.isEmptyCheck && !behaves(setting, "isEmptyTakesOneRow");
+  const input = action.kind === "foreach" ? frame.objects : frame.plan;
+  const run: FrameActionKind = isCounted ? { kind: "count" } : action;
   const query = planQuery(
-    planOfAction(action.kind === "foreach" ? frame.objects : frame.plan, action, setting),
+    planOfAction(isCounted ? plan({ kind: "limit", child: input, rows: known(1) }) : input, run, setting),
     setting,
   );
-  const { stages: planned, before, last } = stagesOf(query, action);
+  const { stages: planned, before, last } = stagesOf(query, run);
   const written = action.kind === "write" && action.layout ? outputOf(query, action.layout) : undefined;
   const output = written?.kind === "known" ? written.value : undefined;
   const after =
@@ -192,8 +196,7 @@ function orOtherwise(
       [planAction(op, frame, action, first, { ...side, firstSetting: undefined }).tasks, now],
       PLANNED_BEFORE,
     );
-  const gathers = behaves(setting, "isEmptyGathersRows") || !behaves(setting, "isEmptyTakesOneRow");
-  if (action.kind !== "take" || !action.isEmptyCheck || !gathers) return now;
+  if (action.kind !== "take" || !action.isEmptyCheck || !behaves(setting, "isEmptyGathersRows")) return now;
   const { before, partitions } = query;
   const gathered = (last: Count): Count => sum([...side.onLine.map(({ tasks }) => tasks), before, last]);
   // The shuffle that gathers is not adaptive execution's, so it stays without rows.

@@ -113,6 +113,9 @@ object Job {
 
     // A limit at the top takes the rows of a single partition without a shuffle.
     big.repartition($"k").limit(20).isEmpty //= sound-tasks
+    // Before 3.2 it shuffles even those, and Spark 2 counts them for isEmpty.
+    spark.range(0, 500, 1, 1).limit(3).toLocalIterator().hasNext //= sound-tasks
+    Seq(1, 2).toDF("id").isEmpty //= sound-tasks
     def discard(): Unit = {
       big.repartition($"k").limit(20).write.format("noop").mode("append").save() //= sound-tasks
     }

@@ -1,12 +1,14 @@
 import { resolveAll } from "../../../../shared/engine/frames/analyser/resolve";
 import { throughObjects } from "../../../../shared/engine/frames/analyser/rows";
 import { scopeOf } from "../../../../shared/engine/frames/analyser/select";
+import { withCode } from "../../../../shared/engine/frames/logical/plan";
 import { typeName } from "../../../../shared/engine/frames/values/data-types";
 import { giveUp } from "../../../../shared/engine/reason";
 import type { NativeObject } from "../../../machine/native";
 import { unsupported } from "../../../machine/signals";
 import { isUnknown, tuple, unknownValue, type Value } from "../../../machine/value";
 import { columnsOf, ColumnValue } from "../../../spark/frames/column";
+import { likenessOf } from "../../../spark/frames/constants";
 import type { FrameValue } from "../../../spark/frames/frame-value";
 import { schemaOfValue, TypeValue, valueOfType } from "../../../spark/frames/types";
 import { runInTasks } from "../../../spark/tasks";
@@ -46,10 +48,11 @@ const join: Member<FrameValue> = (self, [other, on, how], call) => {
 function sample(self: FrameValue, args: readonly (Value | undefined)[], call: Call): Value {
   const [first, second, third] = Array.from(args, given);
   const isShifted = first !== undefined && typeof first !== "boolean";
+  // PySpark draws a seed of its own, so none is left to the JVM.
   return jvm(
     self,
     "sample",
-    isShifted ? [false, first, second ?? third] : [first ?? false, second, third],
+    isShifted ? [false, first, second ?? third ?? null] : [first ?? false, second, third ?? null],
     call,
   );
 }
@@ -65,7 +68,8 @@ function throughPandas(
   runInTasks(f, call.runtime);
   return self.derive(() => {
     const groupedBy = keys && resolveAll(columnsOf(keys, call), scopeOf(self.plan, self.around));
-    return throughObjects(self.plan, "any", schemaOfValue(toJvm(schema, call), call), groupedBy);
+    const step = throughObjects(self.plan, "any", schemaOfValue(toJvm(schema, call), call), groupedBy);
+    return withCode(step, likenessOf(f, call));
   }, call);
 }
 

@@ -7,13 +7,8 @@ import { generate, scopeOf, type Surroundings } from "../../../../shared/engine/
 import { tableCall } from "../../../../shared/engine/frames/analyser/sql-functions";
 import { lateralJoin } from "../../../../shared/engine/frames/analyser/subqueries";
 import { functionInfo } from "../../../../shared/engine/frames/logical/functions";
-import {
-  newDraw,
-  plan,
-  unknownPlan,
-  type JoinType,
-  type Plan,
-} from "../../../../shared/engine/frames/logical/plan";
+import { newDraw, unseededDraw } from "../../../../shared/engine/frames/logical/sample-draws";
+import { plan, unknownPlan, type JoinType, type Plan } from "../../../../shared/engine/frames/logical/plan";
 import { giveUp, need } from "../../../../shared/engine/reason";
 import { inlineTable, numberIn, ONE_ROW, rangeOf } from "./constant-rows";
 import { expression } from "./expressions";
@@ -191,7 +186,7 @@ export function sampled(source: SqlQuery, grammar: Grammar): SqlQuery {
             child,
             fraction: need(value) / whole,
             replaces: false,
-            draw: newDraw(seed),
+            draw: seed ? newDraw(seed) : unseededDraw(around.conf),
           });
     };
   });

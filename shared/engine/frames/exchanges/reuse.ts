@@ -15,6 +15,7 @@ import {
   hasRedundantAliases,
   isNoopProject,
   isRenaming,
+  knownByCode,
   type Plan,
   type PlanOf,
   project,
@@ -91,7 +92,7 @@ function overOpenScan(node: Plan, keys: readonly Expression[]): Plan | undefined
 const withoutDoubtfulSteps: (node: Plan) => Plan = memoised((written) => {
   const node = mapChildren(written, withoutDoubtfulSteps);
   if (node.kind === "union") return withoutRedundantAliases(node);
-  return node.kind === "filter" ? withoutDoubtfulTests(node) : node;
+  return node.kind === "filter" ? withoutDoubtfulTests(node) : knownByCode(node);
 });
 
 /** Whether `RemoveRedundantAliases` reaches the inputs of a union depends on the order of Spark's rules. */

@@ -8,6 +8,7 @@ import type { Relation } from "../scans/relation";
 import type { Cells } from "../values/cells";
 import { TYPES } from "../values/data-types";
 import { newId } from "../values/identities";
+import type { Draw } from "./sample-draws";
 import {
   attributesOf,
   isPassed,
@@ -184,6 +185,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly kind: "objects";
         readonly effect: "filter" | "map" | "any";
         readonly id: number;
+        /** Equal for steps with the same function, which Spark may take for one. */
+        readonly code?: number;
         readonly attributes: readonly Attribute[];
         readonly groupedBy?: readonly Expression[];
         /** For a filter: the columns that its objects are made of, where those are known. */
@@ -212,19 +215,6 @@ export type UnaryStep = { readonly child: Plan } &
     | { readonly kind: "alias"; readonly name: string }
     | { readonly kind: "hint"; readonly hint: JoinHint }
   );
-
-/** Two samples of one plan keep the same rows only if they draw alike. */
-export interface Draw {
-  /** Absent where Spark picks one, or it is not known. */
-  readonly seed?: string;
-  readonly id: number;
-  /** The share of the rows that the earlier parts of a `randomSplit` take. */
-  readonly from: number;
-}
-
-export function newDraw(seed?: string, from = 0): Draw {
-  return { seed, from, id: newId() };
-}
 
 export type JoinHint = "broadcast" | "merge" | "shuffle-hash" | "replicate";
 
@@ -280,6 +270,16 @@ export function leaf<Leaf extends LeafStep>(step: Leaf, output: readonly Attribu
 /** A step over other plans, with the output that follows from theirs. */
 export function plan<Own extends Exclude<Step, LeafStep>>(step: Own): Own & Plan {
   return Object.assign({}, step, { output: outputOf(step) }) as Own & Plan;
+}
+
+/** Notes what tells the function of a step on objects from others. */
+export function withCode(node: Plan, code: number): Plan {
+  return node.kind === "objects" ? { ...node, code } : node;
+}
+
+/** Such a step, made equal to all that have its function. */
+export function knownByCode(node: Plan): Plan {
+  return node.kind === "objects" && node.code !== undefined ? { ...node, id: node.code } : node;
 }
 
 export function unknownPlan(reason: Reason): Plan {

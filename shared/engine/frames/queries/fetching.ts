@@ -157,7 +157,10 @@ export function stagesOf(
     return {
       stages: perhapsStages(query.stages, ON_DEMAND),
       before: likeliest([query.before, exact(0)], ON_DEMAND),
-      last: { source, tasks: likeliest([partitionsFetched(root, all), exact(0)], ON_DEMAND) },
+      last: {
+        source,
+        tasks: likeliest([orRegathered(partitionsFetched(root, all), root, conf), exact(0)], ON_DEMAND),
+      },
     };
   const mayStop =
     ("rows" in action && action.rows.kind === "unknown") ||
@@ -174,7 +177,9 @@ export function stagesOf(
         ? likeliest([tasks, exact(0)], ENOUGH_ROWS)
         : isFetched
           ? orNoJob(
-              isBareCheck(action, conf) ? orUngathered(tasks, root, conf, true) : tasks,
+              isBareCheck(action, conf)
+                ? orRegathered(orUngathered(tasks, root, conf, true), root, conf)
+                : tasks,
               query.outcome.read,
             )
           : tasks,
@@ -211,6 +216,21 @@ function orUngathered(gathering: Count, top: Plan, conf: SqlConf, isLikely: bool
   if (inputs.every((count) => bounds(count).min > 1)) return gathering;
   const isSpared = isLikely && inputs[0] !== undefined && likelyOf(inputs[0]) === 1;
   return likeliest(isSpared ? [exact(0), gathering] : [gathering, exact(0)], ONE_ALREADY);
+}
+
+const GATHERED_AGAIN: Reason = {
+  text: "Before Spark 3.2 the limit at the top of a query shuffles even the rows of a single partition",
+  label: "may shuffle",
+};
+
+/** The same operator in earlier releases. */
+function orRegathered(tasks: Count, root: Plan, conf: SqlConf): Count {
+  if (root.kind !== "limit" || takesTopRows(root) || behaves(conf, "firstRowsStayInOnePartition"))
+    return tasks;
+  const isSingle = runsOf(root.child, conf).some(({ outcomes }) =>
+    outcomes.all.some(({ partitioning }) => partitioning.kind === "single"),
+  );
+  return isSingle ? likeliest([sum([tasks, exact(1)]), tasks], GATHERED_AGAIN) : tasks;
 }
 
 const LEFT_ON_DRIVER: Reason = {

@@ -2,7 +2,7 @@
 import type { Reason } from "../../reason";
 import { type Application, argsOf, type Expression, isPassed } from "../logical/expression";
 import { hasSubquery, keyOf, opaque, referencesOf } from "../logical/expression-walks";
-import { isCopyProject, type Plan } from "../logical/plan";
+import { isCopyProject, knownByCode, type Plan } from "../logical/plan";
 import {
   canonicalOf,
   childrenOf,
@@ -71,7 +71,7 @@ export function mayBeSamePlan(first: Plan, second: Plan): boolean {
 
 /** With each expression cut down to the names that it uses, and its columns. */
 const outlineOf: (node: Plan) => Plan = memoised((node) =>
-  mapExpressions(mapChildren(node, outlineOf), (value) => {
+  mapExpressions(knownByCode(mapChildren(node, outlineOf)), (value) => {
     if (value.kind !== "application" || hasSubquery(value)) return value;
     const names = everyPart([value]).flatMap((part) => (part.kind === "application" ? nameOf(part) : []));
     // The order of its arguments does not count for "and".
