@@ -86,6 +86,7 @@ const SINCE = {
   collectedListsAreNeverNull: "3.0",
   ranksAreNeverNull: "3.2",
   commonTablesStandApart: "3.2",
+  commandsKeepCommonTables: "4.0",
   commonTablesAreRenumbered: "4.1",
   rangeFixesItsSlices: "3.2",
   // The optimiser

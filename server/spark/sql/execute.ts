@@ -110,7 +110,12 @@ function run(parsed: Exclude<Statement, Immediate>, gap: Reason, session: SqlSes
         if (name.join().includes(GAP)) noteWrittenSomewhere(name, gap, session);
         else if (name.length > 0) noteInserted(name, session);
       }
-      return { kind: "write", writes };
+      // Each was planned for the table as it stood before them all.
+      const isShared = ({ fills }: SqlWrite): boolean => writes.filter((each) => each.fills === fills).length > 1;
+      return {
+        kind: "write",
+        writes: writes.map((each) => (isShared(each) ? { ...each, fills: undefined, earlier: undefined } : each)),
+      };
     }
     case "create-table": {
       const outcome = createTable(parsed, parsed.query && planOf(parsed.query), gap, session);

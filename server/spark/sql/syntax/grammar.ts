@@ -37,6 +37,8 @@ export interface SqlInputs {
 
 /** The state of one parse. Rules that nest hand down a copy with what they add. */
 export interface Grammar extends SqlInputs {
+  /** How many writes its statement has, once that is read to its end. */
+  readonly writes?: { count: number };
   readonly cursor: Cursor;
   /** The rule for a query, which expressions and relations need in turn. */
   query(grammar: Grammar): SqlQuery;

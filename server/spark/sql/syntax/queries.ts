@@ -67,8 +67,10 @@ export function withCommonTables(outer: Grammar): Grammar {
         named.kind === "limit" || named.kind === "offset" ? { ...named, endsCommonTable: true } : named;
       const child = behaves(around.conf, "commonTablesStandApart") ? withDoubtedHint(marked) : named;
       // `ReplaceCTERefWithRepartition`: rows that are random are shuffled once, so that every use sees the same.
+      // A command may have its tables inlined before that.
       isShuffled =
         isShared &&
+        (outer.writes?.count ?? 0) <= Number(behaves(around.conf, "commandsKeepCommonTables")) &&
         behaves(around.conf, "randomTablesAreShuffled") &&
         child.kind !== "repartition" &&
         !nodesOf(child).every(isDeterministic);

@@ -43,7 +43,14 @@ const HARMLESS = [
   "generate",
 ];
 
-export function statement(outer: Grammar): Statement {
+export function statement(grammar: Grammar): Statement {
+  const writes = { count: 0 };
+  const parsed = anyStatement({ ...grammar, writes });
+  writes.count = parsed.kind === "insert" ? parsed.inserts.length : Number(parsed.kind === "create-table");
+  return parsed;
+}
+
+function anyStatement(outer: Grammar): Statement {
   const { cursor } = outer;
   if ((cursor.seesName(2) || cursor.peek(2).kind === "string") && cursor.take("use catalog", "set catalog"))
     return { kind: "use", name: [cursor.next().text], isCatalog: true };

@@ -5,7 +5,7 @@ import { maxRowsOf, rowsPerKeyOf } from "../logical/distinct-keys";
 import { type Expression, named, passed } from "../logical/expression";
 import { isSameExpression, referencesIn } from "../logical/expression-walks";
 import { UNKNOWN_PARTITIONING, type Partitioning } from "../logical/partitioning";
-import { project, type Plan, type PlanOf, type UnaryStep } from "../logical/plan";
+import { project, type Plan, type PlanOf, type UnaryStep, hasRedundantAliases } from "../logical/plan";
 import { subqueriesOf } from "../logical/plan-walks";
 import { underProjections } from "../optimiser/limits";
 import { estimateOf } from "../statistics/estimates";
@@ -132,17 +132,21 @@ const TOP_K_THRESHOLD = 2 ** 31 - 16;
 
 /** The sort whose first rows a limit takes, which `TakeOrderedAndProjectExec` does without sorting them all. */
 export function sortUnder(limit: Plan & UnaryStep): PlanOf<"sort"> | undefined {
-  const { child } = limit;
   const rows = limit.kind === "limit" && limit.rows.kind === "known" ? limit.rows.value : 0;
   if (rows >= TOP_K_THRESHOLD && rows < 2 ** 31) return undefined;
-  const below = child.kind === "offset" ? child.child : child;
+  const below = underOffset(limit.child);
   const sort = below.kind === "project" ? below.child : below;
   return sort.kind === "sort" && sort.isGlobal ? sort : undefined;
 }
 
+function underOffset(node: Plan): Plan {
+  const step = hasRedundantAliases(node) ? node.child : node;
+  return step.kind === "offset" ? step.child : node;
+}
+
 /** What the first rows are taken from, with the subqueries of the sort and of a projection above it. */
 export function unsortedRows(limit: Plan & UnaryStep, sort: PlanOf<"sort">): Plan {
-  const above = limit.child.kind === "offset" ? limit.child.child : limit.child;
+  const above = underOffset(limit.child);
   const subqueries = [above, sort].flatMap(subqueriesOf);
   if (subqueries.length === 0) return sort.child;
   return project(sort.child, [
