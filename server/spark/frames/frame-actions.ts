@@ -2,6 +2,7 @@ import { exact } from "../../../shared/engine/count";
 import type { Amount } from "../../../shared/engine/data/amount";
 import type { FrameActionKind } from "../../../shared/engine/frames/queries/fetching";
 import { openReason, type Attribute } from "../../../shared/engine/frames/logical/expression";
+import { SHOWN_ROWS } from "../../../shared/engine/frames/queries/showing";
 import { ANY_SIZE } from "../../../shared/engine/frames/scans/relation";
 import { known, type Reason } from "../../../shared/engine/reason";
 import { orUnknown } from "../../machine/expecting";
@@ -30,8 +31,6 @@ export function resultOf(call: Invocation): Unknown {
     isData: call.name !== "count" && call.name !== "isEmpty",
   });
 }
-
-const SHOWN_ROWS = 20;
 
 /** Reports an action, and gives its result where a local run has it. */
 function run(

@@ -39,6 +39,8 @@ interface Execution {
 
 interface PlannedRdd {
   readonly frame: Frame;
+  /** What held when it may first have been planned. */
+  readonly firstSetting?: FrameSetting;
   /** It, and any earlier plan that may stand in its place. */
   readonly candidates: readonly Frame[];
   /** It is likelier than a later plan, though not certain. */
@@ -97,7 +99,8 @@ export class FrameValue extends DatasetValue {
             candidates.map((each) => each.partitions),
             PLANNED_EARLIER,
           );
-    execution.asRdd = { frame, candidates, rdd: make?.(partitions(), others) };
+    const firstSetting = execution.asRdd ? execution.asRdd.firstSetting : this.session.setting;
+    execution.asRdd = { frame, firstSetting, candidates, rdd: make?.(partitions(), others) };
     this.session.certainties.note(execution, execution.asRdd);
     return execution.asRdd.rdd;
   }

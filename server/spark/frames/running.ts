@@ -38,12 +38,13 @@ function runQuery(frame: FrameValue, kind: FrameActionKind, call: Invocation, si
   const { runtime } = call;
   const { dataset, session, execution } = frame;
   const reusesPlan = kind.kind === "collect" || kind.kind === "foreach" || kind.kind === "iterate";
-  const mayHaveRun = frame.mayHaveRun || (kind.kind === "foreach" && execution.asRdd);
+  const asRdd = kind.kind === "foreach" ? execution.asRdd : undefined;
+  const mayHaveRun = frame.mayHaveRun || asRdd;
   const action = frameAction(callOf(call), dataset, kind, session.setting, {
     ...side,
     onLine: [...side.onLine, ...checkpointStages(frame, runtime)],
     reuse: reusesPlan && mayHaveRun ? RAN_BEFORE : undefined,
-    firstSetting: reusesPlan ? execution.query.firstSetting : undefined,
+    firstSetting: asRdd?.firstSetting ?? (reusesPlan ? execution.query.firstSetting : undefined),
   });
   if (reusesPlan) frame.noteOwnPlanMayRun(runtime);
   else stateOf(runtime).noteQueryMayRun();

@@ -2,6 +2,7 @@
 import { exact, likelyOf, withLikely } from "../../../shared/engine/count";
 import { isTableFormat, type TableFormat } from "../../../shared/engine/files/table-log";
 import { plan } from "../../../shared/engine/frames/logical/plan";
+import { SHOWN_ROWS } from "../../../shared/engine/frames/queries/showing";
 import { shortFormat } from "../../../shared/engine/frames/scans/file-formats";
 import { attempt, known, type Maybe, need } from "../../../shared/engine/reason";
 import type { Invocation } from "../../machine/runtime";
@@ -13,6 +14,7 @@ import { rootOf } from "./logged-reads";
 import { runLoggedWrite } from "./logged-writes";
 import { runNamedWrite } from "./named-writes";
 import { FORMAT } from "./options";
+import { reportAction } from "./running";
 import { sqlSessionOf } from "./sql-session";
 import type { WriterValue } from "./writer";
 import {
@@ -35,6 +37,7 @@ export function save(
 ): Value {
   const own = format.kind === "known" ? shortFormat(format.value) : "";
   if (isTableFormat(own)) return saveLogged(self, own, path, call);
+  if (own === "console") return show(self, call);
   const [layout, mode] = [layoutOf(self, format), modeOf(self)];
   const isDynamic = !self.options || mayOverwriteDynamically(self.options, self.frame.session.setting);
   const replacesAll = mode === "overwrite" && !(isDynamic && self.settings.entries.has(PARTITION_BY));
@@ -50,6 +53,13 @@ export function save(
     },
     call,
   );
+  return UNIT;
+}
+
+/** The console's sink calls `show`, which takes one row more than it prints. */
+function show({ frame, option }: WriterValue, call: Invocation): Value {
+  const rows = attempt(() => Number(need(option("numrows")) ?? SHOWN_ROWS) + 1);
+  reportAction(frame, { kind: "take", rows, isShown: true }, call);
   return UNIT;
 }
 

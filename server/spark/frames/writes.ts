@@ -116,7 +116,7 @@ export const TABLE_DECIDES: Reason = {
 };
 
 /** Besides the file formats, those that run the query as it is. */
-const PLAIN_SINKS = ["jdbc", "noop", "console", "kafka", "hive"];
+const PLAIN_SINKS = ["jdbc", "noop", "kafka", "hive"];
 
 /** For a data source that is none of Spark's file formats. */
 export function doubtOfSink(format: string): Reason | undefined {

@@ -71,6 +71,8 @@ function rename(
   // Whether its partitions follow depends on the metastore.
   const mayLoseFiles = table !== undefined && table.partitionColumns.length > 0 && !tableFormatOf(table);
   const reason = alteredByTheJob(session.origin);
+  // A DataFrame asks for them under the old name.
+  if (mayLoseFiles) session.tableReads?.overtake((each) => each === key, reason);
   putEntry(
     session,
     newKey.toLowerCase(),

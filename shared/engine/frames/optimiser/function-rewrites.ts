@@ -21,6 +21,7 @@ import {
   predicate,
   replacing,
   withArgs,
+  isRandom,
 } from "../logical/expression-walks";
 import { isIntegral, isNumber, TYPES } from "../values/data-types";
 import { memoised, memoisedUnder } from "../values/memoised";
@@ -161,12 +162,10 @@ function laterRewriteOf(part: Expression, conf: SqlConf): Expression | undefined
         ? predicate("not", operand)
         : undefined;
   const neutral = { "+": 0, "*": 1 }[part.name];
-  return neutral !== undefined &&
-    isIntegral(part.type) &&
-    isConstant(value, neutral) &&
-    behaves(conf, "neutralOperandsAreDropped")
-    ? operand
-    : undefined;
+  if (neutral === undefined || !isIntegral(part.type) || !behaves(conf, "neutralOperandsAreDropped"))
+    return undefined;
+  if (isConstant(value, neutral)) return operand;
+  return isConstant(value, 0) && !operand.nullable && !isRandom(operand) ? constant(0, part.type) : undefined;
 }
 
 /** `hasNoSideEffect`. */

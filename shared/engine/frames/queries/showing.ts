@@ -36,3 +36,6 @@ function mayMeetOneRow(rows: Plan, conf: SqlConf): boolean {
     return false;
   return nodesOf(rows).every((node) => "child" in node || node.kind === "local");
 }
+
+/** What `show` prints by default. */
+export const SHOWN_ROWS = 20;
