@@ -21,6 +21,7 @@ import {
 } from "../../../shared/engine/frames/analyser/rows";
 import { scopeOf, select, type Surroundings } from "../../../shared/engine/frames/analyser/select";
 import { setOperation, unionByName, unionOf } from "../../../shared/engine/frames/analyser/set-operations";
+import { behaves } from "../../../shared/engine/frames/conf/settings";
 import { constant, type Expression, named } from "../../../shared/engine/frames/logical/expression";
 import { type Draw, newDraw, unseededDraw } from "../../../shared/engine/frames/logical/sample-draws";
 import { plan, type Plan, project, withCode } from "../../../shared/engine/frames/logical/plan";
@@ -259,9 +260,13 @@ export const FRAME_METHODS = methods<FrameValue>({
   "withMetadata(columnName, metadata)": step((input, [name], around, call) =>
     adding(input, [[name, new ColumnValue(namedColumn(name))]], around, call),
   ),
-  "observe(args*)": step((input, [name]) =>
-    withCode(throughObjects(input, "filter", { fields: [] }), typeof name === "string" ? hashOf([name]) : 0),
-  ),
+  "observe(args*)": step((input, [name], { conf }) => ({
+    ...withCode(
+      throughObjects(input, "filter", { fields: [] }),
+      typeof name === "string" ? hashOf([name]) : 0,
+    ),
+    keepsMaxRows: behaves(conf, "observationsKeepMaxRows"),
+  })),
   "groupBy|rollup|cube(cols*)": (self, keys, call) =>
     grouped(self, columnsOf(keys, call), call.name === "groupBy" ? undefined : call.name),
   "groupingSets(groupingSets, cols*)": (self, [sets, ...keys], call) => {

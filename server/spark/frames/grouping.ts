@@ -147,7 +147,7 @@ export function grouped(
 }
 
 export function groupedByKey(self: FrameValue, f: Value, call: Invocation): Value {
-  const [{ runtime }, { own }] = [call, ownFunction("scalar")];
+  const [{ runtime }, own] = [call, { ...ownFunction("scalar").own, isAppended: true }];
   const { plan: input, dataset, around } = self;
   const read = objectColumns(input, dataset.fields, around.conf);
   ownCodeOf(runtime).steps.set(own.id, {

@@ -32,7 +32,7 @@ import { hasKind, isUnknown, type Value } from "../../machine/value";
 import { firstRecordsOf } from "../rdd/first-records";
 import { RddValue } from "../rdd/rdd-value";
 import { dialectOf, stateOf } from "../state";
-import { literalOf } from "./constants";
+import { identityOf, literalOf } from "./constants";
 import { encode, unwrapped } from "./encoding";
 import { frameOf, type FrameValue } from "./frame-value";
 import { realDataPlan } from "./real-data";
@@ -67,7 +67,9 @@ export function frameOfData(
   if (real) return frameOf(session, real, data instanceof RddValue ? [data.dataset] : [], call);
   if (data instanceof RddValue) {
     const seen = schema ? undefined : readRecords(data, given, call);
-    const rows = rddPlan(data.dataset, seen?.schema ?? fallback, call, seen?.held ?? held);
+    const own = rddPlan(data.dataset, seen?.schema ?? fallback, call, seen?.held ?? held);
+    const rows =
+      schema || dialectOf(call.runtime).rows ? own : overObjects(own, identityOf(data.dataset, call.runtime));
     return frameOf(session, given && !schema ? aliased(rows) : rows, [data.dataset], call);
   }
   // What is not known may be an RDD as well as a Seq.
@@ -87,6 +89,13 @@ export function frameOfData(
     [],
     call,
   );
+}
+
+/** The JVM's objects are scanned from the RDD itself, so two DataFrames over it are equal, unless a collection's encoder differs. */
+function overObjects(scan: Plan, id: number): Plan {
+  if (scan.kind !== "rdd") return scan;
+  const isFlat = scan.output.every(({ type }) => isFixedWidth(type) || type.kind === "string");
+  return isFlat ? { ...scan, id } : { ...scan, code: id };
 }
 
 function rddPlan(rdd: Rdd, schema: Schema, { runtime }: Invocation, held?: KnownRows): Plan {

@@ -18,12 +18,18 @@ object Job {
     val bySchema = afterCaching(rows(91).withColumn("id", from_json(text, new StructType().add("a", IntegerType))("a"))) //= bounded
     val byLambda = afterCaching(rows(92).filter((row: Row) => true)) //= bounded
     val observed = afterCaching(rows(93).observe("all", count(lit(1)))) //= bounded
-    val sampled = afterCaching(rows(94).sample(0.9)) //= count
+    val sampled = afterCaching(rows(94).sample(0.9)) //= near
 
     twice(rows(95).withColumn("id", typedLit(Map("1" -> 1)).apply($"k"))).collect() //= sound-tasks
     twice(rows(96).na.replace("k", Map("1" -> "2"))).collect() //= sound-tasks
     twice(rows(97).as[(Long, String)].map(identity).toDF("id", "k")).collect() //= sound-tasks
     twice(rows(98).sample(0.9)).collect() //= sound-tasks
+
+    val flat = spark.sparkContext.parallelize(1 to 9, 3).map(n => (n.toLong, "a"))
+    val nested = flat.map(pair => (pair._1, Seq(Option(pair._2))))
+    val ofOneRdd = afterCaching(flat.toDF("id", "k")) //= count
+    val ofLists = afterCaching(nested.toDF("id", "k")) //= bounded
+    flat.toDS.union(flat.toDS).distinct().collect() //= sound-tasks
 
     spark.udf.register("shifted", (n: Long) => n + 1)
     sql("CACHE TABLE totals AS SELECT shifted(count(*)) AS n FROM range(99) GROUP BY id % 3")

@@ -28,6 +28,14 @@ object Job {
 
     // From 4.0 a product with 0 is 0, and takes its distinct count along.
     sql("SELECT max(k) - count(DISTINCT v) * 0 FROM source").collect() //= tasks
+    sql("SELECT count(DISTINCT get(array(k), 0)), count(DISTINCT try_add(k, 0)) FROM source").collect() //= sound-tasks
+    val neverNull = sql("SELECT * FROM source WHERE element_at(array(k, v), 1) IS NULL") //= bounded
+    val noRows = rows.select("k").as[Long].filter("false")
+    val byKey = noRows.groupByKey(_ % 3).count().toDF //= count
+    val keys = noRows.groupByKey(_ % 3).keys //= count
+    val ordered = noRows.groupByKey(_ % 3).count().orderBy("key") //= bounded
+    val observed = Seq(1).toDF("k").observe("all", functions.count("k")).distinct() //= bounded
+    sql("SELECT * FROM (SELECT * FROM source UNION ALL SELECT 1L, 2L) WHERE (k, v) IN ((3L, 21L))").collect() //= sound-tasks
 
     val listed = Seq(1, 2, 3, 4, 5, 6).toDF("id")
     listed.rdd.getNumPartitions

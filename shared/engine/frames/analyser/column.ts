@@ -59,6 +59,8 @@ export interface OwnFunction {
   readonly type: DataType;
   /** It runs in a worker process beside the JVM, as Python's do. */
   readonly isInWorker?: boolean;
+  /** It gives the key of `groupByKey`, which Spark adds in a step of its own. */
+  readonly isAppended?: boolean;
 }
 
 /** What names can mean at one place of a query. */

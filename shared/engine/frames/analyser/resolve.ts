@@ -236,6 +236,7 @@ function resolveFunction(
       ...opaque("udf", args, own.type, own.role === "random" ? `${own.id} ${newId()}` : String(own.id)),
       role: own.role,
       isInWorker: own.isInWorker,
+      isAppended: own.isAppended,
     };
   const [owner, key] = args;
   if (

@@ -3,6 +3,7 @@ import { isApplied, type Expression, type Named } from "./expression";
 import { isLeftOnly, joinKeysOf } from "./join-keys";
 import { isAmong, renamedPartitioning } from "./partitioning";
 import type { Plan, PlanOf } from "./plan";
+import { appendsKey } from "./plan-walks";
 import { memoised } from "../values/memoised";
 
 // What Catalyst itself knows of a plan's rows, which is less than we do.
@@ -19,7 +20,9 @@ export const maxRowsOf: (node: Plan) => number = memoised((node) => {
     case "limit":
       return node.rows.kind === "known" ? node.rows.value : Infinity;
     case "aggregate":
-      return node.keys.length === 0 ? 1 : maxRowsOf(node.child);
+      return node.keys.length === 0 ? 1 : appendsKey(node) ? Infinity : maxRowsOf(node.child);
+    case "objects":
+      return node.keepsMaxRows ? maxRowsOf(node.child) : Infinity;
     case "union":
       return node.children.reduce((rows, child) => rows + maxRowsOf(child), 0);
     case "join": {

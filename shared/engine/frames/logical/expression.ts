@@ -66,8 +66,9 @@ export interface Application extends Typed {
   readonly detail?: string;
   /** For an "and" that SQL's BETWEEN stands for, which Spark 4 keeps as it is written until it optimises. */
   readonly isBetween?: boolean;
-  /** See `OwnFunction`. */
+  /** For these two, see `OwnFunction`. */
   readonly isInWorker?: boolean;
+  readonly isAppended?: boolean;
   /** For a UDF. Two calls that differ only in it are equal. */
   readonly trial?: Trial;
   /** For the role "unseen", and for an `either` that is no choice of sides. */

@@ -61,6 +61,8 @@ type LeafStep =
     }
   | {
       readonly kind: "rdd";
+      /** As for a step on objects. */
+      readonly code?: number;
       readonly id: number;
       readonly partitions: Count;
       readonly rowCount: Amount;
@@ -187,6 +189,8 @@ export type UnaryStep = { readonly child: Plan } &
         readonly id: number;
         /** Equal for steps with the same function, which Spark may take for one. */
         readonly code?: number;
+        /** Catalyst knows that it adds no rows, as of `observe`. */
+        readonly keepsMaxRows?: boolean;
         readonly attributes: readonly Attribute[];
         readonly groupedBy?: readonly Expression[];
         /** For a filter: the columns that its objects are made of, where those are known. */
@@ -277,9 +281,9 @@ export function withCode(node: Plan, code: number): Plan {
   return node.kind === "objects" ? { ...node, code } : node;
 }
 
-/** Such a step, made equal to all that have its function. */
+/** A step made equal to all that have its `code`. */
 export function knownByCode(node: Plan): Plan {
-  return node.kind === "objects" && node.code !== undefined ? { ...node, id: node.code } : node;
+  return "code" in node && node.code !== undefined ? { ...node, id: node.code } : node;
 }
 
 export function unknownPlan(reason: Reason): Plan {

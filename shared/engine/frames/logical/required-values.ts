@@ -10,7 +10,8 @@ export const mayBeRequired: (value: Expression) => boolean = memoised((value) =>
   if (value.kind !== "application") return value.kind === "attribute" && value.mayBeRequired === true;
   // On the JVM, a function that gives a primitive is known to give no null.
   if (value.name === "udf") return value.isInWorker !== true;
-  if (value.name === "field") return value.args.every(mayBeRequired);
+  if (/^(field|item|element_at|try_(add|subtract|multiply))$/.test(value.name))
+    return value.args.every(mayBeRequired);
   if (value.role === "aggregate") return false;
   if (value.role === "unseen") return true;
   if (value.role === "scalar" && functionInfo(value.name)?.nulls === "own" && !hasKnownNulls(value.name))

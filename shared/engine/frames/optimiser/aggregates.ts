@@ -33,7 +33,7 @@ import {
 } from "../logical/expression-walks";
 import { FILTER_CLAUSE } from "../logical/functions";
 import { plan, project, type PlanOf } from "../logical/plan";
-import { canonicalOf, expressionsOf, mapChildren, mapExpressions } from "../logical/plan-walks";
+import { canonicalOf, expressionsOf, mapChildren, mapExpressions, appendsKey } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { memoised } from "../values/memoised";
@@ -241,7 +241,7 @@ export const RewriteDistinctAggregatesEarly = up(["aggregate"], (node, optimiser
 export const OptimizeOneRowPlan = up(
   ["sort", "aggregate"],
   (node) => {
-    if (!("child" in node) || maxRowsOf(node.child) > 1) return node;
+    if (!("child" in node) || maxRowsOf(node.child) > 1 || appendsKey(node)) return node;
     if (node.kind === "sort") return node.child;
     if (node.kind !== "aggregate") return node;
     return isGroupOnly(node) ? project(node.child, node.columns) : mapExpressions(node, withoutDistinct);

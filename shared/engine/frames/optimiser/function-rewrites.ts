@@ -58,6 +58,7 @@ export const FUNCTION_REWRITES: Rewrites = {
   left: (call) => ({ ...call, name: "substring", args: call.args.toSpliced(1, 0, constant(1, TYPES.int)) }),
   field: extractedField,
   item: extractedItem,
+  get: extractedItem,
 };
 
 function extractedItem({ args: [owner, key], type }: Application): Expression | undefined {
@@ -161,7 +162,7 @@ function laterRewriteOf(part: Expression, conf: SqlConf): Expression | undefined
       : isConstant(value, false)
         ? predicate("not", operand)
         : undefined;
-  const neutral = { "+": 0, "*": 1 }[part.name];
+  const neutral = { "+": 0, "*": 1, try_add: 0, try_multiply: 1 }[part.name];
   if (neutral === undefined || !isIntegral(part.type) || !behaves(conf, "neutralOperandsAreDropped"))
     return undefined;
   if (isConstant(value, neutral)) return operand;

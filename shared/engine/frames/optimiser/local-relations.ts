@@ -15,7 +15,7 @@ import {
   type Plan,
   type PlanOf,
 } from "../logical/plan";
-import { canonicalOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import { canonicalOf, appendsKey, mapChildren, nodesOf, expressionsOf } from "../logical/plan-walks";
 import { otherSide, SIDES } from "../statistics/broadcasts";
 import { guessedSelectivity } from "../statistics/selectivity";
 import { atRoot, type Optimiser, up } from "./rule";
@@ -183,6 +183,7 @@ export const PropagateEmptyRelation = up(["local", "join"], (node, optimiser) =>
     );
   }
   if (node.kind === "join") return joinOfEmpty(node, optimiser);
+  if (appendsKey(node)) return node;
   return "child" in node && isEmptyPlan(node.child) && vanishesWhenEmpty(node, optimiser) && !node.isRoot
     ? emptyPlan(node.output)
     : node;

@@ -41,6 +41,7 @@ import {
   mapChildren,
   nodesOf,
   subqueriesOf,
+  byCodes,
 } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { spend } from "../values/effort";
@@ -73,7 +74,7 @@ export const RemoveNoopUnion = up(
       firstBy((each) =>
         nodesOf(each).some((step) => subqueriesOf(step).length > 0) ? lastingId() : asWritten(each),
       ),
-      firstBy((each) => canonicalOf(underRenamings(each))),
+      firstBy((each) => canonicalOf(byCodes(underRenamings(each)))),
     ];
     const isLoose = loose.length < strict.length && optimiser.decide(canonicalOf(node), ONLY_RENAMED) === 1;
     const [first = node, ...others] = isLoose ? loose : strict;
@@ -86,7 +87,7 @@ export const RemoveNoopUnion = up(
 );
 
 const ONLY_RENAMED: Reason = {
-  text: "Two inputs of the union differ only in the names of their columns, or have equal subqueries, so Spark may read just one",
+  text: "Two inputs of the union differ only in the names of their columns, or have equal subqueries or functions, so Spark may read just one",
   label: "may drop an input",
 };
 

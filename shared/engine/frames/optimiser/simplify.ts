@@ -77,7 +77,9 @@ export function isFolded(value: Expression): boolean {
 }
 
 function folded(call: Application): Expression | undefined {
-  if (NOT_FOLDED.has(call.name) || !call.args.every(({ kind }) => kind === "literal")) return undefined;
+  const isConstantArg =
+    call.type.kind === "boolean" ? isFolded : ({ kind }: Expression) => kind === "literal";
+  if (NOT_FOLDED.has(call.name) || !call.args.every(isConstantArg)) return undefined;
   const value = evaluateAlone(call);
   const reason = call.args.flatMap((arg) => (arg.kind === "literal" && arg.reason) || [])[0];
   return value === undefined
