@@ -23,8 +23,9 @@ import { scopeOf, select, type Surroundings } from "../../../shared/engine/frame
 import { setOperation, unionByName, unionOf } from "../../../shared/engine/frames/analyser/set-operations";
 import { behaves } from "../../../shared/engine/frames/conf/settings";
 import { constant, type Expression, named } from "../../../shared/engine/frames/logical/expression";
+import { withCode } from "../../../shared/engine/frames/logical/likeness";
 import { type Draw, newDraw, unseededDraw } from "../../../shared/engine/frames/logical/sample-draws";
-import { plan, type Plan, project, withCode } from "../../../shared/engine/frames/logical/plan";
+import { plan, type Plan, project } from "../../../shared/engine/frames/logical/plan";
 import { TEXT_SCHEMA } from "../../../shared/engine/frames/queries/written";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";
 import { hashOf } from "../../../shared/engine/frames/values/identities";

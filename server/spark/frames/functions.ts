@@ -26,7 +26,7 @@ import { withParsedType } from "../sql/syntax/parsers";
 import { stateOf } from "../state";
 import { runInTasks } from "../tasks";
 import { columnsOf, ColumnValue, namedColumn, operandOf } from "./column";
-import { codeIdOf, NOT_MODELLED } from "./constants";
+import { codeIdOf, NOT_MODELLED, likenessOf } from "./constants";
 import { unwrapped } from "./encoding";
 import { FrameValue } from "./frame-value";
 import { ownCodeOf } from "./own-code";
@@ -145,14 +145,21 @@ export function ownFunction(
 export function udfOf(
   f: Value,
   type: DataType,
-  { runtime }: Invocation,
+  call: Invocation,
   isInWorker = false,
   name = "",
 ): OwnFunctionValue {
+  const { runtime } = call;
   const { values } = ownCodeOf(runtime);
   // Two UDFs of one function and name are equal, and so match a cache.
   const id = hashOf([codeIdOf(f, runtime), typeName(type), name]);
-  const udf = new OwnFunctionValue({ id, role: "scalar", type, isInWorker });
+  const udf = new OwnFunctionValue({
+    id,
+    code: hashOf([likenessOf(f, call), typeName(type), name]),
+    role: "scalar",
+    type,
+    isInWorker,
+  });
   values.set(udf.own.id, f);
   return udf;
 }

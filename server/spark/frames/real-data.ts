@@ -2,13 +2,13 @@ import { exactly } from "../../../shared/engine/data/amount";
 import type { Field, Schema } from "../../../shared/engine/data/types";
 import { nameOf } from "../../../shared/engine/frames/analyser/applications";
 import { attributesOf, attributesOfObjects } from "../../../shared/engine/frames/logical/expression";
+import { withCode } from "../../../shared/engine/frames/logical/likeness";
 import {
   leaf,
   MOST_LOCAL_ROWS,
   plan,
   type Plan,
   type PlanOf,
-  withCode,
 } from "../../../shared/engine/frames/logical/plan";
 import { datumOf } from "../../../shared/engine/frames/values/cells";
 import { TYPES } from "../../../shared/engine/frames/values/data-types";

@@ -74,6 +74,9 @@ export function inputsOf(session: SqlSession, gap: Reason): SqlInputs {
           get id() {
             return now().id;
           },
+          get code() {
+            return now().code;
+          },
           get role() {
             return now().role;
           },

@@ -1,7 +1,7 @@
 import { resolveAll } from "../../../../shared/engine/frames/analyser/resolve";
 import { throughObjects } from "../../../../shared/engine/frames/analyser/rows";
 import { scopeOf } from "../../../../shared/engine/frames/analyser/select";
-import { withCode } from "../../../../shared/engine/frames/logical/plan";
+import { withCode } from "../../../../shared/engine/frames/logical/likeness";
 import { typeName } from "../../../../shared/engine/frames/values/data-types";
 import { giveUp } from "../../../../shared/engine/reason";
 import type { NativeObject } from "../../../machine/native";

@@ -59,6 +59,8 @@ export interface OwnFunction {
   readonly type: DataType;
   /** It runs in a worker process beside the JVM, as Python's do. */
   readonly isInWorker?: boolean;
+  /** Equal for functions that Spark may take for one. */
+  readonly code?: number;
   /** It gives the key of `groupByKey`, which Spark adds in a step of its own. */
   readonly isAppended?: boolean;
 }

@@ -237,6 +237,7 @@ function resolveFunction(
       role: own.role,
       isInWorker: own.isInWorker,
       isAppended: own.isAppended,
+      code: own.role === "scalar" ? own.code : undefined,
     };
   const [owner, key] = args;
   if (

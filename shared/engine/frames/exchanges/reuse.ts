@@ -10,12 +10,12 @@ import {
   passed,
 } from "../logical/expression";
 import { conjunctsOf, inlining, keyOf } from "../logical/expression-walks";
+import { knownByCode } from "../logical/likeness";
 import {
   filter,
   hasRedundantAliases,
   isNoopProject,
   isRenaming,
-  knownByCode,
   type Plan,
   type PlanOf,
   project,

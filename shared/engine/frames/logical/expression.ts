@@ -66,9 +66,10 @@ export interface Application extends Typed {
   readonly detail?: string;
   /** For an "and" that SQL's BETWEEN stands for, which Spark 4 keeps as it is written until it optimises. */
   readonly isBetween?: boolean;
-  /** For these two, see `OwnFunction`. */
+  /** For these three, see `OwnFunction`. */
   readonly isInWorker?: boolean;
   readonly isAppended?: boolean;
+  readonly code?: number;
   /** For a UDF. Two calls that differ only in it are equal. */
   readonly trial?: Trial;
   /** For the role "unseen", and for an `either` that is no choice of sides. */

@@ -4,7 +4,7 @@ import { hashOf } from "../values/identities";
 import { memoised, memoisedBriefly } from "../values/memoised";
 import type { Application, Attribute, Expression, Named, Subquery } from "./expression";
 import { hasRole, hasSubquery, keyWith, partsOf, replacing, withArgs } from "./expression-walks";
-import { isCopyProject, knownByCode, plan, type Plan } from "./plan";
+import { isCopyProject, plan, type Plan } from "./plan";
 
 export function childrenOf(node: Plan): readonly Plan[] {
   if ("child" in node) return [node.child];
@@ -139,9 +139,6 @@ export function subqueriesOf(node: Plan): Subquery[] {
 export function appendsKey(node: Plan): boolean {
   return expressionsOf(node).some((each) => each.kind === "application" && each.isAppended);
 }
-
-/** The plan, made equal to all that differ only where a `code` is alike. */
-export const byCodes: (node: Plan) => Plan = memoised((node) => knownByCode(mapChildren(node, byCodes)));
 
 /** Equal for plans that give the same result, whatever their columns are called: Catalyst's `sameResult`. */
 export const canonicalOf: (node: Plan) => number = memoised((node) => {

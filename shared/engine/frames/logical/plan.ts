@@ -276,16 +276,6 @@ export function plan<Own extends Exclude<Step, LeafStep>>(step: Own): Own & Plan
   return Object.assign({}, step, { output: outputOf(step) }) as Own & Plan;
 }
 
-/** Notes what tells the function of a step on objects from others. */
-export function withCode(node: Plan, code: number): Plan {
-  return node.kind === "objects" ? { ...node, code } : node;
-}
-
-/** A step made equal to all that have its `code`. */
-export function knownByCode(node: Plan): Plan {
-  return "code" in node && node.code !== undefined ? { ...node, id: node.code } : node;
-}
-
 export function unknownPlan(reason: Reason): Plan {
   return leaf({ kind: "unknown", reason }, [restAttribute(reason)]);
 }

@@ -24,6 +24,7 @@ import {
   renaming,
   replacing,
 } from "../logical/expression-walks";
+import { byCodes } from "../logical/likeness";
 import {
   filter,
   isCopyProject,
@@ -41,7 +42,6 @@ import {
   mapChildren,
   nodesOf,
   subqueriesOf,
-  byCodes,
 } from "../logical/plan-walks";
 import { TYPES } from "../values/data-types";
 import { spend } from "../values/effort";

@@ -2,7 +2,8 @@
 import type { Reason } from "../../reason";
 import { type Application, argsOf, type Expression, isPassed } from "../logical/expression";
 import { hasSubquery, keyOf, opaque, referencesOf } from "../logical/expression-walks";
-import { isCopyProject, knownByCode, type Plan } from "../logical/plan";
+import { knownByCode } from "../logical/likeness";
+import { isCopyProject, type Plan } from "../logical/plan";
 import {
   canonicalOf,
   childrenOf,
