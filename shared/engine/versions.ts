@@ -263,7 +263,9 @@ const SINCE = {
   showEscapesLineEnds: "3.2",
   showPrintsNullInCapitals: "3.5",
   // PySpark
+  workersHaveLogicalSteps: "2.4",
   pythonBuildersAreFresh: "3.4",
+  smallArrowTablesStayLocal: "3.4",
   pythonUsesArrow: "4.2",
   // Sessions and tables
   isEmptyTakesOneRow: "3.0",

@@ -19,7 +19,7 @@ import { assumptionsOf } from "../../machine/assumptions";
 import { asString } from "../../machine/expecting";
 import { methods, NativeModule, NativeObject, type Method } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
-import { hasKind, isUnknown, type Value } from "../../machine/value";
+import { isUnknown, type Value } from "../../machine/value";
 import { ownFunctionNamed } from "../sql/functions";
 import { partsOfName } from "../sql/names";
 import { withParsedType } from "../sql/syntax/parsers";

@@ -2,13 +2,12 @@ import { analysed } from "../../../shared/engine/frames/analyser/resolve";
 import { unknownPlan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { known, unknown, type Reason } from "../../../shared/engine/reason";
 import { alter } from "./altering";
-import { viewOf } from "./catalog";
 import { noteInserted, noteUnread, noteWrittenSomewhere } from "./changes";
 import { createTable, createView, doubtCaches } from "./definitions";
 import { drop, dropDatabase } from "./dropping";
 import { withFunction } from "./functions";
 import { keyOfName, planOfTable } from "./lookup";
-import { isLasting, keyOfView, namespaceOf, qualify, withNamespace } from "./names";
+import { isLasting, namespaceOf, qualify, withNamespace } from "./names";
 import { writeOf, type SqlWrite } from "./inserts";
 import { afterComments, settingIn } from "./script";
 import { noteScript, parametersOf } from "./scripting";
@@ -111,10 +110,13 @@ function run(parsed: Exclude<Statement, Immediate>, gap: Reason, session: SqlSes
         else if (name.length > 0) noteInserted(name, session);
       }
       // Each was planned for the table as it stood before them all.
-      const isShared = ({ fills }: SqlWrite): boolean => writes.filter((each) => each.fills === fills).length > 1;
+      const isShared = ({ fills }: SqlWrite): boolean =>
+        writes.filter((each) => each.fills === fills).length > 1;
       return {
         kind: "write",
-        writes: writes.map((each) => (isShared(each) ? { ...each, fills: undefined, earlier: undefined } : each)),
+        writes: writes.map((each) =>
+          isShared(each) ? { ...each, fills: undefined, earlier: undefined } : each,
+        ),
       };
     }
     case "create-table": {

@@ -184,6 +184,11 @@ const GATHERS: Reason = {
   label: "gathers rows",
 };
 
+const FALLS_BACK: Reason = {
+  text: "With Arrow, a limit reads every partition and local rows take a job. PySpark collects the rows as usual where Arrow is off or fails",
+  label: "through Arrow",
+};
+
 /** The tasks as they are planned now, and those of any other plan that Spark is likelier to run. */
 function orOtherwise(
   now: Count,
@@ -196,6 +201,8 @@ function orOtherwise(
       [planAction(op, frame, action, first, { ...side, firstSetting: undefined }).tasks, now],
       PLANNED_BEFORE,
     );
+  if (action.kind === "collect" && action.throughArrow)
+    return likeliest([now, planAction(op, frame, { kind: "collect" }, setting, side).tasks], FALLS_BACK);
   if (action.kind !== "take" || !action.isEmptyCheck || !behaves(setting, "isEmptyGathersRows")) return now;
   const { before, partitions } = query;
   const gathered = (last: Count): Count => sum([...side.onLine.map(({ tasks }) => tasks), before, last]);

@@ -10,6 +10,7 @@ import { isUnknown, tuple, unknownValue, type Value } from "../../../machine/val
 import { columnsOf, ColumnValue } from "../../../spark/frames/column";
 import { likenessOf } from "../../../spark/frames/constants";
 import type { FrameValue } from "../../../spark/frames/frame-value";
+import { reportAction } from "../../../spark/frames/running";
 import { schemaOfValue, TypeValue, valueOfType } from "../../../spark/frames/types";
 import { runInTasks } from "../../../spark/tasks";
 import { DictValue } from "../library/dict";
@@ -20,6 +21,7 @@ import { pythonObject, table, type Call, type Member, type Members } from "../li
 import { itemOf } from "../library/operators";
 import { asColumn } from "./functions";
 import { flattened, forward, given, isCollection, jvm, knownAtRunTime, looselyFlattened, toJvm } from "./jvm";
+import { usesArrow } from "./local-data";
 import { listResult } from "./rdd-actions";
 import { typeInPython } from "./types";
 
@@ -243,7 +245,10 @@ export const FRAME_MEMBERS = table<FrameValue>({
   "take|tail(num)": listResult(forward()),
   "head(n?)": forward(),
   "toPandas|toArrow()": (self, _, call) => {
-    jvm(self, "collect", [], call);
+    const throughArrow = call.name === "toArrow" || usesArrow(self.session);
+    if (throughArrow && !call.runtime.platform.isRunning)
+      reportAction(self, { kind: "collect", throughArrow }, call);
+    else jvm(self, "collect", [], call);
     const text = `The result of ${call.name} is known only when the job runs on Spark`;
     const likelyLength = self.dataset.query.rows().rows.likely;
     const reason = { text, label: `depends on ${call.name}`, origin: call.origin(), likelyLength };

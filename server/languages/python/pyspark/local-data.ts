@@ -1,6 +1,14 @@
 import { exact, likeliest, type Count } from "../../../../shared/engine/count";
+import { amount } from "../../../../shared/engine/data/amount";
 import type { Schema } from "../../../../shared/engine/data/types";
-import { MOST_LOCAL_ROWS, unknownPlan } from "../../../../shared/engine/frames/logical/plan";
+import { behaves } from "../../../../shared/engine/frames/conf/settings";
+import {
+  MOST_LOCAL_ROWS,
+  unknownPlan,
+  leaf,
+  plan,
+  type Plan,
+} from "../../../../shared/engine/frames/logical/plan";
 import { takeTasks } from "../../../../shared/engine/rdd/actions";
 import { planJob } from "../../../../shared/engine/rdd/jobs";
 import { takeGrowth } from "../../../../shared/engine/rdd/pyspark";
@@ -66,11 +74,20 @@ export function createDataFrame(
   if (!isUnknown(data)) return frame(parallelize(session.owner, data, undefined, call));
   // What is not known may be an RDD as well as local rows.
   if (!isPandas(data)) return frame(data);
-  if (usesArrow(session)) return frameOf(session, unknownPlan(THROUGH_ARROW), [], call);
+  if (usesArrow(session)) return frameOf(session, arrowPlan(data.reason.likelyLength, session), [], call);
   return frame(parallelize(session.owner, data, undefined, call));
 }
 
-function usesArrow({ conf: { settings }, owner }: SessionValue): boolean {
+/** From Spark 3.4 a small table stays on the driver. Without its bytes that is only an estimate. */
+function arrowPlan(likelyRows: number | undefined, { setting }: SessionValue): Plan {
+  const open = unknownPlan(THROUGH_ARROW);
+  if (likelyRows === undefined || !behaves(setting, "smallArrowTablesStayLocal")) return open;
+  const rowCount = amount(0, Infinity, likelyRows);
+  const local = leaf({ kind: "local", rowCount, reason: THROUGH_ARROW }, open.output);
+  return plan({ kind: "choice", children: [local, open], reason: THROUGH_ARROW, hasFavourite: true });
+}
+
+export function usesArrow({ conf: { settings }, owner }: SessionValue): boolean {
   const stated = ["spark.sql.execution.arrow.pyspark.enabled", "spark.sql.execution.arrow.enabled"].flatMap(
     (key) => settings.entries.get(key)?.value ?? [],
   );

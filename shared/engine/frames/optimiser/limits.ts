@@ -2,7 +2,15 @@ import { known, type Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
 import { boundOf } from "../logical/comparisons";
 import { maxRowsOf } from "../logical/distinct-keys";
-import { isApplied, isColumn, isConstant, passed, type Expression, type Named } from "../logical/expression";
+import {
+  isApplied,
+  isColumn,
+  isConstant,
+  passed,
+  type Expression,
+  type Named,
+  isBare,
+} from "../logical/expression";
 import {
   conjunctsOf,
   hasSubquery,
@@ -80,6 +88,23 @@ export const DoubtRepeatedParts = up(
     return isTwo ? mapChildren(node, projected) : node;
   },
   "lateralAliases",
+);
+
+/** `ExtractPythonUDFs` gives a worker's function a step of its own. Between a limit and its sort, that makes Spark sort all rows. */
+export const ExtractPythonUDFs = up(
+  ["limit"],
+  (node) => {
+    if (node.kind !== "limit") return node;
+    const apart = (step: Plan): Plan => {
+      if (step.kind === "offset") return mapChildren(step, apart);
+      if (step.kind !== "project" || step.child.kind !== "sort") return step;
+      // A sort by such a function gets a projection above it, which merges only with one that prunes.
+      const isSecond = step.child.order.some(runsInWorker) && !step.columns.every(isBare);
+      return isSecond || expressionsOf(step).some(runsInWorker) ? projected(step) : step;
+    };
+    return mapChildren(node, apart);
+  },
+  "workersHaveLogicalSteps",
 );
 
 const BLANKS_FOLDERS: Reason = {
@@ -219,7 +244,12 @@ export const LimitPushDown = down(["limit", "local-limit"], (node, optimiser) =>
     node.kind === "local-limit"
       ? node.rows
       : node.kind === "limit" && node.rows.kind === "known" && node.rows.value;
-  return rows === false ? node : mapChildren(node, (child) => limitedWithin(child, rows, optimiser));
+  if (rows === false || !("child" in node)) return node;
+  const child = limitedWithin(node.child, rows, optimiser);
+  // `EliminateLimits`, once a window has taken the limit in.
+  const isTakenIn =
+    child !== node.child && underProjections(child).kind === "window" && maxRowsOf(child) <= rows;
+  return isTakenIn ? child : mapChildren(node, () => child);
 });
 
 const PUSHED_EARLIER: Reason = {

@@ -30,6 +30,7 @@ import {
   DoubtRepeatedParts,
   DoubtWriterProjections,
   EliminateLimits,
+  ExtractPythonUDFs,
   InferWindowGroupLimit,
   LimitOneThroughDistinct,
   LimitPushDown,
@@ -161,6 +162,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   DropRepeatedKeys,
   // Again, for the joins that subqueries have become.
   DoubtKeyTypes,
+  ExtractPythonUDFs,
   DoubtRepeatedParts,
   DoubtWriterProjections,
   DoubtUnseenFilters,

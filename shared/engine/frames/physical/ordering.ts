@@ -140,7 +140,8 @@ export function sortUnder(limit: Plan & UnaryStep): PlanOf<"sort"> | undefined {
 }
 
 function underOffset(node: Plan): Plan {
-  const step = hasRedundantAliases(node) ? node.child : node;
+  const isGone = hasRedundantAliases(node) && node.output.every(({ isCopy }) => isCopy !== false);
+  const step = isGone ? node.child : node;
   return step.kind === "offset" ? step.child : node;
 }
 

@@ -14,7 +14,8 @@ import type { WriteLayout } from "./output-files";
 import type { Query } from "./query";
 
 export type FrameActionKind =
-  | { readonly kind: "collect" | "count" }
+  /** Arrow's batches are made by a job over all partitions, with no shortcut for a limit or for local rows. */
+  | { readonly kind: "collect" | "count"; readonly throughArrow?: boolean }
   /** A job for each partition that the iterator reaches. */
   | { readonly kind: "iterate" }
   /** Any job on its RDD. That of `treeAggregate` merges the results in further stages. */
@@ -97,7 +98,8 @@ export function stagesOf(
   // An offset above a limit is applied to the rows that the limit fetches.
   const root = top.kind === "offset" && top.child.kind === "limit" ? top.child : top;
   const source = sourceOf(settled.read);
-  const isFetched = action.kind === "collect" || "rows" in action;
+  const throughArrow = action.kind === "collect" && action.throughArrow;
+  const isFetched = (action.kind === "collect" && !throughArrow) || "rows" in action;
   const takesFromAll = action.kind === "tail" || isBareCheck(action, conf);
   const doubted = (tasks: Count): Count =>
     query.isOnlyPlan
@@ -153,6 +155,10 @@ export function stagesOf(
       : "mergesInTree" in action
         ? withTree(all)
         : all;
+  if (throughArrow) {
+    const last = orRegathered(orUngathered(partitionsFetched(root, all), root, conf, true), root, conf);
+    return { stages: query.stages, before: query.before, last: { source, tasks: last } };
+  }
   if (action.kind === "iterate")
     return {
       stages: perhapsStages(query.stages, ON_DEMAND),

@@ -1,7 +1,7 @@
 import type { Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
 import { type Attribute, type Named, named, openReason, passed } from "../logical/expression";
-import { opaque } from "../logical/expression-walks";
+import { opaque, runsInWorker } from "../logical/expression-walks";
 import { plan, project, underAliases, type Plan } from "../logical/plan";
 import { nodesOf } from "../logical/plan-walks";
 import { isDeterministic } from "../optimiser/rule";
@@ -21,9 +21,10 @@ export function asShown(rows: Plan, conf: SqlConf): Plan {
   const shown = (column: Attribute): Named =>
     isKept(column) ? passed(column) : named(column.name, opaque("shown", [column], column.type));
   if (mayMeetOneRow(rows, conf)) return project(rows, rows.output.map(shown));
-  const stops = ({ kind }: Plan): boolean =>
-    (kind === "limit" && !behaves(conf, "projectionsPassLimits")) ||
-    (kind === "offset" && !behaves(conf, "projectionsPassOffsets"));
+  const stops = (node: Plan): boolean =>
+    (node.kind === "limit" && !behaves(conf, "projectionsPassLimits")) ||
+    (node.kind === "offset" && !behaves(conf, "projectionsPassOffsets")) ||
+    (node.kind === "sort" && node.order.some(runsInWorker));
   if (!nodesOf(rows).some(stops)) return rows;
   return behaves(conf, "shownTextsAreRewritten") || others.some(({ type }) => type.kind !== "unknown")
     ? underAliases(rows)
