@@ -68,10 +68,10 @@ function openInstance(
 ): UserInstance | undefined {
   const [constructor] = constructorsOf(evaluator, userClass).callables;
   let instance: unknown;
-  isolate(
-    () => (instance = runWithUnknowns(evaluator, constructor)),
-    { isMuted: evaluator.coverage.entered.has(userClass.definition), isKept: true },
-  );
+  isolate(() => (instance = runWithUnknowns(evaluator, constructor)), {
+    isMuted: evaluator.coverage.entered.has(userClass.definition),
+    isKept: true,
+  });
   return instance instanceof UserInstance ? instance : undefined;
 }
 
