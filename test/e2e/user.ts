@@ -56,8 +56,10 @@ export function userOf(page) {
       const shown = page.locator(".monaco-hover:visible", { hasText: "Spark" });
       await until(async () => {
         await page.mouse.move(0, 0);
-        await user.pointAt(lineText, word);
+        const pointed = await user.pointAt(lineText, word);
         await shown.locator(".monaco-tokenized-source").first().waitFor({ timeout: 3000 });
+        // A lens that arrives meanwhile moves another line under the mouse.
+        assert.deepEqual(await user.pointAt(lineText, word), pointed);
       });
       return shown;
     },
