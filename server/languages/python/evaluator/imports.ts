@@ -135,12 +135,10 @@ export class Modules {
     const { file, sources } = this.options;
     const found = sources.declaring(name);
     if (found === "loading") throw new NotKnown(LOADING);
-    const counts = new Map<string, number>();
+    const roots = new Set<string>();
     return [file, ...found]
       .flatMap((each) => placesIn(each, name))
-      .filter(
-        ({ root, isRegular }) => isRegular || counts.set(root, (counts.get(root) ?? 0) + 1).get(root) === 1,
-      );
+      .filter(({ root, isRegular }) => isRegular || roots.size < roots.add(root).size);
   }
 
   private farRoot(name: string, places: readonly Place[], importer: string): string | undefined {

@@ -10,7 +10,7 @@ import type { Evaluator } from "./evaluator";
 import { evaluate } from "./expressions";
 import { passOver } from "./passing-over";
 import { reasonAt } from "./reasons";
-import { isMember, Scope, type Callable, type Member } from "./scope";
+import { isMember, Scope, type Callable, type Member, asThunk } from "./scope";
 import { unknownOfType } from "./types";
 
 export function callableOf(evaluator: Evaluator, definition: DefDefinition, scope: Scope): Callable {
@@ -69,11 +69,7 @@ function runDef(evaluator: Evaluator, definition: DefDefinition, parameters: Sco
 
 /** With each by-name argument as a function. */
 function argumentsIn({ members }: Scope): Value[] {
-  return members.map((member) =>
-    isMember(member, "deferred")
-      ? { kind: "function", arity: 0, call: () => member.force() }
-      : (member as Value),
-  );
+  return members.map((member) => (isMember(member, "deferred") ? asThunk(member) : (member as Value)));
 }
 
 /** Nothing can be changed or run through it. */

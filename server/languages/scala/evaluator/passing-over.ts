@@ -3,7 +3,7 @@ import type { Reason } from "../../../../shared/engine/reason";
 import { exposeOnce, loseTrack } from "../../../machine/escaping";
 import { type Value } from "../../../machine/value";
 import type { Evaluator } from "./evaluator";
-import type { Member, Scope } from "./scope";
+import { type Member, type Scope, asThunk } from "./scope";
 
 /** Whether a closure is left out. One of another file has no hints to give. */
 export function isPassedOver({ outside, uncertainty, file }: Evaluator, scope: Scope): boolean {
@@ -30,9 +30,7 @@ function expose(evaluator: Evaluator, member: Member, reason: Reason): void {
     case "deferred":
       // Only a by-name parameter is code from outside the scope.
       if (member.object || member.definition) return;
-      return void exposeOnce(evaluator, member, () =>
-        evaluator.escape({ kind: "function", arity: 0, call: () => member.force() }, reason),
-      );
+      return void exposeOnce(evaluator, member, () => evaluator.escape(asThunk(member), reason));
     case "native":
       return void exposeOnce(evaluator, member, () => evaluator.escape(member, reason));
     case "overloads":

@@ -172,6 +172,11 @@ export function isMember<Kind extends Tagged["kind"]>(
   return typeof member === "object" && member !== null && member.kind === kind;
 }
 
+/** A by-name argument, as code that others may run. */
+export function asThunk(deferred: Deferred): Value {
+  return { kind: "function", arity: 0, call: () => deferred.force() };
+}
+
 export function enclosing<T>(scope: Scope, pick: (scope: Scope) => T | undefined): T | undefined {
   for (let at: Scope | undefined = scope; at; at = at.parent) {
     const found = pick(at);

@@ -17,6 +17,6 @@ export const withClausesIn: (node: Plan) => readonly number[] = memoised((node) 
 });
 
 export function haveSameClauses(first: Plan, second: Plan): boolean {
-  const [own = "", other] = [first, second].map((each) => withClausesIn(each).filter(Boolean).join());
+  const [own, other] = [first, second].map((each) => withClausesIn(each).filter(Boolean).join());
   return own === other;
 }

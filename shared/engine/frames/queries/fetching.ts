@@ -156,7 +156,7 @@ export function stagesOf(
         ? withTree(all)
         : all;
   if (throughArrow) {
-    const last = orRegathered(orUngathered(partitionsFetched(root, all), root, conf, true), root, conf);
+    const last = tasksAsRdd(partitionsFetched(root, all), root, conf);
     return { stages: query.stages, before: query.before, last: { source, tasks: last } };
   }
   if (action.kind === "iterate")
@@ -182,12 +182,7 @@ export function stagesOf(
       tasks: mayStop
         ? likeliest([tasks, exact(0)], ENOUGH_ROWS)
         : isFetched
-          ? orNoJob(
-              isBareCheck(action, conf)
-                ? orRegathered(orUngathered(tasks, root, conf, true), root, conf)
-                : tasks,
-              query.outcome.read,
-            )
+          ? orNoJob(isBareCheck(action, conf) ? tasksAsRdd(tasks, root, conf) : tasks, query.outcome.read)
           : tasks,
     },
   };
@@ -237,6 +232,11 @@ function orRegathered(tasks: Count, root: Plan, conf: SqlConf): Count {
     outcomes.all.some(({ partitioning }) => partitioning.kind === "single"),
   );
   return isSingle ? likeliest([sum([tasks, exact(1)]), tasks], GATHERED_AGAIN) : tasks;
+}
+
+/** The last stage of a query that is read as an RDD, where a limit at its top has no shortcut. */
+function tasksAsRdd(planned: Count, root: Plan, conf: SqlConf): Count {
+  return orRegathered(orUngathered(planned, root, conf, true), root, conf);
 }
 
 const LEFT_ON_DRIVER: Reason = {
