@@ -268,6 +268,7 @@ const SINCE = {
   smallArrowTablesStayLocal: "3.4",
   pythonUsesArrow: "4.2",
   // Sessions and tables
+  threadsShareShuffles: "3.0",
   isEmptyTakesOneRow: "3.0",
   shownTextsAreRewritten: "3.5",
   isEmptyGathersRows: "4.0",

@@ -37,6 +37,7 @@ object Job {
     surelyNone.repartition(4, $"id").sort("id").limit(3).agg(max("id")).collect() //= sound-tasks
     def noRows = spark.sparkContext.parallelize(0 until 0, 2).toDF("y")
     val leftAsRoot = some.join(broadcast(some.groupBy(($"k" + 100).as("j")).count()), $"k" === $"j").repartition(2, $"count").join(noRows, $"count" === $"y", "left") //= bounded
+    none.limit(9).isEmpty //= sound-tasks
     spark.stop()
   }
 }

@@ -24,6 +24,9 @@ object Job {
     twice(rows(96).na.replace("k", Map("1" -> "2"))).collect() //= sound-tasks
     twice(rows(97).as[(Long, String)].map(identity).toDF("id", "k")).collect() //= sound-tasks
     twice(rows(98).sample(0.9)).collect() //= sound-tasks
+    def halved = udf((n: Long) => n / 2).apply($"id")
+    twice(rows(99).where(halved > 3)).collect() //= sound-tasks
+    rows(89).repartition(2, halved).union(rows(89).repartition(2, halved)).collect() //= sound-tasks
 
     val flat = spark.sparkContext.parallelize(1 to 9, 3).map(n => (n.toLong, "a"))
     val nested = flat.map(pair => (pair._1, Seq(Option(pair._2))))

@@ -29,9 +29,18 @@ import { memoised } from "../values/memoised";
 export function keyOfSending(written: Plan, keys: readonly Expression[], conf: SqlConf): number {
   const child = withoutDoubtfulSteps(written);
   return canonicalOf(
-    overOpenScan(child, keys) ??
-      withKeys(behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child, keys),
+    knownByCode(
+      overOpenScan(child, keys) ??
+        withKeys(behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child, keys),
+    ),
   );
+}
+
+/** Early releases compare the schemas too. A key that an aggregate computes is named after its expression, with the ids. */
+export function namesOfSending(columns: readonly Expression[], conf: SqlConf): string | undefined {
+  return behaves(conf, "exchangesAreReusedUnderAliases")
+    ? undefined
+    : columns.map((each) => (each.kind === "attribute" ? each.name : keyOf(each))).join();
 }
 
 /** `RemoveRedundantProjects` may take a step that only reorders out of a broadcast, and not out of its copy that prunes folders. */
@@ -92,7 +101,7 @@ function overOpenScan(node: Plan, keys: readonly Expression[]): Plan | undefined
 const withoutDoubtfulSteps: (node: Plan) => Plan = memoised((written) => {
   const node = mapChildren(written, withoutDoubtfulSteps);
   if (node.kind === "union") return withoutRedundantAliases(node);
-  return node.kind === "filter" ? withoutDoubtfulTests(node) : knownByCode(node);
+  return knownByCode(node.kind === "filter" ? withoutDoubtfulTests(node) : node);
 });
 
 /** Whether `RemoveRedundantAliases` reaches the inputs of a union depends on the order of Spark's rules. */

@@ -3,7 +3,7 @@ import { formatAmount } from "../../format";
 import { lazy } from "../../lazy";
 import { unknown } from "../../reason";
 import { behaves, shuffleWidth, SQL_KEYS, type SqlConf, valueOf } from "../conf/settings";
-import { keyOfSending, mayBeSentAgainToPrune } from "../exchanges/reuse";
+import { keyOfSending, mayBeSentAgainToPrune, namesOfSending } from "../exchanges/reuse";
 import { partitionsFilled } from "../exchanges/widths";
 import { isConstant } from "../logical/expression";
 import { keyOf } from "../logical/expression-walks";
@@ -50,7 +50,7 @@ import {
   runTimeSize,
   runTimeThreshold,
 } from "./run-time-sizes";
-import { allStages, eitherStages, perhapsStages, type Stages, withStage } from "./stages";
+import { allStages, eitherStages, onThread, perhapsStages, type Stages, withStage } from "./stages";
 import { fixedRead, settle, signatureOfRead, type Uncertainty, underWork } from "./read";
 import { isClustered, isReplanned, mayRunAgain, reliedOn, shuffling, SPREAD_NOT_KNOWN } from "./requirements";
 import {
@@ -207,12 +207,17 @@ class JoinPlanner {
       valueOf(conf, SQL_KEYS.reuseExchanges) === false && lastingId(),
     ]);
     const isSentAgain = mayBeSentAgainToPrune(join[build], build === "left" ? join.right : join.left);
-    const once = withStage(built.stages, key, {
+    const names = namesOfSending(join[build].output, conf);
+    const before = behaves(conf, "threadsShareShuffles")
+      ? built.stages
+      : onThread(built.stages, hashOf([key, names]));
+    const once = withStage(before, key, {
       purpose: "broadcast",
       source: sourceOf(built.read),
       tasks: settle(built.read, "another exchange", planner).count,
       isRepeated: isSentAgain || mayRunAgain(join[build], conf),
       sends: join[build],
+      names,
     });
     const collected = isSentAgain ? allStages(once, once) : once;
     const keepsAll = !isInnerLike(join.type) && join.type !== "semi" && join.type !== "anti";

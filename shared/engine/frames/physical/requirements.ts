@@ -5,6 +5,7 @@ import { ARITHMETIC } from "../analyser/applications";
 import { behaves, shuffleWidth, SQL_KEYS, valueOf, type NamedCount, type SqlConf } from "../conf/settings";
 import { describeKeys, exchangeOf, type ExchangeShape } from "../exchanges/exchange";
 import type { Combining } from "../exchanges/payload";
+import { namesOfSending } from "../exchanges/reuse";
 import { samplingTasks } from "../exchanges/widths";
 import { argsOf, type Expression, isApplied, isColumn, isBare, sortKey } from "../logical/expression";
 import {
@@ -194,11 +195,16 @@ export function shuffling(
     const isRepeated =
       mayRunAgain(child, planner.conf) || (origin !== "requirement" && child.kind === "union");
     const [source, tasks] = [sourceOf(outcome.read), settle(outcome.read, beyond, planner).count];
+    const names = namesOfSending(
+      shape.combining?.aggregates ? shape.combining.keys : child.output,
+      planner.conf,
+    );
     const sampled = withStage(outcome.stages, hashOf([key, "sampling"]), {
       purpose: "sampling for ranges",
       source,
       tasks: samplingTasks({ ...exchange(), mappers: tasks }),
       isRepeated,
+      names,
     });
     return {
       read: read(),
@@ -210,6 +216,7 @@ export function shuffling(
         isRepeated: isRepeated || by === "single",
         exchange: exchange(),
         sends: child,
+        names,
       }),
     };
   });

@@ -19,6 +19,10 @@ export interface FrameStage {
   readonly exchange?: Exchange;
   /** What it shuffles or broadcasts. Two stages of one key whose plans differ may both run. */
   readonly sends?: Plan;
+  /** What its columns are called, where Spark reuses an exchange only under the same names. */
+  readonly names?: string;
+  /** The broadcast whose thread asks for it, where two threads may each make the same shuffle. */
+  readonly thread?: number;
 }
 
 /** By a key that is equal for work that is shared. */
@@ -108,14 +112,26 @@ export function allStages(...each: readonly Stages[]): Stages {
   });
 }
 
-function sharedWith({ tasks: earlier, sends, isRepeated }: FrameStage, stage: FrameStage): FrameStage {
+function sharedWith(
+  { tasks: earlier, sends, names, isRepeated, thread }: FrameStage,
+  stage: FrameStage,
+): FrameStage {
   const mayDiffer = sends && stage.sends && canonicalOf(sends) !== canonicalOf(stage.sends);
   const once = earlier === stage.tasks ? earlier : largest([earlier, stage.tasks]);
-  const tasks =
-    isRepeated || stage.isRepeated || mayDiffer
-      ? likeliest([once, sum([earlier, stage.tasks])], MAY_RUN_TWICE)
-      : once;
-  return tasks === stage.tasks ? stage : { ...stage, tasks };
+  const isApart = names !== stage.names || thread !== stage.thread;
+  if (!isApart && !isRepeated && !stage.isRepeated && !mayDiffer)
+    return once === stage.tasks ? stage : { ...stage, tasks: once };
+  const twice = sum([earlier, stage.tasks]);
+  return {
+    ...stage,
+    tasks: likeliest(names === stage.names ? [once, twice] : [twice, once], MAY_RUN_TWICE),
+    isRepeated: stage.isRepeated || isApart,
+  };
+}
+
+/** The shuffles that a broadcast's own thread asks for. */
+export function onThread(stages: Stages, thread: number): Stages {
+  return mapStages(stages, (stage) => (stage.exchange ? { thread, ...stage } : stage));
 }
 
 export function mapStages(

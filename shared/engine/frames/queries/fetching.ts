@@ -182,7 +182,10 @@ export function stagesOf(
       tasks: mayStop
         ? likeliest([tasks, exact(0)], ENOUGH_ROWS)
         : isFetched
-          ? orNoJob(isBareCheck(action, conf) ? tasksAsRdd(tasks, root, conf) : tasks, query.outcome.read)
+          ? orNoJob(
+              isBareCheck(action, conf) ? tasksAsRdd(partitionsFetched(root, tasks), root, conf) : tasks,
+              query.outcome.read,
+            )
           : tasks,
     },
   };

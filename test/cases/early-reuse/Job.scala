@@ -1,0 +1,24 @@
+import org.apache.spark.sql._
+import org.apache.spark.sql.functions._
+
+// Exchanges that later releases run once. Before 3.2 their columns' names count, and in Spark 2 threads race to make them.
+object Job {
+  def main(args: Array[String]): Unit = {
+    val spark = SparkSession.builder.master("local[4]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "5").getOrCreate()
+    import spark.implicits._
+    def rows = spark.range(0, 90, 1, 3)
+    def keys(name: String) = rows.select(($"id" % 7).as(name))
+    def byComputedKey = rows.groupBy(($"id" % 7).as("k")).agg(sum("id").as("total"))
+    def totals(name: String) = keys("k").groupBy("k").agg(count("*").as(name))
+    def matched(name: String) = rows.join(broadcast(totals(name)), col(name) === $"id")
+
+    keys("a").distinct().union(keys("a").distinct()).collect() //= sound-tasks
+    keys("a").distinct().union(keys("b").distinct()).collect() //= sound-tasks
+    keys("a").sort("a").union(keys("b").sort("b")).collect() //= sound-tasks
+    totals("a").repartition(2).union(totals("b").repartition(2)).collect() //= sound-tasks
+    byComputedKey.join(broadcast(byComputedKey.toDF("j", "other")), $"total" < $"other", "left").collect() //= sound-tasks
+    matched("a").union(matched("b")).collect() //= sound-tasks
+    matched("c").union(matched("d")).union(matched("e")).collect() //= sound-tasks
+    spark.stop()
+  }
+}
