@@ -139,6 +139,8 @@ const SINCE = {
   uniqueSidesAreDropped: "3.4",
   distinctIsDroppedFromSets: "3.2",
   distinctIsDroppedFromPicks: "3.3",
+  distinctIsDroppedAtAnyStep: "3.3",
+  equalDistinctsAreOneSet: "3.4",
   picksAreDeterministic: "3.3",
   distinctIsDroppedFromAliases: "3.4",
   relationsAreRenewed: "3.2",

@@ -2,6 +2,7 @@ import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import { isUniqueBy, maxRowsOf } from "../logical/distinct-keys";
 import {
+  argsOf,
   constant,
   isApplied,
   isConstant,
@@ -71,11 +72,20 @@ const KNOWN_UNIQUE: Reason = {
   label: "may drop DISTINCT",
 };
 
+const ONLY_AT_THE_TOP: Reason = {
+  text: "Before Spark 3.3, DISTINCT is dropped from a function that needs none only in the last step of a query",
+  label: "may drop DISTINCT",
+};
+
 export const EliminateDistinct = up(["aggregate"], (node, optimiser) => {
   if (node.kind !== "aggregate" || distinctGroupsOf(node).length === 0) return node;
   const isIdle = ({ name, args }: Application): boolean => {
     const since = DUPLICATE_AGNOSTIC.get(name);
-    if (since ? behaves(optimiser, since) : DUPLICATE_AGNOSTIC.has(name)) return true;
+    if (since ? behaves(optimiser, since) : DUPLICATE_AGNOSTIC.has(name))
+      return (
+        behaves(optimiser, "distinctIsDroppedAtAnyStep") ||
+        optimiser.decide(canonicalOf(node), ONLY_AT_THE_TOP) === 1
+      );
     return (
       behaves(optimiser, "distinctIsDroppedFromUniqueKeys") &&
       isUniqueBy(node.child, args) &&
@@ -153,20 +163,27 @@ function isLiteral({ kind }: Expression): boolean {
 }
 
 /** The arguments of an aggregate's DISTINCT functions, each set once. */
-export function distinctGroupsOf({ columns }: PlanOf<"aggregate">): (readonly Expression[])[] {
-  const distinct = aggregatesIn(columns.map(({ value }) => value)).filter(
-    ({ detail }) => detail === "distinct",
-  );
+export function distinctGroupsOf(
+  { columns }: PlanOf<"aggregate">,
+  identify = keyOf,
+): (readonly Expression[])[] {
+  const distinct = columns
+    .flatMap(({ value }) => aggregatesIn([value]))
+    .filter(({ detail }) => detail === "distinct");
   const groups = distinct.map(({ args }) =>
     args.every(isLiteral) ? args.slice(0, 1) : args.filter((arg) => !isLiteral(arg)),
   );
-  return [...new Map(groups.map((args) => [hashOf(args.map(keyOf).sort()), args])).values()];
+  return [...new Map(groups.map((args) => [hashOf(args.map(identify).sort()), args])).values()];
 }
+
+const keyAsWritten: (value: Expression) => number = memoised((value) =>
+  hashOf([keyOf(value), ...argsOf(value).map(keyAsWritten)]),
+);
 
 /** Several sets of DISTINCT arguments, or one with a FILTER, get a copy of each row for each set, and two aggregates. */
 export const RewriteDistinctAggregates = up(["aggregate"], (node, optimiser) => {
   if (node.kind !== "aggregate") return node;
-  const groups = distinctGroupsOf(node);
+  const groups = distinctGroupsOf(node, behaves(optimiser, "equalDistinctsAreOneSet") ? keyOf : keyAsWritten);
   const countsConstant =
     node.keys.length === 0 && groups.flat().some((each) => isLiteral(each) && !isConstant(each, null));
   const isFiltered = groups.flat().some((each) => isApplied(each, "case") && each.detail === FILTER_CLAUSE);

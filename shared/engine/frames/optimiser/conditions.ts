@@ -67,7 +67,7 @@ const OPPOSITES_MEET: Reason = {
 };
 
 const KNOWN_NOT_NULL: Reason = {
-  text: "A value is compared with itself, which the optimiser settles if another condition shows that it is not null",
+  text: "A value is compared with itself, which the optimiser settles if its type or another condition shows that it is not null",
   label: "depends on the filter",
 };
 
@@ -183,9 +183,9 @@ function decided(condition: Expression, optimiser: Optimiser, mayEndInFilter: bo
     const merged = withoutOpposites(part);
     if (merged) return optimiser.decide(keyOf(part), OPPOSITES_MEET) === 0 ? undefined : merged;
     if (part.kind === "application" && comparesWithItself(part)) {
+      const mayBeTested = mayEndInFilter && behaves(optimiser, "testedColumnsEqualThemselves");
       const isFolded =
-        mayEndInFilter &&
-        behaves(optimiser, "testedColumnsEqualThemselves") &&
+        (mayBeTested || part.args.every(mayBeRequired)) &&
         optimiser.decide(keyOf(part), KNOWN_NOT_NULL) === 1;
       return isFolded ? constant(part.name.includes("="), TYPES.boolean) : undefined;
     }
