@@ -69,6 +69,16 @@ export class SparkState implements History {
     this.readJobs = [...this.readJobs.slice(-MOST_REMEMBERED_READS), jobs];
   }
 
+  /** Whatever `work` reads counts for the line of this call. */
+  withReadJobsAt<T>(call: Invocation, work: () => T): T {
+    const earlier = this.readJobs;
+    const result = work();
+    this.readJobs = this.readJobs.map((jobs) =>
+      earlier.includes(jobs) ? jobs : { ...jobs, origin: call.origin() },
+    );
+    return result;
+  }
+
   /** A query may reach an RDD through views, subqueries, caches and branches, so any query counts for all. */
   noteQueryMayRun(): void {
     for (const rdd of this.framedRdds) {

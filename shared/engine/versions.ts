@@ -274,6 +274,7 @@ const SINCE = {
   isEmptyTakesOneRow: "3.0",
   shownTextsAreRewritten: "3.5",
   isEmptyGathersRows: "4.0",
+  readersResolveInThePlan: "4.0",
   observationsKeepMaxRows: "3.4",
   unseededSamplesAreEqual: "4.2",
   cachesSeeThroughSelects: "4.1",

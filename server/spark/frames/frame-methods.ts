@@ -188,7 +188,7 @@ export const FRAME_METHODS = methods<FrameValue>({
   ),
   "toDF(colNames*)": (self, names, call) => {
     if (names.length > 0) return self.derive(() => nameColumns(self.plan, names.map(asString)), call);
-    return self.derive(() => withClass(self.plan, undefined, call.runtime), call).sharingPlanOf(self);
+    return self.derive(() => withClass(self.plan, undefined, call.runtime), call).sharingPlanOf(self, true);
   },
   "as|alias(alias?)": (self, [written], call) => {
     const { runtime } = call;

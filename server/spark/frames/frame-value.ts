@@ -28,6 +28,8 @@ interface Execution {
   asRdd?: PlannedRdd;
   /** The DataFrames of which a branch has chosen this one. */
   readonly choice?: { readonly among: readonly FrameValue[]; readonly reason: Reason };
+  /** Looks up the names and files of a query or a read anew. Any later step has the analysed plan below it. */
+  remake?: () => Value;
   /** `toDF()` shares it. */
   readonly query: {
     /** What held when `collect` or `explain` may have planned it, which also happens only once. */
@@ -166,8 +168,20 @@ export class FrameValue extends DatasetValue {
   }
 
   /** As `toDF()` gives it, with the other's physical plan and shuffles. */
-  sharingPlanOf({ execution }: FrameValue): FrameValue {
-    return new FrameValue(this.frame, this.session, { query: execution.query });
+  sharingPlanOf({ execution, plan }: FrameValue, hasSameRows = plan === this.plan): FrameValue {
+    const remake = hasSameRows ? execution.remake : undefined;
+    return new FrameValue(this.frame, this.session, { query: execution.query, remake });
+  }
+
+  remadeBy(remake: () => Value): this {
+    this.execution.remake = remake;
+    return this;
+  }
+
+  /** As a writer gets it that takes the plan from before its analysis. The jobs of that count for the writer's line. */
+  analysedAgain(call: Invocation): FrameValue {
+    const { remake } = this.execution;
+    return remake ? this.sibling(stateOf(call.runtime).withReadJobsAt(call, remake), call) : this;
   }
 
   /** Those under which its own plan may be made, the likelier first. */

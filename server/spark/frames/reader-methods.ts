@@ -1,12 +1,13 @@
 import { exact } from "../../../shared/engine/count";
+import { behaves } from "../../../shared/engine/frames/conf/settings";
 import { passed } from "../../../shared/engine/frames/logical/expression";
 import { project, relationPlan } from "../../../shared/engine/frames/logical/plan";
 import { jdbcRelation } from "../../../shared/engine/frames/scans/jdbc";
-import { attempt, known, need, type Maybe } from "../../../shared/engine/reason";
+import { attempt, known, need, type Maybe, type Reason } from "../../../shared/engine/reason";
 import { maybe } from "../../machine/expecting";
 import { methods } from "../../machine/native";
 import type { Invocation } from "../../machine/runtime";
-import type { Value } from "../../machine/value";
+import { unknownValue, type Value } from "../../machine/value";
 import { RddValue } from "../rdd/rdd-value";
 import { dialectOf } from "../state";
 import { frameOf, FrameValue } from "./frame-value";
@@ -14,8 +15,13 @@ import { takeProperties } from "./jdbc-properties";
 import { FORMAT, OPTION_METHODS } from "./options";
 import { parsedText } from "./parsed-text";
 import type { ReaderValue } from "./reader";
-import { tablePlan } from "./sql";
+import { tableFrame } from "./sql";
 import { schemaOfValue } from "./types";
+
+const READER_CHANGED: Reason = {
+  text: "Spark 4 reads the files again for this write, under options that their reader no longer has",
+  label: "not modelled",
+};
 
 function read(self: ReaderValue, format: Maybe<string>, args: readonly Value[], call: Invocation): Value {
   const [first] = args;
@@ -26,7 +32,14 @@ function read(self: ReaderValue, format: Maybe<string>, args: readonly Value[], 
     call.name === "textFile" && files.output.length > 1
       ? project(files, files.output.slice(0, 1).map(passed))
       : files;
-  return frameOf(self.session, rows, [], call);
+  const frame = frameOf(self.session, rows, [], call);
+  if (call.name === "textFile" || !behaves(self.session.setting, "readersResolveInThePlan")) return frame;
+  const { settings, schema } = self;
+  return frame.remadeBy(() =>
+    self.settings === settings && self.schema === schema
+      ? read(self, format, args, call)
+      : unknownValue(READER_CHANGED),
+  );
 }
 
 const PARTITIONING = ["partitionColumn", "lowerBound", "upperBound", "numPartitions"];
@@ -57,6 +70,6 @@ export const READER_METHODS = methods<ReaderValue>({
   "text|textFile|csv|json|parquet|orc|xml(paths*)": (self, paths, call) =>
     read(self, known(call.name === "textFile" ? "text" : call.name), paths, call),
   "table(tableName)": ({ session, fixed, knownOptions }, [name], call) =>
-    frameOf(session, fixed ?? tablePlan(session, name, call, knownOptions), [], call),
+    fixed ? frameOf(session, fixed, [], call) : tableFrame(session, name, call, knownOptions),
   "jdbc(args*)": readJdbc,
 });

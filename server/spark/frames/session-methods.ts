@@ -34,7 +34,7 @@ import { OwnFunctionValue, udfOf } from "./functions";
 import { frameOfData } from "./local-data";
 import { ReaderValue } from "./reader";
 import { SessionValue } from "./session";
-import { runSql, tablePlan } from "./sql";
+import { runSql, tableFrame } from "./sql";
 import { sqlSessionOf } from "./sql-session";
 import { withGaps } from "./sql-text";
 import { schemaOfValue, typeOfValue } from "./types";
@@ -129,7 +129,7 @@ function createTable(
   const isPlain = more.length === 0 && typeof path === "string" && typeof format === "string";
   const rest = isPlain ? [" USING ", format, " LOCATION r'", path, "'"] : [" ", unknownValue(NOT_MODELLED)];
   runSql(session, concatenate(["CREATE TABLE ", name, ...rest], call.runtime), call);
-  return frameOf(session, tablePlan(session, name, call), [], call);
+  return tableFrame(session, name, call);
 }
 
 function register(session: SessionValue, [written, f, type]: Arguments, call: Invocation): Value {
@@ -173,7 +173,7 @@ export const SESSION_METHODS = methods<SessionValue>({
     self.hasStream = true;
     return new ReaderValue(self, runtime, unknownPlan(STREAM));
   },
-  "table(tableName)": (self, [name], call) => frameOf(self, tablePlan(self, name, call), [], call),
+  "table(tableName)": (self, [name], call) => tableFrame(self, name, call),
   "sql(sqlText, args?)": (self, [text, args], call) => runSql(self, text, call, args),
   "range(start|end, end?, step?, numPartitions?)": rangeOf,
   "createDataFrame|createDataset(data|rowRDD|rows|rdd, schema?)(implicit encoder)": (

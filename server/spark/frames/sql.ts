@@ -38,18 +38,15 @@ const COMMAND_RESULT: Reason = {
 };
 
 /** `spark.table`. `options` are those of a reader. */
-export function tablePlan(
+export function tableFrame(
   session: SessionValue,
   name: Value,
   call: Invocation,
   options?: TableOptions,
-): Plan {
-  return planOfName(
-    session,
-    attempt(() => partsOfName(need(textOf(name)))),
-    call,
-    options,
-  );
+): FrameValue {
+  const parts = attempt(() => partsOfName(need(textOf(name))));
+  const make = (): FrameValue => frameOf(session, planOfName(session, parts, call, options), [], call);
+  return make().remadeBy(make);
 }
 
 export function planOfName(
@@ -112,14 +109,12 @@ export function runSql(session: SessionValue, written: Value, call: Invocation, 
           call,
         );
   const sql = sqlSessionOf(session, call);
-  const state = stateOf(runtime);
-  const earlier = state.readJobs;
-  const outcome = execute(asParsed(text, session), { ...inputsOf(sql, gap), parameter }, sql);
   // A view that keeps its text reads its files anew for each query.
-  state.readJobs = state.readJobs.map((jobs) =>
-    earlier.includes(jobs) ? jobs : { ...jobs, origin: call.origin() },
+  const outcome = stateOf(runtime).withReadJobsAt(call, () =>
+    execute(asParsed(text, session), { ...inputsOf(sql, gap), parameter }, sql),
   );
-  if (outcome.kind === "query") return frameOf(session, outcome.plan, [], call);
+  if (outcome.kind === "query")
+    return frameOf(session, outcome.plan, [], call).remadeBy(() => runSql(session, written, call, args));
   if (outcome.kind === "write") runWrites(session, outcome.writes, call);
   if (outcome.kind === "merge" || outcome.kind === "optimize") runTableCommand(session, outcome, call);
   if (outcome.kind === "refresh") {

@@ -49,7 +49,7 @@ const MODES: Readonly<Record<string, NamedWrite["mode"]>> = {
 };
 
 function write(self: TableWriterValue, _: unknown, call: Invocation): Value {
-  const { frame, settings } = self;
+  const [frame, { settings }] = [self.frame.analysedAgain(call), self];
   const [name, provider, mode = "change"] = [textOf(self.table), self.option(FORMAT), MODES[call.name]];
   if (name.kind === "unknown" || provider.kind === "unknown") {
     const sql = sqlSessionOf(frame.session, call);

@@ -71,6 +71,16 @@ object Job {
     spark.conf.set("spark.sql.maxConcurrentOutputFileWriters", 2)
     rows(2).write.partitionBy("v").parquet("out/concurrent") //= near-files out/concurrent
     rows(2).writeTo("viaTwo").using("parquet").partitionedBy($"v").create() //= near-files spark-warehouse/viatwo
+
+    // writeTo takes the plan from before its analysis, and looks up its names and files again.
+    rows(3).createOrReplaceTempView("moving")
+    val (byName, byQuery) = (spark.table("moving"), sql("SELECT k FROM moving"))
+    rows(5).createOrReplaceTempView("moving")
+    byName.writeTo("ofName").using("parquet").create() //= tasks
+    byQuery.toDF().writeTo("ofQuery").using("parquet").create() //= tasks
+    byName.select("k").writeTo("ofStep").using("parquet").create() //= tasks
+    val inferred = spark.read.parquet("out/first")
+    inferred.writeTo("ofRead").using("parquet").create() //= sound-tasks
     spark.stop()
   }
 }

@@ -1,7 +1,7 @@
 import org.apache.spark.sql._
 import org.apache.spark.sql.functions._
 
-// Exchanges that later releases run once. Before 3.2 their columns' names count, and in Spark 2 threads race to make them.
+// What later releases run once. Before 3.2 the names of an exchange's columns count, and in Spark 2 threads race to make it.
 object Job {
   def main(args: Array[String]): Unit = {
     val spark = SparkSession.builder.master("local[4]").config("spark.sql.adaptive.enabled", "false").config("spark.sql.shuffle.partitions", "5").getOrCreate()
@@ -19,6 +19,11 @@ object Job {
     byComputedKey.join(broadcast(byComputedKey.toDF("j", "other")), $"total" < $"other", "left").collect() //= sound-tasks
     matched("a").union(matched("b")).collect() //= sound-tasks
     matched("c").union(matched("d")).union(matched("e")).collect() //= sound-tasks
+
+    // Early releases drop a DISTINCT only in a query's last step, and tell its sets apart as they are written.
+    rows.groupBy($"id" % 3).agg(expr("max(DISTINCT id)"), expr("min(DISTINCT id % 5)")).count() //= sound-tasks
+    rows.groupBy($"id" % 3).agg(countDistinct($"id" + 1), countDistinct(lit(1) + $"id")).count() //= sound-tasks
+    val unequal = spark.sparkContext.parallelize(1 to 9, 3).map(n => (n, n)).toDF("x", "y").where("NOT (y = y)") //= sound
     spark.stop()
   }
 }
