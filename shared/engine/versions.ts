@@ -226,6 +226,7 @@ const SINCE = {
   partitioningKeepsEveryAlias: "3.4",
   computedKeysAreFollowed: "3.4",
   exchangesAreReusedUnderAliases: "3.2",
+  mapConstantsAreEqual: "3.1",
   exchangesAreReusedOverCaches: "3.5",
   prunedBucketsAreReadAsFiles: "3.2",
   reorderingProjectsAreDropped: "3.1",

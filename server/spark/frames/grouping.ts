@@ -17,7 +17,7 @@ import { behaves } from "../../../shared/engine/frames/conf/settings";
 import { isColumn, type Expression } from "../../../shared/engine/frames/logical/expression";
 import { isSameExpression } from "../../../shared/engine/frames/logical/expression-walks";
 import { maxRowsOf } from "../../../shared/engine/frames/logical/distinct-keys";
-import { plan, type Plan } from "../../../shared/engine/frames/logical/plan";
+import { isEmptyPlan, plan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import { isNumber, TYPES } from "../../../shared/engine/frames/values/data-types";
 import { newId } from "../../../shared/engine/frames/values/identities";
 import { giveUp, known, unknown, type Maybe, type Reason } from "../../../shared/engine/reason";
@@ -202,7 +202,7 @@ interface Keyed {
 const keyedFrames = new WeakMap<object, Keyed>();
 
 const OTHER_COGROUP: Reason = {
-  text: "cogroup is modelled only after groupByKey, and where both sides are shuffled",
+  text: "cogroup is modelled only after groupByKey, and where both sides have rows to shuffle",
   label: "not modelled",
   cause: { kind: "unsupported" },
 };
@@ -211,7 +211,11 @@ const OTHER_COGROUP: Reason = {
 function cogrouped(sides: readonly Keyed[]): Plan {
   const mayBeSingle = ({ frame }: Keyed): boolean =>
     ["single", "vague"].includes(frame.dataset.query.outcome.partitioning.kind);
-  if (sides.some(mayBeSingle)) giveUp(OTHER_COGROUP);
+  // A union would drop it, and with it the task that Spark 2 runs for no rows.
+  const isIdleTask = ({ frame }: Keyed): boolean =>
+    !behaves(frame.around.conf, "emptyLocalTableHasNoPartitions") &&
+    frame.dataset.query.plans.some(isEmptyPlan);
+  if (sides.some((side) => mayBeSingle(side) || isIdleTask(side))) giveUp(OTHER_COGROUP);
   const [{ frame }] = sides as [Keyed];
   const both = sides
     .map((each) => select(each.frame.plan, [aliased(each.key, "key"), applied("struct", STAR)], frame.around))

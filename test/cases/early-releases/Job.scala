@@ -19,6 +19,10 @@ object Job {
     byComputedKey.join(broadcast(byComputedKey.toDF("j", "other")), $"total" < $"other", "left").collect() //= sound-tasks
     matched("a").union(matched("b")).collect() //= sound-tasks
     matched("c").union(matched("d")).union(matched("e")).collect() //= sound-tasks
+    def mapped = rows.select(typedLit(Map(1L -> 2)).apply($"id").as("k")).distinct()
+    mapped.union(mapped).collect() //= sound-tasks
+    def noKeys = rows.where("false").groupByKey(_ % 3)
+    noKeys.cogroup(rows.where("false").groupByKey(_ % 2))((key, _, _) => Iterator(key)).collect() //= sound-tasks
 
     // Early releases drop a DISTINCT only in a query's last step, and tell its sets apart as they are written.
     rows.groupBy($"id" % 3).agg(expr("max(DISTINCT id)"), expr("min(DISTINCT id % 5)")).count() //= sound-tasks

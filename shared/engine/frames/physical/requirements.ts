@@ -21,7 +21,7 @@ import {
 } from "../logical/expression-walks";
 import { isAmong, mayChangeNothing, type Partitioning, UNKNOWN_PARTITIONING } from "../logical/partitioning";
 import type { Plan } from "../logical/plan";
-import { childrenOf, mayDifferFromItself, nodesOf } from "../logical/plan-walks";
+import { childrenOf, expressionsOf, mayDifferFromItself, nodesOf } from "../logical/plan-walks";
 import { estimateOf } from "../statistics/estimates";
 import { isFloating } from "../values/data-types";
 import { hashOf } from "../values/identities";
@@ -131,7 +131,10 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
   const mayDifferByPruning = nodesOf(input).some(({ kind }) => kind === "expand");
   // One use of a sort may be coalesced, and the other not.
   const mayDifferByReads = nodesOf(input).some((node) => node.kind === "sort" && node.isRepeated);
+  const mayDifferByMaps =
+    !behaves(conf, "mapConstantsAreEqual") && nodesOf(input).flatMap(expressionsOf).some(mayHoldMap);
   return (
+    mayDifferByMaps ||
     mayDifferByPruning ||
     mayDifferByReads ||
     mayDifferByName ||
@@ -142,6 +145,8 @@ export function mayRunAgain(input: Plan, conf: SqlConf): boolean {
     valueOf(conf, SQL_KEYS.reuseExchanges) !== true
   );
 }
+
+const mayHoldMap = containing(({ kind, type }) => kind === "literal" && /^(map|unknown)$/.test(type.kind));
 
 function isCache(node: Plan): boolean {
   return node.kind === "stored" && node.by === "cache";
