@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { formatNumber } from "../../shared/engine/format";
+import { optimiseLater } from "../machine/compiler";
 import { onFault } from "../machine/faults";
 import { maskSecrets } from "../presentation/masking";
 import type { Choices } from "../workspace/configuration/options";
@@ -27,7 +27,7 @@ import { help, sharedOut } from "./threads";
  * cannot be read gets a line on standard error and sets the exit status, and the others go on.
  */
 export function* predictPaths(workspace: Workspace, paths: readonly string[]): Generator<PredictedFile> {
-  spareInlining();
+  optimiseLater();
   const files = jobFilesOf(paths);
   for (const index of files.keys()) yield* told(outcomeAt(index, files, workspace, (file) => file));
   clearProgress();
@@ -50,7 +50,7 @@ export async function* digestPaths<Name extends keyof Digests>(
   options?: Parameters<Digests[Name]>[1],
 ): AsyncGenerator<ReturnType<Digests[Name]>> {
   const workspace = await openWorkspace(flags);
-  spareInlining();
+  optimiseLater();
   const task = { flags, files: jobFilesOf(paths), digest, options };
   for await (const outcome of sharedOut(task, task.files.length, workOf(task, workspace)))
     yield* told(outcome as Outcome<ReturnType<Digests[Name]>>);
@@ -102,11 +102,6 @@ function* told<Kept>({ kept, complaints }: Outcome<Kept>): Generator<Kept> {
   complaints.forEach(complainOnce);
   if (kept === undefined) process.exitCode ||= EXIT.wrongCall;
   else yield kept;
-}
-
-/** Over many different files, inlining costs V8 more than it saves before the command ends. */
-function spareInlining(): void {
-  setFlagsFromString("--no-turbo-inlining");
 }
 
 function jobFilesOf(paths: readonly string[]): string[] {

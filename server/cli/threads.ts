@@ -8,6 +8,8 @@ import { parentPort, Worker, workerData } from "node:worker_threads";
 const MOST_THREADS = 4;
 /** A shorter command would end before a helper is of use. */
 const ALONE_MS = 500;
+/** So many files are sure to take longer. */
+const MANY = 50;
 
 interface Assignment<Task> {
   readonly task: Task;
@@ -44,7 +46,8 @@ export async function* sharedOut<Result>(
       if (taken >= count && helpers.size === 0) break;
       if (taken >= count) await new Promise<void>((resolve) => (wake = resolve));
       else {
-        if (taken < count - 1 && performance.now() - since > ALONE_MS && spareThreads-- > 0) startHelper();
+        const isLong = count >= MANY || performance.now() - since > ALONE_MS;
+        if (taken < count - 1 && isLong && spareThreads-- > 0) startHelper();
         results.set(taken, work(taken));
         if (helpers.size > 0) await setImmediate();
       }

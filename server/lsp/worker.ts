@@ -6,6 +6,7 @@ import {
   ProposedFeatures,
   type Message,
 } from "vscode-languageserver/node";
+import { spareInlining } from "../machine/compiler";
 import { reportFault } from "../machine/faults";
 import { Inbox } from "./inbox";
 import { serve } from "./server";
@@ -25,6 +26,7 @@ const port = parentPort as MessagePort;
 const inbox = new Inbox(port);
 const [reader, writer] = [new PortMessageReader(port), new JsonWriter()];
 
+spareInlining();
 // Timers and watchers start work that no request waits for, so nothing else would catch its faults.
 process.on("uncaughtException", reportFault);
 serve(createConnection(ProposedFeatures.all, reader, writer, { messageStrategy: inbox }), inbox);
