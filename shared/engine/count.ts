@@ -1,4 +1,4 @@
-import type { Reason } from "./reason";
+import { barsBounds, type Reason } from "./reason";
 
 /**
  * A number of partitions, tasks or files: exact, bounded, or unknown with its reason. `likely` is an
@@ -68,8 +68,7 @@ export function combine(counts: readonly Count[], apply: (values: number[]) => n
   const max = apply(counts.map((count) => bounds(count).max));
   const reason = reasonOf(counts);
   if (!reason) return exact(min);
-  // A count that Spark would refuse to compute has no bounds either.
-  const bounded = Number.isFinite(max) && !["failure", "loading"].includes(reason.cause?.kind ?? "");
+  const bounded = Number.isFinite(max) && !barsBounds(reason);
   return withLikely(
     bounded ? range(min, max, reason) : { kind: "unknown", reason },
     apply(counts.map(likelyOf)),

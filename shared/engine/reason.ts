@@ -143,6 +143,11 @@ export function failure(kind: Failure, label: string, text: string, path?: strin
   return { text, label, cause: { kind: "failure", failure: kind, path } };
 }
 
+/** What Spark would refuse to compute has no bounds, and what is still loading may turn out so. */
+export function barsBounds({ cause }: Reason): boolean {
+  return cause?.kind === "failure" || cause?.kind === "loading";
+}
+
 /** Runs a calculation that `need`s several values, and gives the reason of the first that is not known. */
 export function attempt<T>(calculate: () => T): Maybe<T> {
   try {

@@ -96,15 +96,14 @@ describe("the installed .vsix", () =>
             .first()
             .evaluate((each) => getComputedStyle(each).color);
         assert.equal(new Set(await Promise.all(["import", "local[4]", "setMaster"].map(colourOf))).size, 3);
-        await (await user.hover("digits.txt", "textFile")).getByText("empty-partitions").click();
+        const heading = user.map().locator("#empty-partitions");
+        const isAtTop = async () =>
+          assert.ok(Math.abs(await heading.evaluate((each) => each.getBoundingClientRect().top)) < 50);
+        // VS Code's preview scrolls only once, as it loads, and now and then not at all.
         await until(async () => {
-          const top = await user
-            .map()
-            .locator("#empty-partitions")
-            .evaluate((each) => each.getBoundingClientRect().top);
-          assert.ok(Math.abs(top) < 50);
+          await (await user.hover("digits.txt", "textFile")).getByText("empty-partitions").click();
+          await until(isAtTop, 10).finally(() => user.closeTab("Preview rules.md"));
         });
-        await user.closeTab("Preview rules.md");
       });
 
       it("follows a data file and a setting", async () => {

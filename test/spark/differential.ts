@@ -15,6 +15,7 @@ const { values: options, positionals: caseFolders } = parseArgs({
     seed: { type: "string", default: "1" },
     jobs: { type: "string", default: "5" },
     listed: { type: "boolean" },
+    hidden: { type: "boolean" },
     recorded: { type: "boolean" },
     verbose: { type: "boolean" },
   },
@@ -50,7 +51,7 @@ async function judgeSuite(version, { subject, folders, isWritten }) {
     const answers = recordedAnswers(folder, version);
     if (!answers) continue;
     const whole = isWritten ? unpack(folder) : fs.realpathSync(folder);
-    const verdicts = await judge(whole, version, answers, options.listed);
+    const verdicts = await judge(whole, version, answers, options);
     const result = { version, subject, folder, verdicts, refusals: answers.filter(({ refused }) => refused) };
     printFindings(result, options.verbose);
     results.push(result);

@@ -44,9 +44,9 @@ export function readJson(file) {
  * Sets each of Spark's answers beside ours. A verdict is exact, range, unknown or wrong. `isNear` says that
  * an estimate is within a factor of two.
  */
-export async function judge(given, sparkVersion, answers, isListed = false) {
-  const isRemote = isListed || readJson(path.join(given, "case.json")).listed;
-  const folder = isRemote ? listed(given, jobIn(given)) : given;
+export async function judge(given, sparkVersion, answers, options = {}) {
+  const sight = { ...readJson(path.join(given, "case.json")), ...options };
+  const folder = sight.listed || sight.hidden ? listed(given, jobIn(given), !sight.hidden) : given;
   const workspace = await workspaceAt(folder, { sparkVersion });
   const job = path.join(folder, jobIn(folder));
   const { analysis } = workspace.predict(job).value;

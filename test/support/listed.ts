@@ -2,8 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { folderWith } from "./jobs";
 
-/** A copy of a case whose data lies on HDFS and is known by a listing alone, so without schemas or rows. */
-export function listed(folder, jobName) {
+/** A copy of a case whose data lies on HDFS and is known by a listing alone, so without schemas or rows, or not at all. */
+export function listed(folder, jobName, hasListing = true) {
   const isFolder = (name) => fs.statSync(path.join(folder, name)).isDirectory();
   const dataSets = fs.readdirSync(folder).filter(isFolder);
   const entries = dataSets.flatMap((name) => [
@@ -15,7 +15,7 @@ export function listed(folder, jobName) {
     return `${isFolder(name) ? "drwxr-xr-x -" : "-rw-r--r-- 3"} spark spark ${size} 2025-01-01 00:00 /${name}\n`;
   });
   const job = fs.readFileSync(path.join(folder, jobName), "utf8");
-  const profile = { listings: { "hdfs:///": "listing.txt" } };
+  const profile = hasListing ? { listings: { "hdfs:///": "listing.txt" } } : {};
   return folderWith({
     [jobName]: job.replace(new RegExp(`(?<=["'\`])(?=(${dataSets.join("|")})/)`, "g"), "hdfs:///"),
     "listing.txt": listing.join(""),

@@ -2,7 +2,7 @@ import type { DataSource } from "../../../shared/engine/data/contents";
 import type { Schema } from "../../../shared/engine/data/types";
 import { declaredFiles } from "../../../shared/engine/files/input-files";
 import { resolvePath } from "../../../shared/engine/files/path";
-import { relationPlan, type Plan } from "../../../shared/engine/frames/logical/plan";
+import { relationPlan, unknownPlan, type Plan } from "../../../shared/engine/frames/logical/plan";
 import type { FrameStage } from "../../../shared/engine/frames/physical/stages";
 import { type Relation, withoutBounds } from "../../../shared/engine/frames/scans/relation";
 import { readBackStages, readStages } from "../../../shared/engine/frames/queries/read-jobs";
@@ -17,6 +17,7 @@ import { sqlHadoopSettings } from "../../../shared/engine/hive/table-scan";
 import { declaredFolder, unlessAppearing, unlessElsewhere } from "../../../shared/engine/rdd/file-reads";
 import {
   attempt,
+  barsBounds,
   describeOrigin,
   giveUp,
   known,
@@ -49,15 +50,28 @@ const LOOKUP_OPTIONS = [
 
 /** Only inside `analysed`. */
 export function readPlan(session: SessionValue, read: SourceRead, call: Invocation): Plan {
-  const { option, options, schema } = read;
+  const { option } = read;
   const format = shortFormat(read.format);
   if (format === "jdbc") return relationPlan(jdbcRelation(option));
   if (format === "kafka") return relationPlan(kafkaRelation(option, session.setting));
   const asParquet = format === "hudi" && declaredPlan(session, call);
   if (asParquet) return asParquet;
+  const { sparkVersion } = session.setting.context.environment;
+  const splitting = need(splittingOf(read.format, option, sparkVersion.value));
+  const scan = attempt(() => filesPlan(session, { ...read, format }, splitting, call));
+  if (scan.kind === "known") return scan.value;
+  if (barsBounds(scan.reason)) return unknownPlan(scan.reason);
+  const stages = [{ source: "?", purpose: "listing and schema inference", tasks: scan, mayBeSeveral: true }];
+  stateOf(call.runtime).noteReadJobs({ origin: call.origin(), stages });
+  // Whatever the files are, Spark knows nothing of how their rows are spread.
+  return unknownPlan(scan.reason, true);
+}
+
+/** Only inside `attempt`. */
+function filesPlan(session: SessionValue, read: SourceRead, splitting: Splitting, call: Invocation): Plan {
+  const { format, option, options, schema } = read;
   const { setting, owner } = session;
   const { environment } = setting.context;
-  const splitting = need(splittingOf(read.format, option, environment.sparkVersion.value));
   const stated = need(option("path"));
   const written = stated === undefined ? read.paths : [...read.paths, known(stated)];
   const name = written.map((each) => (each.kind === "known" ? each.value : "?")).join(", ");

@@ -163,9 +163,11 @@ function planAction(
     explain: () => ({
       headline: headlineOf(tasks, "task") + (isShown ? `, ${headlineOf(outputFiles, "file")}${size}` : ""),
       blocks: [
-        ...(listed.length > 0
+        ...(listed.length === 0 ? [paragraph("The rows are on the driver, so no job runs.")] : []),
+        // A column of question marks says nothing.
+        ...(listed.some((stage) => stage.tasks.kind !== "unknown" || likelyOf(stage.tasks) > 0)
           ? [shortTable(["stage", "tasks", ""], listed.length, row)]
-          : [paragraph("The rows are on the driver, so no job runs.")]),
+          : []),
         ...(working.length > 0 ? [{ kind: "working", lines: working } as const] : []),
         ...reasonBlocks(tasks),
         ...(outputFiles &&

@@ -13,7 +13,7 @@ import {
   type NamedCount,
   type SqlConf,
 } from "../conf/settings";
-import { amountOf, countFrom, type Exchange } from "../exchanges/exchange";
+import { amountOf, countFrom, type Exchange, whyUnmeasured } from "../exchanges/exchange";
 import { partitionsFilled, partitionsWritten } from "../exchanges/widths";
 import { bounded, expectedDistinct } from "../statistics/estimate";
 import { hashOf, lastingId } from "../values/identities";
@@ -133,11 +133,10 @@ function adaptAnew(group: ShuffleGroup, share: number, conf: SqlConf): Adapted {
     Number.isNaN(bytes.likely + target) ? NaN : coalesced + added,
   );
   const isLocal = group.isLocal && valueOf(conf, SQL_KEYS.localShuffleReader) !== false;
+  const all = isLocal ? readLocally(count, amountOf(exchanges[0]?.mappers ?? width), conf) : count;
+  const isBlank = all.max === Infinity && !Number.isFinite(all.likely);
   return {
-    count: countFrom(
-      isLocal ? readLocally(count, amountOf(exchanges[0]?.mappers ?? width), conf) : count,
-      ADAPTS,
-    ),
+    count: countFrom(all, (isBlank && exchanges.flatMap(whyUnmeasured)[0]) || ADAPTS),
     isCoalesced: isOn && hasMinimum && !isLocal,
     working: isOn ? { settings, bytes, parallelism, target, splits: added } : undefined,
   };

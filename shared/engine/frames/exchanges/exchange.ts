@@ -8,6 +8,7 @@ import { type Expression } from "../logical/expression";
 import { columnsIn } from "../logical/expression-walks";
 import { type Plan } from "../logical/plan";
 import { type Rows } from "../statistics/estimate";
+import { nodesOf } from "../logical/plan-walks";
 import { estimateOf } from "../statistics/estimates";
 import { hashOf, lastingId } from "../values/identities";
 import { type Combining, type Payload, payloadOf } from "./payload";
@@ -75,6 +76,12 @@ export function exchangeOf(child: Plan, mappers: Count, shape: ExchangeShape, co
       ),
     ),
   };
+}
+
+/** What the user would have to supply for a shuffle to have a size. */
+export function whyUnmeasured({ mappers, child }: Exchange): Reason[] {
+  if (mappers.kind === "unknown") return [mappers.reason];
+  return nodesOf(child).flatMap((node) => (node.kind === "unknown" ? node.reason : []));
 }
 
 export function amountOf(count: Count): Amount {

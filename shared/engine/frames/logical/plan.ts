@@ -72,7 +72,8 @@ type LeafStep =
       readonly madeOf?: Plan;
     }
   | StoredStep
-  | { readonly kind: "unknown"; readonly reason: Reason };
+  /** Any plan at all, or with `isScan` one that only reads files. */
+  | { readonly kind: "unknown"; readonly reason: Reason; readonly isScan?: boolean };
 
 /** Of a local table with more rows than this, only their number is kept. */
 export const MOST_LOCAL_ROWS = 2000;
@@ -276,8 +277,8 @@ export function plan<Own extends Exclude<Step, LeafStep>>(step: Own): Own & Plan
   return Object.assign({}, step, { output: outputOf(step) }) as Own & Plan;
 }
 
-export function unknownPlan(reason: Reason): Plan {
-  return leaf({ kind: "unknown", reason }, [restAttribute(reason)]);
+export function unknownPlan(reason: Reason, isScan = false): Plan {
+  return leaf({ kind: "unknown", reason, isScan }, [restAttribute(reason)]);
 }
 
 export function emptyPlan(output: readonly Attribute[]): Plan {

@@ -81,6 +81,16 @@ export function needsColumnOf(condition: Expression, { output }: Plan, conf: Sql
   );
 }
 
+/** Whether Catalyst knows more of a column than that it is not null. */
+export function isConstrained(column: Expression, node: Plan, conf: SqlConf): boolean {
+  return inferenceUnder(conf)
+    .constraintsOf(node)
+    .some(
+      (each) =>
+        !isApplied(each, "isnotnull") && columnsIn([each]).every((own) => isSameExpression(own, column)),
+    );
+}
+
 interface Inference {
   /** Whether an equality with a cast on one side counts. */
   readonly passesCasts: boolean;

@@ -25,6 +25,7 @@ import { canonicalOf, childrenOf, mapChildren, mapExpressions, nodesOf } from ".
 import { isFloating } from "../values/data-types";
 import { hashOf } from "../values/identities";
 import { memoised, memoisedBriefly } from "../values/memoised";
+import { isConstrained } from "./constraints";
 import { atRoot, type Optimiser, up } from "./rule";
 
 const MAY_BE_CAST: Reason = {
@@ -32,18 +33,37 @@ const MAY_BE_CAST: Reason = {
   label: "types not known",
 };
 
+export const DoubtKeyTypes = up(["join"], (node, optimiser) =>
+  perhapsCast(node, MAY_BE_CAST, optimiser, (_, side) => hasLayout(side)),
+);
+
+const MAY_NOT_CROSS: Reason = {
+  text: "The type of a join key is not known. If Spark has to cast it, a filter on it does not reach the other side",
+  label: "types not known",
+};
+
+export const DoubtFilteredKeyTypes = up(["join"], (node, optimiser) =>
+  perhapsCast(node, MAY_NOT_CROSS, optimiser, (key, side) => isConstrained(key, side, optimiser)),
+);
+
 /** Where only one key of a pair has a known type, either may be cast to the other's. */
-export const DoubtKeyTypes = up(["join"], (node, optimiser) => {
+function perhapsCast(
+  node: Plan,
+  reason: Reason,
+  optimiser: Optimiser,
+  mattersIn: (key: Expression, side: Plan) => boolean,
+): Plan {
   if (node.kind !== "join") return node;
   const matters = (key: Expression): boolean =>
-    childrenOf(node).some((side) => readsAny(key, side.output) && hasLayout(side));
+    childrenOf(node).some((side) => readsAny(key, side.output) && mattersIn(key, side));
   const condition = replacing((part) => {
     if (!isApplied(part, "=") && !isApplied(part, "<=>")) return undefined;
     const keys =
-      areOfMixedTypes(part.args) && part.args.every(({ kind }) => kind === "attribute")
+      areOfMixedTypes(part.args) && part.args.every(isColumn)
         ? part.args.filter(matters)
         : [];
-    const cast = keys.length > 0 && keys[optimiser.decide(keyOf(part), MAY_BE_CAST, keys.length + 1) - 1];
+    const question = hashOf([keyOf(part), reason.text]);
+    const cast = keys.length > 0 && keys[optimiser.decide(question, reason, keys.length + 1) - 1];
     return cast
       ? withArgs(
           part,
@@ -52,7 +72,7 @@ export const DoubtKeyTypes = up(["join"], (node, optimiser) => {
       : part;
   })(node.condition);
   return condition === node.condition ? node : { ...node, condition };
-});
+}
 
 /** The left side of INTERSECT or EXCEPT, where a column of unknown type may be cast to the other side's number. */
 export function perhapsWidened(left: Plan, right: Plan, optimiser: Optimiser): Plan {

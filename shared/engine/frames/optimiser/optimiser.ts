@@ -25,7 +25,7 @@ import { PartitionPruning, RevokeStalePruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, PullOutNondeterministic, SettleChoices } from "./finish-analysis";
 import { InferFiltersFromGenerate } from "./generators";
 import { EliminateOuterJoin, ReorderJoin } from "./joins";
-import { DoubtKeyTypes, DoubtOpenKeyTypes, withFloatingKeysApart } from "./key-types";
+import { DoubtFilteredKeyTypes, DoubtKeyTypes, DoubtOpenKeyTypes, withFloatingKeysApart } from "./key-types";
 import {
   DoubtRepeatedParts,
   DoubtWriterProjections,
@@ -139,6 +139,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   OPERATORS,
   PruneFilters,
   InferFiltersFromGenerate,
+  DoubtFilteredKeyTypes,
   InferFiltersFromConstraints,
   OPERATORS,
   PruneFilters,

@@ -202,9 +202,11 @@ function spreadsOf(node: PlanOf<"stored">, told: Outcome, conf: SqlConf): [Outco
     : [told];
 }
 
-export function planUnknown(reason: Reason): Outcomes {
+export function planUnknown({ reason, isScan }: PlanOf<"unknown">): Outcomes {
+  const read = fixedRead(unknown(reason), "");
+  if (isScan) return leafOutcome(read);
   return leafOutcome(
-    fixedRead(unknown(reason), ""),
+    read,
     VAGUE,
     withStage(NO_STAGES, hashOf([reason.text]), {
       purpose: "stages that are not known",

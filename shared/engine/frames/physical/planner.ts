@@ -91,7 +91,7 @@ function planStep(node: Plan, planner: Planner): Outcomes {
     case "stored":
       return planStored(node, planner);
     case "unknown":
-      return planUnknown(node.reason);
+      return planUnknown(node);
     case "aggregate":
       return orFromLog(node, planAggregate(node, planner), planner);
     case "window":

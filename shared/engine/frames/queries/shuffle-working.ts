@@ -1,9 +1,10 @@
 import type { Amount } from "../../data/amount";
-import { paragraph, type Block } from "../../explanation";
+import { paragraph, reasonBlocks, type Block } from "../../explanation";
 import { formatAmount, formatBytes, formatCount, formatNumber, plural } from "../../format";
+import { unknown } from "../../reason";
 import type { ShuffleGroup } from "../adaptive/coalescing";
 import { describeName } from "../conf/settings";
-import { describeKeys } from "../exchanges/exchange";
+import { describeKeys, whyUnmeasured } from "../exchanges/exchange";
 import { partitionsWritten } from "../exchanges/widths";
 import type { Settled } from "../physical/read";
 
@@ -15,8 +16,14 @@ export function shuffleBlocks({ exchanges, isLocal }: ShuffleGroup, { count, ada
   const { settings, bytes, parallelism, target, splits } = working;
   const [advisory, minimum] = [settings.advisory, settings.minimum].map(({ value }) => formatBytes(value));
   const start = `${formatAmount(partitionsWritten(first))} at the start, from ${describeName(first.width)}`;
-  if (Number.isNaN(bytes.likely))
-    return [paragraph(`There are ${start}. How much is shuffled is not known, so there is no estimate.`)];
+  if (Number.isNaN(bytes.likely)) {
+    // An unknown count has that reason for its own.
+    const [reason] = count.kind === "unknown" ? [] : exchanges.flatMap(whyUnmeasured);
+    return [
+      paragraph(`There are ${start}. How much is shuffled is not known, so there is no estimate.`),
+      ...(reason ? reasonBlocks(unknown(reason)) : []),
+    ];
+  }
   const isSure = count.kind === "exact" && bytes.max < 2 * settings.minimum.value;
   const lines = [
     ...exchanges.slice(0, MOST_EXPLAINED_SHUFFLES).map((exchange) => {

@@ -8,7 +8,7 @@ import type { Field } from "../../data/types";
 import { findCodec } from "../../files/codecs";
 import { groupOf, inputOf, ROUNDED_SIZES, type FileGroup, type InputFiles } from "../../files/input-files";
 import { memo } from "../../files/memo";
-import { attempt, failure, giveUp, need, type Reason } from "../../reason";
+import { attempt, barsBounds, failure, giveUp, need, type Reason } from "../../reason";
 import { parallelismFrom, readSql, readStated, SQL_KEYS, valueOf, type NamedCount } from "../conf/settings";
 import { dataFilesOf, type DataFiles } from "./data-files";
 import { packFiles, type Cutting, type FilePacking, type Splitting } from "./file-packing";
@@ -118,9 +118,7 @@ function cuttingOf(
 function readScanSettings(request: ScanRequest): ScanSettings {
   const minPartitions = parallelismFrom(request, SQL_KEYS.minPartitionNum, SQL_KEYS.leafParallelism);
   const { count } = minPartitions;
-  const isBarred =
-    count.kind === "unknown" && ["failure", "loading"].includes(count.reason.cause?.kind ?? "");
-  if (isBarred) giveUp(count.reason);
+  if (count.kind === "unknown" && barsBounds(count.reason)) giveUp(count.reason);
   const maxPartitionBytes = need(readSql(request, SQL_KEYS.maxPartitionBytes));
   if (maxPartitionBytes.value === 0) {
     giveUp(
