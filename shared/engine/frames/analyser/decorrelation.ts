@@ -20,6 +20,7 @@ import {
 } from "../logical/expression";
 import {
   aggregateOf,
+  columnsIn,
   conjunction,
   conjunctsOf,
   hasRole,
@@ -303,15 +304,17 @@ function carrying(node: Plan, below: Visited): Visited {
     readsAny(each, below.plan.output),
   );
   const missing = needed.filter((each) => !readsAny(each, step.output)).map(passed);
+  // Of an open schema, only the columns that are named.
+  const matched = columnsIn(below.conditions).filter((each) => readsAny(each, needed));
   switch (step.kind) {
     case "project":
       return { ...below, plan: project(step.child, [...step.columns, ...missing]) };
     case "aggregate": {
-      const keys = uniqueExpressions([...step.keys, ...needed]);
+      const keys = uniqueExpressions([...step.keys, ...matched]);
       return { ...below, plan: plan({ ...step, keys, columns: [...step.columns, ...missing] }) };
     }
     case "window":
-      return { ...below, plan: { ...step, partitionBy: [...step.partitionBy, ...needed], isKept: true } };
+      return { ...below, plan: { ...step, partitionBy: [...step.partitionBy, ...matched], isKept: true } };
     default:
       return { ...below, plan: step };
   }

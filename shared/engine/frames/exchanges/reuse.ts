@@ -101,6 +101,8 @@ function overOpenScan(node: Plan, keys: readonly Expression[]): Plan | undefined
 const withoutDoubtfulSteps: (node: Plan) => Plan = memoised((written) => {
   const node = mapChildren(written, withoutDoubtfulSteps);
   if (node.kind === "union") return withoutRedundantAliases(node);
+  // The two uses may need the same columns of an open schema, though they name others.
+  if (node.kind === "project" && node.columns.every(isPassed) && openReason(node.output)) return node.child;
   return knownByCode(node.kind === "filter" ? withoutDoubtfulTests(node) : node);
 });
 

@@ -211,12 +211,16 @@ export function replacing(
   return rewrite;
 }
 
-/** Puts each column's definition in the place of its name. */
-export function inlining(columns: readonly Named[]): (expression: Expression) => Expression {
+/** Puts each column's definition in the place of its name. An aggregate's key among an open schema's columns is itself. */
+export function inlining(
+  columns: readonly Named[],
+  keys: readonly Expression[] = [],
+): (expression: Expression) => Expression {
   const values = new Map(
     columns.filter((column) => !isPassed(column)).map(({ attribute, value }) => [attribute.id, value]),
   );
   return replacing((part) => {
+    if (keys.length > 0 && isOpenColumn(part) && includesExpression(keys, part)) return part;
     const value = part.kind === "attribute" ? values.get(part.id) : undefined;
     // To Spark a column of an open schema is the attribute itself, with all that is known of that.
     return value && !part.nullable && isOpenColumn(value) ? { ...value, nullable: false } : value;

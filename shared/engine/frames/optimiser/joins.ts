@@ -2,17 +2,19 @@ import type { Reason } from "../../reason";
 import { behaves } from "../conf/settings";
 import { isUniqueByKeys } from "../logical/distinct-keys";
 import { evaluator } from "../logical/evaluate";
-import { isPassed, passed, type Expression } from "../logical/expression";
+import { isApplied, isPassed, passed, type Expression } from "../logical/expression";
 import {
   aggregatesIn,
   conjunction,
   conjunctsOf,
+  containing,
   hasSubquery,
   hasUnseen,
   isRandom,
   keyOf,
   readsAny,
   readsOnly,
+  replacing,
 } from "../logical/expression-walks";
 import { isInnerLike, joinKeysOf } from "../logical/join-keys";
 import {
@@ -24,8 +26,10 @@ import {
   type PlanOf,
   type UnaryStep,
 } from "../logical/plan";
-import { expressionsOf, mapChildren } from "../logical/plan-walks";
+import { canonicalOf, expressionsOf, mapChildren, mapExpressions } from "../logical/plan-walks";
+import { hashOf } from "../values/identities";
 import { needsColumnOf } from "./constraints";
+import { underProjections } from "./limits";
 import { canJoinBy } from "./predicates";
 import {
   down,
@@ -108,6 +112,40 @@ export const EliminateOuterJoin = down(["join"], (node, optimiser) => {
     ? mapChildren(node, () => withoutOpenSide(child, () => true))
     : withoutOpenSide(node, () => true);
 });
+
+const MAY_BE_UNUSED: Reason = {
+  text: "Which side of the join has a column is not known. If the query uses none of one side's, Spark may drop that side",
+  label: "columns not known",
+  remedy: "Name the column through its table",
+};
+
+const hasEither = containing((part) => isApplied(part, "either"));
+
+/** Above an outer join that may be dropped, the columns of either side are tried as all of the side that stays. */
+export const DoubtUnusedSides = down(
+  ["join"],
+  (node, optimiser) => {
+    if ((node.kind !== "aggregate" && node.kind !== "project") || !expressionsOf(node).some(hasEither))
+      return node;
+    const join = underProjections(node.child);
+    if (join.kind !== "join" || (join.type !== "left" && join.type !== "right")) return node;
+    const other = join[join.type === "left" ? "right" : "left"];
+    const isOfOther = (each: Expression): boolean => readsAny(each, other.output);
+    const own = mapExpressions(
+      node,
+      replacing((part) =>
+        isApplied(part, "either") && part.args.some(isOfOther)
+          ? part.args.find((arg) => !isOfOther(arg))
+          : undefined,
+      ),
+    );
+    const mayDrop = own !== node && !expressionsOf(own).some(isOfOther);
+    return mayDrop && optimiser.decide(hashOf([canonicalOf(join), "unused"]), MAY_BE_UNUSED) === 1
+      ? own
+      : node;
+  },
+  "outerJoinsUnderAggregatesAreDropped",
+);
 
 const MAY_CAST_KEY: Reason = {
   text: "The type of a join key is not known. Unless Spark has to cast it, it drops a side that adds nothing",

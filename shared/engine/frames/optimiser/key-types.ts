@@ -58,10 +58,7 @@ function perhapsCast(
     childrenOf(node).some((side) => readsAny(key, side.output) && mattersIn(key, side));
   const condition = replacing((part) => {
     if (!isApplied(part, "=") && !isApplied(part, "<=>")) return undefined;
-    const keys =
-      areOfMixedTypes(part.args) && part.args.every(isColumn)
-        ? part.args.filter(matters)
-        : [];
+    const keys = areOfMixedTypes(part.args) && part.args.every(isColumn) ? part.args.filter(matters) : [];
     const question = hashOf([keyOf(part), reason.text]);
     const cast = keys.length > 0 && keys[optimiser.decide(question, reason, keys.length + 1) - 1];
     return cast
@@ -74,9 +71,12 @@ function perhapsCast(
   return condition === node.condition ? node : { ...node, condition };
 }
 
-/** The left side of INTERSECT or EXCEPT, where a column of unknown type may be cast to the other side's number. */
+/** The left side of INTERSECT or EXCEPT, where a column may be cast if one of a pair is a number and the other's type is not known. */
 export function perhapsWidened(left: Plan, right: Plan, optimiser: Optimiser): Plan {
-  const open = left.output.filter((each, index) => mayWiden(each, right.output[index]));
+  const open = left.output.filter((each, index) => {
+    const other = right.output[index];
+    return other && (mayWiden(each, other) || mayWiden(other, each));
+  });
   if (open.length === 0 || !hasLayout(left) || optimiser.decide(canonicalOf(left), MAY_BE_CAST) === 0)
     return left;
   // Later questions name the column, so its id has to be the same in every run.
@@ -118,10 +118,11 @@ const withOpenKeysCast: (node: Plan) => Plan = memoised((written) => {
 });
 
 function laysOut(node: Plan): boolean {
+  if (node.kind === "sort") return node.isGlobal;
   return LAYS_OUT.has(node.kind) || (node.kind === "relation" && !!node.relation.buckets);
 }
 
-const LAYS_OUT = new Set(["aggregate", "window", "repartition", "join", "stored"]);
+const LAYS_OUT = new Set(["aggregate", "window", "repartition", "join", "stored", "range"]);
 
 /** Whether Catalyst may know of a plan that it is spread by some columns, or unique by them. */
 export const hasLayout: (node: Plan) => boolean = memoised(

@@ -24,7 +24,7 @@ import { CollectFiltersAtScans } from "./costly-columns";
 import { PartitionPruning, RevokeStalePruning } from "./dynamic-pruning";
 import { FinishAnalysis, hintOn, PullOutNondeterministic, SettleChoices } from "./finish-analysis";
 import { InferFiltersFromGenerate } from "./generators";
-import { EliminateOuterJoin, ReorderJoin } from "./joins";
+import { DoubtUnusedSides, EliminateOuterJoin, ReorderJoin } from "./joins";
 import { DoubtFilteredKeyTypes, DoubtKeyTypes, DoubtOpenKeyTypes, withFloatingKeysApart } from "./key-types";
 import {
   DoubtRepeatedParts,
@@ -138,6 +138,7 @@ const BATCHES: readonly (Rule | readonly Rule[])[] = [
   DoubtUnusedSubqueries,
   OPERATORS,
   PruneFilters,
+  DoubtUnusedSides,
   InferFiltersFromGenerate,
   DoubtFilteredKeyTypes,
   InferFiltersFromConstraints,

@@ -1,7 +1,14 @@
 import type { Reason } from "../../reason";
 import { behaves, type SqlConf } from "../conf/settings";
 import { choicesOf, impliedFor } from "../logical/comparisons";
-import { type Expression, isApplied, isColumn, isConstant, type Subquery } from "../logical/expression";
+import {
+  type Expression,
+  isApplied,
+  isColumn,
+  isConstant,
+  type Named,
+  type Subquery,
+} from "../logical/expression";
 import {
   aggregatesIn,
   columnsIn,
@@ -31,6 +38,7 @@ import {
   type UnaryStep,
 } from "../logical/plan";
 import { canonicalOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import { fieldOf } from "../logical/structs";
 import { staysAbove } from "./costly-columns";
 import { refuseHintsOnEmpty } from "./local-relations";
 import { down, isDeterministic, type Optimiser, partition, up } from "./rule";
@@ -114,8 +122,15 @@ export function letsFiltersThrough(node: Plan): node is Plan & UnaryStep {
 export function letsFiltersGroup(node: PlanOf<"aggregate">, conf: SqlConf): boolean {
   const dependsOnOrder =
     !behaves(conf, "picksAreDeterministic") &&
-    aggregatesIn(expressionsOf(node)).some(({ name }) => /^(first|last|collect_)/.test(name));
+    aggregatesIn(node.columns.filter((each) => !holdsOnlyKeys(each, node)).map(({ value }) => value)).some(
+      ({ name }) => /^(first|last|collect_)/.test(name),
+    );
   return node.keys.length > 0 && isDeterministic(node) && !dependsOnOrder;
+}
+
+/** Whether the columns of an open schema are pruned to those that are keys, so that Spark picks none. */
+function holdsOnlyKeys({ attribute }: Named, { keys }: PlanOf<"aggregate">): boolean {
+  return attribute.rest?.only?.every((name) => includesExpression(keys, fieldOf(attribute, name))) ?? false;
 }
 
 /** Whether all that a condition reads of a window's rows is their keys. */
@@ -171,7 +186,7 @@ function pushFilter(node: PlanOf<"filter">, conf: Optimiser): Plan {
       return pushing(
         child.child,
         (each, written) => !hasAnyAggregate(each) && referencesOf(written).size > 0,
-        inlining(child.columns),
+        inlining(child.columns, child.keys),
       );
     case "window":
       return pushing(child.child, (each) => keepsWindowsWhole(each, child));

@@ -1,7 +1,14 @@
 import type { Reason } from "../../reason";
 import { apartFrom, unrenewedIn } from "../analyser/renewal";
 import { behaves } from "../conf/settings";
-import { argsOf, type Attribute, type Expression, isColumn, isConstant } from "../logical/expression";
+import {
+  argsOf,
+  type Attribute,
+  type Expression,
+  isApplied,
+  isColumn,
+  isConstant,
+} from "../logical/expression";
 import {
   conjunctsOf,
   hasAnyAggregate,
@@ -49,7 +56,7 @@ export const PushDownLeftSemiAntiJoin = down(
           : node;
       }
       case "aggregate": {
-        const inlined = inlining(left.columns)(condition);
+        const inlined = inlining(left.columns, left.keys)(condition);
         if (
           !letsFiltersGroup(left, optimiser) ||
           hasAnyAggregate(inlined) ||
@@ -84,7 +91,7 @@ export const PushDownLeftSemiAntiJoin = down(
 /** To Catalyst, a scalar subquery has none unless it reads its outer row. */
 function hasChildren(value: Expression): boolean {
   if (value.kind === "subquery" && value.form === "scalar") return hasCorrelatedSubquery(value);
-  return !isColumn(value) && argsOf(value).length > 0;
+  return !isColumn(value) && !isApplied(value, "either") && argsOf(value).length > 0;
 }
 
 const TRUE_OR_NONE: Reason = {

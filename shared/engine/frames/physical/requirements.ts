@@ -209,6 +209,7 @@ export function shuffling(
       source,
       tasks: samplingTasks({ ...exchange(), mappers: tasks }),
       isRepeated,
+      sends: child,
       names,
     });
     return {

@@ -20,7 +20,7 @@ import { hashOf } from "../values/identities";
 import { orEmpty, outcomesOf, VAGUE, type Outcome, type Outcomes, type Planner } from "./outcomes";
 import { allStages, NO_STAGES, perhapsStages, withStage } from "./stages";
 import { fixedRead, mayBeReadAsFiles, type Read, underWork } from "./read";
-import { clustered, shuffling, SPREAD_NOT_KNOWN } from "./requirements";
+import { clustered, shuffling, SPREAD_NOT_KNOWN, withoutDoubt } from "./requirements";
 
 // The strategies for steps with one input that neither group nor order its rows.
 
@@ -155,12 +155,14 @@ function planShuffle(node: PlanOf<"repartition">, planner: Planner): Outcomes {
   const input = planner.plan(child);
   const shape = shapeOf(node, planner.conf);
   const shuffled = shuffling(child, input, shape, planner);
-  const isSpreadSo = ({ partitioning }: Outcome): boolean =>
+  const isSpreadSo = ({ partitioning }: Outcome, read = (key: Expression): Expression => key): boolean =>
     shape.by === "hash" &&
     shape.origin !== "rebalance" &&
     partitioning.kind === "hash" &&
     isSameWidth(partitioning.width, shape.width.count) &&
-    partitioning.keySets.some((keys) => areSameExpressions(keys, shape.keys));
+    partitioning.keySets.some((keys) => areSameExpressions(keys.map(read), shape.keys.map(read)));
+  const mayBeSpreadSo = (outcome: Outcome): boolean =>
+    !isSpreadSo(outcome) && isSpreadSo(outcome, withoutDoubt);
   const candidates = input.all.flatMap((outcome) => {
     if (outcome.isEmpty && !node.isRoot && !node.isRequired) return outcome;
     const own = { ...shuffled(outcome), repartition: node };
@@ -178,9 +180,10 @@ function planShuffle(node: PlanOf<"repartition">, planner: Planner): Outcomes {
         ...own,
         stages: allStages(outcome.stages, perhapsStages(own.stages, SPREAD_NOT_KNOWN.reason, false)),
       };
-    return node.isRoot ? own : [...(node.isRequired ? [own] : []), ...orEmpty(own, child, planner)];
+    const moved = node.isRoot ? [own] : [...(node.isRequired ? [own] : []), ...orEmpty(own, child, planner)];
+    return mayBeSpreadSo(outcome) ? [...moved, outcome] : moved;
   });
-  return outcomesOf(candidates, input);
+  return outcomesOf(candidates, input, input.all.some(mayBeSpreadSo) ? SPREAD_NOT_KNOWN : undefined);
 }
 
 export function isSameWidth(first: Count, second: Count): boolean {
