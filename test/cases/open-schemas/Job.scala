@@ -54,6 +54,15 @@ object Job {
     orders.sort("order_id").groupBy("status").agg(sum("amount")).collect() //= sound-tasks
     sql("SELECT a.amount, b.status FROM orders a JOIN orders b ON a.order_id = b.order_id").collect() //= sound-tasks
     sql("SELECT a.amount, b.amount FROM orders a JOIN orders b ON a.order_id = b.order_id").collect() //= tasks
+    sql("SELECT * FROM (SELECT order_id FROM orders) a WHERE NOT EXISTS (SELECT 1 FROM (SELECT order_id FROM orders) b WHERE a.order_id = b.order_id)").count() //= sound-tasks
+    sql("SELECT * FROM range(0, 9, 1, 2) WHERE (SELECT count(*) FROM orders WHERE order_id = id) > 0").count() //= sound-tasks
+    sql("SELECT * FROM (SELECT order_id FROM orders) a WHERE order_id = (SELECT max(amount) FROM orders WHERE order_id < 9)").count() //= sound-tasks
+    sql("SELECT DISTINCT country FROM (SELECT /*+ REPARTITION(1) */ * FROM customers) c LEFT JOIN orders USING (customer_id)").count() //= sound-tasks
+    spark.range(0, 9, 1, 3).toDF().except(orders.select("amount")).count() //= sound-tasks
+    Seq("paid").toDF("wanted").join(orders, $"wanted" === $"status").repartition($"status").collect() //= sound-tasks
+    def few = orders.limit(9)
+    val aliased = few.select($"status", $"amount").union(few.select($"status".as("status"), $"amount".as("amount"))).distinct() //= sound
+    Seq(0).toDF("n").join(orders, $"n" === $"order_id" && $"order_id" === 9).collect() //= sound-tasks
     spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "600000")
     val prunedSide = customers.join(orders, sameCustomer, "left").select(customers("country")) //= bounded
     val droppedAbove = customers.join(orders, Seq("customer_id"), "left").drop("status", "amount", "note") //= bounded

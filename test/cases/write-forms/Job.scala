@@ -68,9 +68,6 @@ object Job {
     rows(2).write.option("compression", "gzip").csv("out/zipped")
     val zipped = spark.read.csv("out/zipped") //= sound
     val asText = spark.sparkContext.textFile("out/zipped", 9) //= sound
-    spark.conf.set("spark.sql.maxConcurrentOutputFileWriters", 2)
-    rows(2).write.partitionBy("v").parquet("out/concurrent") //= near-files out/concurrent
-    rows(2).writeTo("viaTwo").using("parquet").partitionedBy($"v").create() //= near-files spark-warehouse/viatwo
 
     // writeTo takes the plan from before its analysis, and looks up its names and files again.
     rows(3).createOrReplaceTempView("moving")
@@ -81,6 +78,10 @@ object Job {
     byName.select("k").writeTo("ofStep").using("parquet").create() //= tasks
     val inferred = spark.read.parquet("out/first")
     inferred.writeTo("ofRead").using("parquet").create() //= sound-tasks
+
+    spark.conf.set("spark.sql.maxConcurrentOutputFileWriters", 2)
+    rows(2).write.partitionBy("v").parquet("out/concurrent") //= near-files out/concurrent
+    rows(2).writeTo("viaTwo").using("parquet").partitionedBy($"v").create() //= near-files spark-warehouse/viatwo
     spark.stop()
   }
 }

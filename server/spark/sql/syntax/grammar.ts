@@ -8,6 +8,7 @@ import { apartFrom } from "../../../../shared/engine/frames/analyser/renewal";
 import type { Surroundings } from "../../../../shared/engine/frames/analyser/select";
 import type { SqlFunction } from "../../../../shared/engine/frames/analyser/sql-functions";
 import type { Attribute, Literal } from "../../../../shared/engine/frames/logical/expression";
+import { isRest } from "../../../../shared/engine/frames/logical/open-columns";
 import { unknownPlan, type Plan } from "../../../../shared/engine/frames/logical/plan";
 import { giveUp, type Maybe, type Reason } from "../../../../shared/engine/reason";
 import type { Cursor } from "./tokens";
@@ -52,8 +53,11 @@ export interface Grammar extends SqlInputs {
 
 /** A view that the outer query reads too must not share its columns with it. */
 export function forSubquery(grammar: Grammar): Grammar {
-  const table: Grammar["table"] = (path, around, options) =>
-    apartFrom(columnsAround(around.next), grammar.table(path, around, options));
+  const table: Grammar["table"] = (path, around, options) => {
+    const [own, outer] = [grammar.table(path, around, options), columnsAround(around.next)];
+    // A column that is selected from an open schema has its id from that of the rest.
+    return apartFrom(outer.length > 0 ? [...outer, ...own.output.filter(isRest)] : [], own);
+  };
   return { ...grammar, table, isFilter: false };
 }
 

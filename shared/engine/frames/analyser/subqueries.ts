@@ -12,6 +12,7 @@ import {
   passed,
   type Subquery,
   TRUE,
+  openReason,
 } from "../logical/expression";
 import {
   aggregatesIn,
@@ -84,7 +85,21 @@ const MAY_BE_OUTER: Reason = {
   remedy: "Name each column through its table",
 };
 
+const MAY_BE_INNER: Reason = {
+  text: "A condition of the subquery reads only columns that its outer row has, and without a schema its own table may have them too",
+  label: "columns not known",
+  remedy: "Give the schema, with .schema(…) or a table's DDL",
+};
+
+function readsOnlyOutside(node: Plan): boolean {
+  if (node.kind !== "filter" || !openReason(node.output)) return false;
+  return conjunctsOf(node.condition).some(
+    (each) => referencesOf(each).size > 0 && !readsAny(each, node.output),
+  );
+}
+
 function refuseHiddenCorrelation(inner: Plan, outer: readonly Attribute[]): void {
+  if (nodesOf(inner).some(readsOnlyOutside)) giveUp(MAY_BE_INNER);
   const comparesOwnColumns = (condition: Expression): boolean => {
     const sides = condition.kind === "application" && COMPARISONS.has(condition.name) ? condition.args : [];
     const owners = [...referencesIn(sides).values()];

@@ -25,6 +25,7 @@ import {
   replacing,
 } from "../logical/expression-walks";
 import { byCodes } from "../logical/likeness";
+import { isOpenColumn } from "../logical/open-columns";
 import {
   filter,
   isCopyProject,
@@ -71,9 +72,7 @@ export const RemoveNoopUnion = up(
       return children.filter((each) => seen.size < seen.add(keyOf(each)).size);
     };
     const [strict, loose] = [
-      firstBy((each) =>
-        nodesOf(each).some((step) => subqueriesOf(step).length > 0) ? lastingId() : asWritten(each),
-      ),
+      firstBy((each) => (nodesOf(each).some(mayHideDifference) ? lastingId() : asWritten(each))),
       firstBy((each) => canonicalOf(byCodes(underRenamings(each)))),
     ];
     const isLoose = loose.length < strict.length && optimiser.decide(canonicalOf(node), ONLY_RENAMED) === 1;
@@ -90,6 +89,11 @@ const ONLY_RENAMED: Reason = {
   text: "Two inputs of the union differ only in the names of their columns, or have equal subqueries or functions, so Spark may read just one",
   label: "may drop an input",
 };
+
+/** A column of an open schema does not show whether it is bare or has an alias. */
+function mayHideDifference(node: Plan): boolean {
+  return subqueriesOf(node).length > 0 || (node.kind === "project" && expressionsOf(node).some(isOpenColumn));
+}
 
 function underRenamings(node: Plan): Plan {
   return isRenaming(node) ? underRenamings(node.child) : node;
