@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { formatNumber } from "../../shared/engine/format";
-import { optimiseLater } from "../machine/compiler";
 import { onFault } from "../machine/faults";
 import { maskSecrets } from "../presentation/masking";
+import { optimiseLater } from "../workspace/compiler";
 import type { Choices } from "../workspace/configuration/options";
 import { toViewPath } from "../workspace/storage/paths";
 import { unlessRefused } from "../workspace/storage/refusals";

@@ -6,8 +6,8 @@ import {
   ProposedFeatures,
   type Message,
 } from "vscode-languageserver/node";
-import { spareInlining } from "../machine/compiler";
 import { reportFault } from "../machine/faults";
+import { spareInlining } from "../workspace/compiler";
 import { Inbox } from "./inbox";
 import { serve } from "./server";
 

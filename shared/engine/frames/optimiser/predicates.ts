@@ -37,7 +37,7 @@ import {
   type PlanOf,
   type UnaryStep,
 } from "../logical/plan";
-import { canonicalOf, expressionsOf, mapChildren, nodesOf } from "../logical/plan-walks";
+import { canonicalOf, mapChildren, nodesOf } from "../logical/plan-walks";
 import { fieldOf } from "../logical/structs";
 import { staysAbove } from "./costly-columns";
 import { refuseHintsOnEmpty } from "./local-relations";
