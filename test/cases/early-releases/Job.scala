@@ -23,6 +23,9 @@ object Job {
     mapped.union(mapped).collect() //= sound-tasks
     def noKeys = rows.where("false").groupByKey(_ % 3)
     noKeys.cogroup(rows.where("false").groupByKey(_ % 2))((key, _, _) => Iterator(key)).collect() //= sound-tasks
+    spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "-1")
+    val wide = rows.selectExpr("id", "id % 2 AS a", "id % 3 AS b").join(broadcast(totals("n")), $"id" === $"n", "left_semi")
+    wide.select($"id", $"a").intersect(wide.select($"id".as("id"), $"a".as("a"))).collect() //= sound-tasks
 
     // Early releases drop a DISTINCT only in a query's last step, and tell its sets apart as they are written.
     rows.groupBy($"id" % 3).agg(expr("max(DISTINCT id)"), expr("min(DISTINCT id % 5)")).count() //= sound-tasks

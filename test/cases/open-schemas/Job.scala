@@ -62,6 +62,7 @@ object Job {
     Seq("paid").toDF("wanted").join(orders, $"wanted" === $"status").repartition($"status").collect() //= sound-tasks
     def few = orders.limit(9)
     val aliased = few.select($"status", $"amount").union(few.select($"status".as("status"), $"amount".as("amount"))).distinct() //= sound
+    sql("WITH c AS (SELECT * FROM orders WHERE amount NOT IN (SELECT customer_id FROM customers)) SELECT * FROM c JOIN (SELECT order_id, amount AS other FROM c) USING (order_id)").count() //= sound-tasks
     Seq(0).toDF("n").join(orders, $"n" === $"order_id" && $"order_id" === 9).collect() //= sound-tasks
     spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "600000")
     val prunedSide = customers.join(orders, sameCustomer, "left").select(customers("country")) //= bounded

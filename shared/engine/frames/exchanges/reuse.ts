@@ -30,7 +30,7 @@ export function keyOfSending(written: Plan, keys: readonly Expression[], conf: S
   const child = withoutDoubtfulSteps(written);
   return canonicalOf(
     knownByCode(
-      overOpenScan(child, keys) ??
+      overOpenRows(child, keys) ??
         withKeys(behaves(conf, "reorderingProjectsAreDropped") ? inSourceOrder(child) : child, keys),
     ),
   );
@@ -82,19 +82,16 @@ function inSourceOrder(node: Plan): Plan {
   const positionOf = ({ value }: Named): number => positions.get(keyOf(value)) ?? 0;
   const sorted = project(
     scan,
-    columns
-      .toSorted((first, second) => positionOf(first) - positionOf(second))
-      .map(({ attribute, value }) => ({ attribute: { ...attribute, isCopy: true }, value })),
+    columns.toSorted((first, second) => positionOf(first) - positionOf(second)).map(asCopy),
   );
   return isNoopProject(sorted) ? scan : sorted;
 }
 
 /** Two lists of an open schema's columns may be the same ones, so their exchanges may be one. */
-function overOpenScan(node: Plan, keys: readonly Expression[]): Plan | undefined {
-  const [scan, columns] = node.kind === "project" ? [node.child, node.columns] : [node, []];
-  const isOpen = isFilteredScan(scan) && openReason(scan.output);
-  return isOpen && columns.every(({ value }) => isColumn(value))
-    ? withKeys(scan, keys.map(inlining(columns)))
+function overOpenRows(node: Plan, keys: readonly Expression[]): Plan | undefined {
+  const [rows, columns] = node.kind === "project" ? [node.child, node.columns] : [node, []];
+  return openReason(rows.output) && columns.every(({ value }) => isColumn(value))
+    ? withKeys(rows, keys.map(inlining(columns)))
     : undefined;
 }
 
@@ -103,8 +100,13 @@ const withoutDoubtfulSteps: (node: Plan) => Plan = memoised((written) => {
   if (node.kind === "union") return withoutRedundantAliases(node);
   // The two uses may need the same columns of an open schema, though they name others.
   if (node.kind === "project" && node.columns.every(isPassed) && openReason(node.output)) return node.child;
+  if (hasRedundantAliases(node)) return project(node.child, node.columns.map(asCopy));
   return knownByCode(node.kind === "filter" ? withoutDoubtfulTests(node) : node);
 });
+
+function asCopy({ attribute, value }: Named): Named {
+  return { attribute: { ...attribute, isCopy: true }, value };
+}
 
 /** Whether `RemoveRedundantAliases` reaches the inputs of a union depends on the order of Spark's rules. */
 function withoutRedundantAliases(node: PlanOf<"union">): Plan {
