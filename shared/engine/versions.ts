@@ -164,6 +164,7 @@ const SINCE = {
   limitsPassProjections: "3.2",
   repeatedUnionInputsAreDropped: "3.2",
   distinctsAreRewrittenLate: "3.1",
+  constantsLeaveAggregates: "3.1",
   distinctConstantsAreRewritten: "3.5.2",
   broadcastsKeepTheirJoin: "3.5.2",
   orderedRangesAreSorted: "3.1",

@@ -31,6 +31,9 @@ object Job {
     rows.groupBy($"id" % 3).agg(expr("max(DISTINCT id)"), expr("min(DISTINCT id % 5)")).count() //= sound-tasks
     rows.groupBy($"id" % 3).agg(countDistinct($"id" + 1), countDistinct(lit(1) + $"id")).count() //= sound-tasks
     val unequal = spark.sparkContext.parallelize(1 to 9, 3).map(n => (n, n)).toDF("x", "y").where("NOT (y = y)") //= sound
+    spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "10000000")
+    val fixed = totals("n").select(lit(-1L).as("id"))
+    val constantOfGroups = Seq(1L, 2L).toDF("id").intersect(fixed) //= sound
     spark.stop()
   }
 }

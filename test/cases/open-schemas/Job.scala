@@ -63,6 +63,9 @@ object Job {
     def few = orders.limit(9)
     val aliased = few.select($"status", $"amount").union(few.select($"status".as("status"), $"amount".as("amount"))).distinct() //= sound
     sql("WITH c AS (SELECT * FROM orders WHERE amount NOT IN (SELECT customer_id FROM customers)) SELECT * FROM c JOIN (SELECT order_id, amount AS other FROM c) USING (order_id)").count() //= sound-tasks
+    val (left, right) = (spark.read.parquet("shop/orders"), spark.read.parquet("shop/customers"))
+    left.join(right, Seq("customer_id")).limit(20).write.partitionBy("country").bucketBy(2, "amount").saveAsTable("joined")
+    val byBucket = spark.table("joined").groupBy("amount").agg(max("amount")) //= sound
     Seq(0).toDF("n").join(orders, $"n" === $"order_id" && $"order_id" === 9).collect() //= sound-tasks
     spark.conf.set("spark.sql.autoBroadcastJoinThreshold", "600000")
     val prunedSide = customers.join(orders, sameCustomer, "left").select(customers("country")) //= bounded

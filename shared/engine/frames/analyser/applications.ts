@@ -221,7 +221,7 @@ export function nameOf(value: Expression): string {
   if (value.kind === "literal")
     return isIntegral(value.type) || value.type.kind === "string" ? String(value.value ?? "") : "";
   if (value.kind === "subquery") return "";
-  if (value.name === "field") return value.detail ?? "";
+  if (value.name === "field" || value.name === "either") return value.detail ?? "";
   if (isTimeWindow(value)) return value.name;
   const names = value.args.map(nameOf);
   const isPlain =

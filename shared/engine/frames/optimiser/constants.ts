@@ -13,6 +13,7 @@ import { isFolded } from "./simplify";
 
 /** Puts a column's constant in the place of its name. A repartition by constants alone has one partition. */
 export const FoldablePropagation = up(["project", "aggregate", "repartition"], (node, optimiser) => {
+  const constantsOf = behaves(optimiser, "constantsLeaveAggregates") ? allConstantsOf : projectedConstantsOf;
   const constants = node.kind === "union" ? [] : childrenOf(node).flatMap(constantsOf);
   const propagated = constants.length > 0 ? mapExpressions(node, inlining(constants)) : node;
   // A join key that has become null filters its other side before the comparison is folded.
@@ -33,7 +34,15 @@ export const FoldablePropagation = up(["project", "aggregate", "repartition"], (
     : propagated;
 });
 
-const constantsOf: (node: Plan) => readonly Named[] = memoised((node) => {
+type Constants = (node: Plan) => readonly Named[];
+
+const allConstantsOf: Constants = memoised((node) => constantsIn(node, allConstantsOf));
+
+const projectedConstantsOf: Constants = memoised((node) =>
+  node.kind === "aggregate" ? [] : constantsIn(node, projectedConstantsOf),
+);
+
+function constantsIn(node: Plan, constantsOf: Constants): readonly Named[] {
   switch (node.kind) {
     case "project":
     case "aggregate":
@@ -54,7 +63,7 @@ const constantsOf: (node: Plan) => readonly Named[] = memoised((node) => {
     default:
       return "child" in node ? constantsOf(node.child) : [];
   }
-});
+}
 
 const mayBeNull = (part: Expression): part is Literal =>
   part.kind === "literal" && part.value === undefined && part.nullable;
