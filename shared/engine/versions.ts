@@ -228,6 +228,7 @@ const SINCE = {
   computedKeysAreFollowed: "3.4",
   exchangesAreReusedUnderAliases: "3.2",
   mapConstantsAreEqual: "3.1",
+  threadsShareShuffles: "3.0",
   exchangesAreReusedOverCaches: "3.5",
   prunedBucketsAreReadAsFiles: "3.2",
   reorderingProjectsAreDropped: "3.1",
@@ -272,7 +273,6 @@ const SINCE = {
   smallArrowTablesStayLocal: "3.4",
   pythonUsesArrow: "4.2",
   // Sessions and tables
-  threadsShareShuffles: "3.0",
   isEmptyTakesOneRow: "3.0",
   shownTextsAreRewritten: "3.5",
   isEmptyGathersRows: "4.0",

@@ -184,7 +184,8 @@ export function shuffling(
   const exchange = lazy(() =>
     exchangeOf(child, settle(merged(input).read, beyond, planner).count, shape, planner.conf),
   );
-  const { by, keys, width } = shape;
+  const { by, keys, width, combining } = shape;
+  const names = namesOfSending(combining?.aggregates ? combining.keys : child.output, planner.conf);
   const partitioning: Partitioning =
     by === "single"
       ? { kind: "single" }
@@ -200,10 +201,6 @@ export function shuffling(
     const isRepeated =
       mayRunAgain(child, planner.conf) || (origin !== "requirement" && child.kind === "union");
     const [source, tasks] = [sourceOf(outcome.read), settle(outcome.read, beyond, planner).count];
-    const names = namesOfSending(
-      shape.combining?.aggregates ? shape.combining.keys : child.output,
-      planner.conf,
-    );
     const sampled = withStage(outcome.stages, hashOf([key, "sampling"]), {
       purpose: "sampling for ranges",
       source,

@@ -155,10 +155,12 @@ export function stagesOf(
       : "mergesInTree" in action
         ? withTree(all)
         : all;
-  if (throughArrow) {
-    const last = tasksAsRdd(partitionsFetched(root, all), root, conf);
-    return { stages: query.stages, before: query.before, last: { source, tasks: last } };
-  }
+  if (throughArrow)
+    return {
+      stages: query.stages,
+      before: query.before,
+      last: { source, tasks: tasksAsRdd(all, root, conf) },
+    };
   if (action.kind === "iterate")
     return {
       stages: perhapsStages(query.stages, ON_DEMAND),
@@ -182,10 +184,7 @@ export function stagesOf(
       tasks: mayStop
         ? likeliest([tasks, exact(0)], ENOUGH_ROWS)
         : isFetched
-          ? orNoJob(
-              isBareCheck(action, conf) ? tasksAsRdd(partitionsFetched(root, tasks), root, conf) : tasks,
-              query.outcome.read,
-            )
+          ? orNoJob(isBareCheck(action, conf) ? tasksAsRdd(tasks, root, conf) : tasks, query.outcome.read)
           : tasks,
     },
   };
@@ -239,7 +238,7 @@ function orRegathered(tasks: Count, root: Plan, conf: SqlConf): Count {
 
 /** The last stage of a query that is read as an RDD, where a limit at its top has no shortcut. */
 function tasksAsRdd(planned: Count, root: Plan, conf: SqlConf): Count {
-  return orRegathered(orUngathered(planned, root, conf, true), root, conf);
+  return orRegathered(orUngathered(partitionsFetched(root, planned), root, conf, true), root, conf);
 }
 
 const LEFT_ON_DRIVER: Reason = {
